@@ -1,0 +1,59 @@
+//! The command line: one thin file per subcommand.
+
+mod args;
+mod info;
+mod report;
+mod visible;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// View the levels of the four PS2 Ratchet & Clank games, and what their occlusion hides
+#[derive(Parser)]
+#[command(name = "racview", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Info(info::Args),
+    Visible(visible::Args),
+    /// Print a completion script for a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has all that it wants, as with `racview info … | head`.
+        Err(error)
+            if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            report::note(format_args!("racview: {error:#}"));
+            ExitCode::from(if error.is::<args::WrongUsage>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<()> {
+    match cli.command {
+        Some(Command::Info(args)) => info::run(args),
+        Some(Command::Visible(args)) => visible::run(args),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "racview", &mut script);
+            report::print(String::from_utf8_lossy(&script))
+        }
+        None => report::print(Cli::command().render_help()),
+    }
+}

@@ -1,0 +1,68 @@
+//! Results go to standard output; progress and warnings to standard error. Neither panics on a closed pipe.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::Result;
+use comfy_table::{CellAlignment, Table};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::progress::Progress;
+
+pub fn print(text: impl Display) -> Result<()> {
+    Ok(writeln!(std::io::stdout().lock(), "{text}")?)
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string(value)?)
+}
+
+/// A line on standard error. If that is closed too, there is nobody left to tell.
+pub fn note(text: impl Display) {
+    let _ = writeln!(std::io::stderr().lock(), "{text}");
+}
+
+pub fn warn_all(problems: &[String]) {
+    const MOST: usize = 10;
+    problems.iter().take(MOST).for_each(|problem| note(format_args!("warning: {problem}")));
+    if problems.len() > MOST {
+        note(format_args!("warning: and {} more problems; `racview info --level` lists them", problems.len() - MOST));
+    }
+}
+
+/// Plain aligned columns. Those that hold only numbers are set to the right.
+pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let numeric: Vec<bool> = (0..N)
+        .map(|column| rows.iter().all(|row| row[column].is_empty() || row[column].parse::<f64>().is_ok()))
+        .collect();
+    let mut table = Table::new();
+    table.load_preset(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
+    for (column, is_numeric) in table.column_iter_mut().zip(numeric) {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if is_numeric { CellAlignment::Right } else { CellAlignment::Left });
+    }
+    table.trim_fmt()
+}
+
+/// Runs a job, with a bar on a terminal once the job has proved slow.
+pub fn with_progress<T>(job: impl FnOnce(&Progress) -> T) -> T {
+    let progress = &Progress::default();
+    let (running, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::new(1000).with_style(style);
+            while finished.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_message(progress.stage());
+                bar.set_position((1000.0 * progress.fraction()) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let _running = running;
+        job(progress)
+    })
+}

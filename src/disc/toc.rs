@@ -1,0 +1,123 @@
+//! Tables of contents. Builds move them about, so they are found, and the game is told, by structure.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::header::{self, LevelHeader};
+use super::image::{Image, SECTOR};
+use super::iso;
+use crate::Game;
+use crate::format::bytes::{Bytes, LumpId};
+
+pub const RAC1_SECTOR: u64 = 1500;
+pub const RAC1_SIZE: usize = 0x2960;
+pub const RAC1_LEVEL_TABLE: usize = 0x28C8;
+pub const SEQUEL_SECTOR: u64 = 1001;
+/// RAC3's headers run to sector 1462.
+const SEQUEL_SIZE: usize = 0x20_0000;
+const LEVEL_SIZES: [usize; 3] = [0x60, 0x68, 0xC68];
+/// Audio and scene headers.
+pub const OTHER_SIZES: [usize; 7] = [0x1018, 0x1818, 0x2A0, 0x1000, 0x137C, 0x26F0, 0x2420];
+
+/// The game and its levels by rising number, or `None` if the image is of none of the four.
+pub fn read(image: &Image) -> Result<Option<(Game, Vec<LevelHeader>)>> {
+    let (mut game, mut levels) = (Game::Rac1, rac1_levels(image)?);
+    if levels.is_empty() {
+        (game, levels) = sequel_levels(image)?;
+    }
+    levels.sort_by_key(|level| level.number);
+    levels.dedup_by_key(|level| level.number);
+    Ok((!levels.is_empty()).then_some((game, levels)))
+}
+
+fn rac1_levels(image: &Image) -> Result<Vec<LevelHeader>> {
+    let head = image.read(RAC1_SECTOR * SECTOR, 8)?;
+    let Ok([1, size]) = Bytes::new(LumpId::Header, &head).get::<[u32; 2]>(0) else { return Ok(Vec::new()) };
+    let table = image.read(RAC1_SECTOR * SECTOR, (size as usize).min(0x10000))?;
+    let levels_from = |first: usize| {
+        let entries = Bytes::new(LumpId::Header, table.get(first..).unwrap_or_default()).values::<[u32; 2]>();
+        let sectors: BTreeSet<u64> = entries.map(|[sector, _]| sector.into()).filter(|&sector| sector != 0).collect();
+        let read = |sector: u64| {
+            let bytes = image.read(sector * SECTOR, 0x28).ok()?;
+            let bytes = Bytes::new(LumpId::Header, &bytes);
+            (bytes.u32(4).ok()? == header::RAC1.size).then(|| header::RAC1.read(bytes, 0).ok())?
+        };
+        sectors.into_iter().filter_map(read).collect::<Vec<_>>()
+    };
+    // Trying every entry costs a seek each, so the retail place comes first.
+    let usual = if table.len() == RAC1_SIZE { levels_from(RAC1_LEVEL_TABLE) } else { Vec::new() };
+    Ok(if usual.is_empty() { levels_from(8) } else { usual })
+}
+
+fn sequel_levels(image: &Image) -> Result<(Game, Vec<LevelHeader>)> {
+    let bytes = image.read(SEQUEL_SECTOR * SECTOR, SEQUEL_SIZE)?;
+    let toc = SequelToc(Bytes::new(LumpId::Header, &bytes));
+    let is_level = |(_, header): &(usize, Bytes)| header.u32(0).is_ok_and(|size| LEVEL_SIZES.contains(&size));
+    let mut headers = toc.headers(toc.after_global_headers());
+    if !headers.iter().any(is_level) {
+        headers = toc.scan().map(|table| toc.headers(table)).unwrap_or_default();
+    }
+
+    let has_size =
+        |sizes: &[usize]| headers.iter().any(|(_, header)| header.u32(0).is_ok_and(|size| sizes.contains(&size)));
+    let level_is_first = || headers.iter().find(|header| is_level(header)).is_some_and(|(pair, _)| pair % 3 == 0);
+    let lists_rac2_file = || iso::root_files(image).is_ok_and(|files| files.iter().any(|file| file.name == "RC2.HDR"));
+    let game = if has_size(&[0xC68]) {
+        Game::Rac4
+    } else if has_size(&[0x68, 0x1018, 0x137C])
+        || (!has_size(&[0x1818, 0x26F0]) && (level_is_first() || lists_rac2_file()))
+    {
+        Game::Rac2
+    } else {
+        Game::Rac3
+    };
+    let read = |&(_, bytes): &(usize, Bytes)| {
+        header::of_size(bytes.u32(0).ok()?)?.read(bytes, bytes.u32(4).ok()? as u64 * SECTOR).ok()
+    };
+    Ok((game, headers.iter().filter(|header| is_level(header)).filter_map(read).collect()))
+}
+
+/// Global headers, then pairs of a header's sector and its file's size, then those headers.
+#[derive(Clone, Copy)]
+struct SequelToc<'a>(Bytes<'a>);
+
+impl<'a> SequelToc<'a> {
+    /// The header that the pair at this offset points to.
+    fn header_at(self, pair: usize) -> Option<Bytes<'a>> {
+        let sectors = self.0.u32(pair).ok()?.checked_sub(SEQUEL_SECTOR as usize).filter(|&sectors| sectors > 0)?;
+        let header = self.0.tail(sectors * SECTOR as usize).ok()?;
+        let [size, _] = header.get::<[u32; 2]>(0).ok()?.map(|word| word as usize);
+        (LEVEL_SIZES.contains(&size) || OTHER_SIZES.contains(&size)).then_some(header)
+    }
+
+    /// RAC2's table opens with a sector number that could pass for one more header size, hence the second test.
+    fn after_global_headers(self) -> usize {
+        let mut at = 0;
+        while let Ok(size @ 8..=0xFFFF) = self.0.u32(at) {
+            if self.header_at(at).is_some() && self.header_at(at + 8).is_some() {
+                break;
+            }
+            at += size;
+        }
+        at
+    }
+
+    /// Six good pairs in a row: RAC4's global headers hold an accidental run of three. Partial entries can come before.
+    fn scan(self) -> Option<usize> {
+        let run = (0..self.0.len()).step_by(4).find(|at| (0..6).all(|pair| self.header_at(at + 8 * pair).is_some()))?;
+        Some(run - 24 * (run / 24).min(4))
+    }
+
+    /// Each header, with the number of its pair. Slots can be empty or filler anywhere in the table.
+    fn headers(self, table: usize) -> Vec<(usize, Bytes<'a>)> {
+        let (mut headers, mut end) = (Vec::new(), self.0.len());
+        for pair in 0..300 {
+            if let Some(header) = self.header_at(table + 8 * pair).filter(|_| table + 8 * pair < end) {
+                end = end.min(header.span().offset);
+                headers.push((pair, header));
+            }
+        }
+        headers
+    }
+}

@@ -1,0 +1,179 @@
+//! The one bounds-checked view of untrusted bytes that every format reads through.
+
+use std::fmt;
+
+use anyhow::{Result, anyhow};
+use bytemuck::Pod;
+
+const _: () = assert!(
+    cfg!(target_endian = "little") && usize::BITS == 64,
+    "records are read in place, and sums of 32-bit offsets must not overflow"
+);
+
+/// A quadword, the unit of most sizes and addresses.
+pub const QW: usize = 16;
+
+/// Names one run of bytes that a level is made from, after decompression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum LumpId {
+    /// Tables of contents and file headers.
+    Header,
+    CoreIndex,
+    CoreData,
+    GsRam,
+    Gameplay,
+    ArtInstances,
+    ChunkTerrain(u8),
+    ChunkCollision(u8),
+    MissionInstances,
+    MissionClasses,
+    /// A RAC1 hand item, by class number.
+    Gadget(i32),
+    ClassFile,
+}
+
+impl fmt::Display for LumpId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Header => f.write_str("header"),
+            Self::CoreIndex => f.write_str("core index"),
+            Self::CoreData => f.write_str("core data"),
+            Self::GsRam => f.write_str("GS RAM"),
+            Self::Gameplay => f.write_str("gameplay"),
+            Self::ArtInstances => f.write_str("art instances"),
+            Self::ChunkTerrain(chunk) => write!(f, "chunk {chunk} terrain"),
+            Self::ChunkCollision(chunk) => write!(f, "chunk {chunk} collision"),
+            Self::MissionInstances => f.write_str("mission instances"),
+            Self::MissionClasses => f.write_str("mission classes"),
+            Self::Gadget(class) => write!(f, "gadget {class}"),
+            Self::ClassFile => f.write_str("class file"),
+        }
+    }
+}
+
+/// Where some bytes are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub lump: LumpId,
+    pub offset: usize,
+    pub len: usize,
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}+{:#x}", self.lump, self.offset)
+    }
+}
+
+/// Part of a lump. Offsets count from the part's start; errors name the place in the lump.
+#[derive(Clone, Copy)]
+pub struct Bytes<'a> {
+    data: &'a [u8],
+    lump: LumpId,
+    start: usize,
+}
+
+impl<'a> Bytes<'a> {
+    pub fn new(lump: LumpId, data: &'a [u8]) -> Self {
+        Self { data, lump, start: 0 }
+    }
+
+    pub fn data(self) -> &'a [u8] {
+        self.data
+    }
+
+    pub fn len(self) -> usize {
+        self.data.len()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.data.is_empty()
+    }
+
+    pub fn span(self) -> Span {
+        Span { lump: self.lump, offset: self.start, len: self.len() }
+    }
+
+    #[inline]
+    pub fn slice(self, offset: usize, len: usize) -> Result<Self> {
+        match self.data.get(offset..).and_then(|tail| tail.get(..len)) {
+            Some(data) => Ok(Self { data, start: self.start + offset, ..self }),
+            None => Err(self.out_of_bounds(offset, len)),
+        }
+    }
+
+    /// Everything from `offset` on.
+    #[inline]
+    pub fn tail(self, offset: usize) -> Result<Self> {
+        self.slice(offset, self.len().saturating_sub(offset))
+    }
+
+    /// The bytes from `start` up to `end`.
+    pub fn between(self, start: usize, end: usize) -> Result<Self> {
+        self.slice(0, end)?.tail(start)
+    }
+
+    #[inline]
+    pub fn get<T: Pod>(self, offset: usize) -> Result<T> {
+        Ok(bytemuck::pod_read_unaligned(self.slice(offset, size_of::<T>())?.data))
+    }
+
+    /// A byte, a 16-bit word or a 32-bit word as a count or an offset. A negative one comes out huge, so it fails
+    /// the next bounds check.
+    #[inline]
+    pub fn u8(self, offset: usize) -> Result<usize> {
+        self.get::<u8>(offset).map(usize::from)
+    }
+
+    #[inline]
+    pub fn u16(self, offset: usize) -> Result<usize> {
+        self.get::<u16>(offset).map(usize::from)
+    }
+
+    #[inline]
+    pub fn u32(self, offset: usize) -> Result<usize> {
+        self.get::<u32>(offset).map(|word| word as usize)
+    }
+
+    /// The bytes that the 32-bit offset at `offset` points to.
+    pub fn follow(self, offset: usize) -> Result<Self> {
+        self.tail(self.u32(offset)?)
+    }
+
+    /// `count` values. The count is checked first, so collecting them is safe.
+    #[inline]
+    pub fn array<T: Pod>(
+        self,
+        offset: usize,
+        count: usize,
+    ) -> Result<impl ExactSizeIterator<Item = T> + Clone + use<'a, T>> {
+        Ok(self.slice(offset, count.saturating_mul(size_of::<T>()))?.values())
+    }
+
+    /// As many values as fit.
+    #[inline]
+    pub fn values<T: Pod>(self) -> impl ExactSizeIterator<Item = T> + Clone + use<'a, T> {
+        self.data.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned)
+    }
+
+    /// The rows of a table, each `size` bytes. With no rows the offset is ignored, as the games ignore it.
+    pub fn rows(
+        self,
+        offset: usize,
+        count: usize,
+        size: usize,
+    ) -> Result<impl ExactSizeIterator<Item = Self> + use<'a>> {
+        let table = self.slice(if count == 0 { 0 } else { offset }, count.saturating_mul(size))?;
+        Ok(table.data.chunks_exact(size).enumerate().map(move |(i, data)| Self {
+            data,
+            start: table.start + i * size,
+            ..table
+        }))
+    }
+
+    #[cold]
+    fn out_of_bounds(self, offset: usize, len: usize) -> anyhow::Error {
+        let (at, end) = (self.start.saturating_add(offset), self.start + self.len());
+        anyhow!("{len} bytes at {}+{at:#x} run past the end at {end:#x}", self.lump)
+    }
+}

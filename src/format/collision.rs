@@ -1,0 +1,234 @@
+//! Level collision: one world-space mesh cut into a sparse grid of 4-unit cells, and walls that stop only the player.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, ensure};
+use glam::{IVec3, Vec3};
+
+use super::Decoder;
+use super::bytes::{Bytes, QW, Span};
+use crate::{Game, limits};
+
+/// Vertices are exact in these units.
+pub const UNITS: f32 = 64.0;
+pub const CELL_SIZE: f32 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Face {
+    /// Counter-clockwise seen from the solid side's outside. A triangle repeats its first corner as the fourth.
+    pub corners: [Vec3; 4],
+    pub is_quad: bool,
+    /// Bits 0 to 4 the surface, bits 5 and 6 the footstep sound.
+    pub surface: u8,
+    /// The first stored copy: three vertex numbers and the type byte.
+    pub span: Span,
+}
+
+impl Face {
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + use<> {
+        let [a, b, c, d] = self.corners;
+        [[a, b, c], [a, c, d]].into_iter().take(1 + usize::from(self.is_quad))
+    }
+
+    pub fn normal(&self) -> Vec3 {
+        let [a, b, c, _] = self.corners;
+        (b - a).cross(c - a).normalize_or_zero()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct HeroGroup {
+    pub triangles: Vec<[Vec3; 3]>,
+    pub span: Span,
+}
+
+/// Sums over cells, in which a face counts once for each cell that it touches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StoredCounts {
+    pub cells: usize,
+    pub vertices: usize,
+    pub faces: usize,
+    pub quads: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Collision {
+    /// Each face once.
+    pub faces: Vec<Face>,
+    pub hero_groups: Vec<HeroGroup>,
+    pub stored: StoredCounts,
+}
+
+pub fn read(block: Bytes, decoder: &mut Decoder) -> Result<Collision> {
+    let grid = block.follow(0)?;
+    let mut collision = Collision::default();
+    let mut seen = HashSet::new();
+    let mut visited = 0;
+    let mut visit = |slots: usize| {
+        visited += slots + 1;
+        limits::check("collision grid slots", visited, limits::GRID_SLOTS)
+    };
+    for (z, y_node) in slots::<u16>(grid, 0)? {
+        visit(grid.u16(4 * y_node + 2)?)?;
+        for (y, x_node) in slots::<u32>(grid, 4 * y_node)? {
+            visit(grid.u16(x_node + 2)?)?;
+            for (x, slot) in slots::<u32>(grid, x_node)? {
+                let cell = Cell::read(grid, slot, IVec3::new(x, y, z))?;
+                decoder.budget.spend(size_of::<Face>() * cell.faces + 4 * cell.vertices)?;
+                let size = (4 + 4 * cell.vertices + 4 * cell.faces + cell.quads).div_ceil(QW);
+                decoder.check(size == slot & 0xFF, "a cell's size byte does not match its counts");
+                let stored = &mut collision.stored;
+                *stored = StoredCounts {
+                    cells: stored.cells + 1,
+                    vertices: stored.vertices + cell.vertices,
+                    faces: stored.faces + cell.faces,
+                    quads: stored.quads + cell.quads,
+                };
+                let is_new =
+                    |face: &Face| seen.insert((face.corners.map(|corner| (corner * UNITS).as_ivec3()), face.surface));
+                collision.faces.extend(cell.read_faces()?.into_iter().filter(is_new));
+            }
+        }
+    }
+    if block.u32(4)? != 0 {
+        collision.hero_groups =
+            decoder.optional("hero collision", |decoder| hero_groups(block.follow(4)?, decoder)).unwrap_or_default();
+    }
+    Ok(collision)
+}
+
+/// The height of the nearest upward face under a point, from that column of the grid alone.
+pub fn ground_below(block: Bytes, point: Vec3, decoder: &Decoder) -> Result<Option<f32>> {
+    let grid = block.follow(0)?;
+    let top = (point / CELL_SIZE).floor().as_ivec3();
+    let child = |node: usize, coordinate: i32| -> Result<Option<usize>> {
+        let index = usize::try_from(coordinate - i32::from(grid.get::<i16>(node)?)).unwrap_or(usize::MAX);
+        Ok((index < grid.u16(node + 2)?).then(|| grid.u32(node + 4 + 4 * index)).transpose()?.filter(|&slot| slot != 0))
+    };
+    decoder.budget.spend(2 * grid.u16(2)?)?;
+    let layers: Vec<_> = slots::<u16>(grid, 0)?.filter(|(z, _)| *z <= top.z).collect();
+    for (z, y_node) in layers.into_iter().rev() {
+        let Some(slot) = child(4 * y_node, top.y)?.map(|x_node| child(x_node, top.x)).transpose()?.flatten() else {
+            continue;
+        };
+        let cell = Cell::read(grid, slot, top.with_z(z))?;
+        decoder.budget.spend(4 * (cell.faces + cell.vertices))?;
+        let heights = cell
+            .read_faces()?
+            .into_iter()
+            .flat_map(|face| face.triangles())
+            .filter_map(|triangle| height_at(triangle, point));
+        // A face can reach down out of this cell, to where a lower cell holds a higher one.
+        if let Some(height) =
+            heights.filter(|height| (z as f32 * CELL_SIZE..=point.z).contains(height)).reduce(f32::max)
+        {
+            return Ok(Some(height));
+        }
+    }
+    Ok(None)
+}
+
+fn height_at([a, b, c]: [Vec3; 3], point: Vec3) -> Option<f32> {
+    let weights = Vec3::from_array(
+        [(b, c), (c, a), (a, b)].map(|(from, to)| (to - from).truncate().perp_dot((point - from).truncate())),
+    );
+    (weights.min_element() >= 0.0 && weights.element_sum() > 0.0)
+        .then(|| weights.dot(Vec3::new(a.z, b.z, c.z)) / weights.element_sum())
+}
+
+/// The coordinate and content of each slot of a node that is in use.
+fn slots<'a, T: bytemuck::Pod + Into<u32>>(
+    grid: Bytes<'a>,
+    node: usize,
+) -> Result<impl Iterator<Item = (i32, usize)> + use<'a, T>> {
+    let values = grid.array::<T>(node + 4, grid.u16(node + 2)?)?.map(|slot| slot.into() as usize);
+    Ok((i32::from(grid.get::<i16>(node)?)..).zip(values).filter(|(_, slot)| *slot != 0))
+}
+
+struct Cell<'a> {
+    bytes: Bytes<'a>,
+    centre: Vec3,
+    vertices: usize,
+    faces: usize,
+    quads: usize,
+}
+
+impl<'a> Cell<'a> {
+    fn read(grid: Bytes<'a>, slot: usize, cell: IVec3) -> Result<Self> {
+        let bytes = grid.tail(slot >> 8)?;
+        let (faces, vertices, quads) = (bytes.u16(0)?, bytes.u8(2)?, bytes.u8(3)?);
+        ensure!(quads <= faces, "the cell at {} has more quads than faces", bytes.span());
+        Ok(Self { bytes, centre: (cell.as_vec3() + 0.5) * CELL_SIZE, vertices, faces, quads })
+    }
+
+    fn read_faces(&self) -> Result<Vec<Face>> {
+        let unpack = |word: i32| {
+            self.centre + IVec3::new(4 * ((word << 22) >> 22), 4 * ((word << 12) >> 22), word >> 20).as_vec3() / UNITS
+        };
+        let vertices: Vec<Vec3> = self.bytes.array(4, self.vertices)?.map(unpack).collect();
+        let faces_at = 4 + 4 * self.vertices;
+        let fourths = self.bytes.slice(faces_at + 4 * self.faces, self.quads)?.data();
+        let read = |(i, face): (usize, Bytes)| {
+            let [a, b, c, surface] = face.get(0)?;
+            // Stored clockwise.
+            let numbers = fourths.get(i).map_or([a, c, b, a], |&d| [a, d, c, b]).map(usize::from);
+            ensure!(
+                numbers.iter().all(|&number| number < vertices.len()),
+                "the face at {} names a missing vertex",
+                face.span()
+            );
+            Ok(Face {
+                corners: numbers.map(|number| vertices[number]),
+                is_quad: i < self.quads,
+                surface,
+                span: face.span(),
+            })
+        };
+        self.bytes.rows(faces_at, self.faces, 4)?.enumerate().map(read).collect()
+    }
+}
+
+fn hero_groups(section: Bytes, decoder: &Decoder) -> Result<Vec<HeroGroup>> {
+    let read = |group: Bytes| {
+        let (triangles, vertices, data) = (group.u16(8)?, group.u16(0xA)?, section.tail(group.u32(0xC)?)?);
+        decoder.budget.spend(36 * triangles + 12 * vertices)?;
+        let points: Vec<Vec3> = data
+            .array::<[u16; 4]>(0, vertices)?
+            .map(|[x, y, z, _]| Vec3::new(x.into(), y.into(), z.into()) / UNITS)
+            .collect();
+        let point = |number: u8| points.get(usize::from(number)).copied().context("a triangle names a missing vertex");
+        let triangles =
+            data.array::<[u8; 4]>(8 * vertices, triangles)?.map(|[a, b, c, _]| Ok([point(a)?, point(c)?, point(b)?]));
+        Ok(HeroGroup { triangles: triangles.collect::<Result<_>>()?, span: group.span() })
+    };
+    section.rows(QW, limits::check("hero groups", section.u32(0)?, limits::CLASSES)?, QW)?.map(read).collect()
+}
+
+/// What a type byte is believed to mean. The games have no table of surfaces, so these are hints.
+pub fn surface_name(game: Game, surface: u8) -> Option<&'static str> {
+    Some(match (game, surface & 0x1F) {
+        (_, 0x1F) => "ordinary",
+        (Game::Rac1 | Game::Rac2, 0x0) | (Game::Rac4, 0x3) => "water",
+        (Game::Rac1, 0x9 | 0xA | 0xC) => "no wall or ledge moves",
+        (Game::Rac1, 0xD) => "liquid",
+        (Game::Rac2, 0x1) => "lava",
+        (Game::Rac2 | Game::Rac4, 0x2) => "magnetic",
+        (Game::Rac2, 0x3) => "quicksand",
+        (Game::Rac2, 0x4) => "slide",
+        (Game::Rac2, 0x7) => "ice",
+        (Game::Rac2, 0x8 | 0xC) => "mud",
+        (Game::Rac2 | Game::Rac4, 0xB) => "deadly liquid",
+        (Game::Rac2, 0xD) => "deep liquid",
+        (Game::Rac2, 0xE) => "puddle",
+        (Game::Rac4, 0x0) => "swimmable water",
+        (Game::Rac4, 0x1) => "acid",
+        (Game::Rac4, 0x4) => "out of bounds",
+        (Game::Rac4, 0x5) => "electricity",
+        (Game::Rac4, 0x6) => "magnetic, not walkable",
+        (Game::Rac4, 0x7 | 0x9 | 0xA | 0xF) => "walkable",
+        (Game::Rac4, 0x8 | 0xC) => "not walkable",
+        (Game::Rac4, 0xD) => "freezing water",
+        (Game::Rac4, 0xE) => "leaves a water trail",
+        _ => return None,
+    })
+}

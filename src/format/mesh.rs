@@ -1,0 +1,196 @@
+//! The triangle mesh that every geometry format decodes to.
+
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+use anyhow::{Result, ensure};
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::material::Material;
+
+/// Stored positions per world unit.
+pub const RAW_UNITS: f32 = 1024.0;
+/// Stored texture coordinates per repeat of the picture.
+pub const UV_UNITS: f32 = 4096.0;
+/// The skin weights of a vertex sum to this.
+pub const FULL_WEIGHT: u16 = 256;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    /// In class space with the class's scale applied; for terrain, in world space.
+    pub position: Vec3,
+    pub uv: Vec2,
+    pub normal: Vec3,
+    /// Scenery: four entries of the instance's lit palette, whose mean is the colour. Mobys: the first is 1 where
+    /// the vertex glows. Sky: red, green, blue and alpha.
+    pub light: [u16; 4],
+    pub joints: [u8; 4],
+    pub weights: [u16; 4],
+}
+
+impl Vertex {
+    /// The blend of a pose's skinning matrices that moves this vertex.
+    pub fn skin(&self, pose: &[Affine3A]) -> Affine3A {
+        let mut sum = Affine3A::ZERO;
+        for (&joint, &weight) in self.joints.iter().zip(&self.weights).filter(|(_, weight)| **weight > 0) {
+            let matrix = pose.get(usize::from(joint)).unwrap_or(&Affine3A::IDENTITY);
+            let share = f32::from(weight) / f32::from(FULL_WEIGHT);
+            sum.matrix3 += matrix.matrix3 * share;
+            sum.translation += matrix.translation * share;
+        }
+        sum
+    }
+
+    /// The position in a pose. An empty pose is the bind pose.
+    pub fn posed(&self, pose: &[Affine3A]) -> Vec3 {
+        if pose.is_empty() { self.position } else { self.skin(pose).transform_point3(self.position) }
+    }
+}
+
+/// The triangles of a mesh that share a material.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub material: Material,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// Every index is within `vertices`. Winding is arbitrary: the console draws both sides.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub parts: Vec<Part>,
+}
+
+impl Mesh {
+    /// The list that takes triangles of this material.
+    pub fn triangles_for(&mut self, material: Material) -> &mut Vec<[u32; 3]> {
+        let found = self.parts.iter().rposition(|part| part.material == material).unwrap_or_else(|| {
+            self.parts.push(Part { material, triangles: Vec::new() });
+            self.parts.len() - 1
+        });
+        &mut self.parts[found].triangles
+    }
+
+    /// Adds a strip. Every other triangle is reversed, starting with the first if `flipped`.
+    pub fn push_strip(&mut self, material: Material, strip: &[u32], flipped: bool) {
+        let triangles = strip.windows(3).enumerate();
+        let triangles =
+            triangles.map(|(i, v)| if (i % 2 == 1) == flipped { [v[0], v[1], v[2]] } else { [v[2], v[1], v[0]] });
+        self.triangles_for(material).extend(triangles);
+    }
+
+    /// Drops the triangles of no area that join strips, unless a pose could open them.
+    pub fn drop_degenerate(&mut self) {
+        let vertices = &self.vertices;
+        for part in &mut self.parts {
+            part.triangles.retain(|triangle| {
+                let [a, b, c] = triangle.map(|index| &vertices[index as usize]);
+                let coincide =
+                    |p: &Vertex, q: &Vertex| p.position == q.position && p.joints == q.joints && p.weights == q.weights;
+                let moves_as_one = [b, c].iter().all(|other| other.joints == a.joints && other.weights == a.weights);
+                let is_flat = triangle_area([a.position, b.position, c.position]) == 0.0;
+                !(is_flat && (moves_as_one || coincide(a, b) || coincide(b, c) || coincide(a, c)))
+            });
+        }
+        self.parts.retain(|part| !part.triangles.is_empty());
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.triangles.len()).sum()
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = (Material, [&Vertex; 3])> {
+        self.parts
+            .iter()
+            .flat_map(move |part| part.triangles.iter().map(move |&triangle| (part.material, self.corners(triangle))))
+    }
+
+    pub fn corners(&self, triangle: [u32; 3]) -> [&Vertex; 3] {
+        triangle.map(|index| &self.vertices[index as usize])
+    }
+
+    /// What a decoder charges to the budget for this many vertices and triangles.
+    pub fn cost(vertices: usize, triangles: usize) -> usize {
+        vertices * size_of::<Vertex>() + triangles * size_of::<[u32; 3]>()
+    }
+}
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    pub fn around(centre: Vec3, half_size: Vec3) -> Self {
+        Self { min: centre - half_size, max: centre + half_size }
+    }
+
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn centre(self) -> Vec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn size(self) -> Vec3 {
+        self.max - self.min
+    }
+
+    pub fn radius(self) -> f32 {
+        self.size().length() / 2.0
+    }
+
+    pub fn transformed(self, matrix: Affine3A) -> Self {
+        if self.is_empty() {
+            return self;
+        }
+        Self::around(matrix.transform_point3(self.centre()), matrix.matrix3.abs() * (self.size() / 2.0))
+    }
+}
+
+pub fn triangle_area([a, b, c]: [Vec3; 3]) -> f32 {
+    (b - a).cross(c - a).length() / 2.0
+}
+
+/// The outward normal that a pair of angles stands for, each in 256ths of a turn.
+pub fn normal_from_angles(azimuth: u8, elevation: u8) -> Vec3 {
+    static CIRCLE: LazyLock<[Vec2; 256]> =
+        LazyLock::new(|| std::array::from_fn(|i| Vec2::from_angle(i as f32 * TAU / 256.0)));
+    let (around, up) = (CIRCLE[usize::from(azimuth)], CIRCLE[usize::from(elevation)]);
+    (around * up.x).extend(up.y)
+}
+
+/// A normal stored as three fractions of 32768 and a padding word.
+pub fn normal_from_words([x, y, z, _]: [i16; 4]) -> Vec3 {
+    vec3_from_words([x, y, z]) / 32768.0
+}
+
+pub fn vec3_from_words(words: [i16; 3]) -> Vec3 {
+    Vec3::from_array(words.map(f32::from))
+}
+
+pub fn uv_from_words(s: i16, t: i16) -> Vec2 {
+    Vec2::new(s.into(), t.into()) / UV_UNITS
+}
+
+/// World units per stored unit for a class of this scale.
+pub fn class_unit(scale: f32) -> Result<f32> {
+    let unit = scale / RAW_UNITS;
+    ensure!(crate::limits::is_sane(Vec3::splat(unit * 32768.0)), "its scale, {scale}, is not usable");
+    Ok(unit)
+}

@@ -1,0 +1,265 @@
+//! Moby classes: the meshes of dynamic objects. Their skeletons and sequences are in [`super::animation`].
+
+mod indices;
+mod vertices;
+
+use anyhow::{Context, Result};
+
+use super::Decoder;
+use super::bytes::{Bytes, QW};
+use super::material::{Material, Paint};
+use super::mesh::{Mesh, class_unit};
+use super::record::{Record, layout};
+use super::vif;
+use crate::Game;
+use vertices::{TableForm, VertexReader};
+
+layout! {
+    /// The offsets of the sequences follow.
+    header, size 0x48 {
+        /// 0: no mesh
+        PACKET_TABLE: u32 = 0x00,
+        HIGH_PACKETS: u8 = 0x04,
+        LOW_PACKETS: u8 = 0x05,
+        /// Packets of the chrome and glass layer
+        METAL_PACKETS: u8 = 0x06,
+        FIRST_METAL_PACKET: u8 = 0x07,
+        JOINT_COUNT: u8 = 0x08,
+        /// Joints that the low-detail mesh uses
+        LOW_JOINTS: u8 = [0x09, _, _, _],
+        /// In the high and the low list
+        FIRST_GLOWING_PACKETS: [u8; 2] = [0x0A, _, _, _],
+        /// Packets of a third, coarsest mesh
+        FAR_PACKETS: u8 = [_, _, 0x0A, 0x0A],
+        /// Non-zero: the vertex tables have RAC1's form
+        WIDE_TABLES: u8 = [_, 0x0B, _, _],
+        /// Recolourable textures in the high four bits, palettes for each in the low four
+        TEAM_PALETTES: u8 = [_, _, 0x0B, 0x0B],
+        SEQUENCE_SLOTS: u8 = 0x0C,
+        SOUND_COUNT: u8 = 0x0D,
+        /// Where the low-detail mesh takes over, in world units; 255 never
+        LOD_DISTANCE: u8 = 0x0E,
+        COLLISION: u32 = 0x10,
+        /// Inverse bind matrices
+        SKELETON: u32 = 0x14,
+        /// Rest translations and parents
+        HIERARCHY: u32 = 0x18,
+        JOINT_LISTS: u32 = 0x1C,
+        GIF_USAGE: u32 = 0x20,
+        /// World units per 1024 stored units
+        SCALE: f32 = 0x24,
+        SOUNDS: u32 = 0x28,
+        /// Table of optional parts, in quadwords; 0 none
+        BANGLES: u8 = [_, 0x2C, 0x2C, 0x2C],
+        /// Centre and radius, in stored units
+        BOUNDING_SPHERE: [f32; 4] = 0x30,
+        /// All zero: the class does not glow
+        GLOW_COLOUR: [u8; 4] = 0x40,
+        /// Combined with each instance's mode bits
+        MODE: u16 = 0x44,
+    }
+}
+
+layout! {
+    packet_entry, size 0x10 {
+        LIST: u32 = 0x0,
+        /// In quadwords
+        LIST_SIZE: u16 = 0x4,
+        /// Quadwords of texture setups at the end of the list
+        SETUPS_SIZE: u16 = 0x6,
+        VERTEX_TABLE: u32 = 0x8,
+        /// In quadwords
+        VERTEX_TABLE_SIZE: u8 = 0xC,
+        /// Two sizes that follow from the vertex count
+        DERIVED_SIZES: [u8; 2] = 0xD,
+        /// Duplicates included
+        VERTEX_COUNT: u8 = 0xF,
+    }
+}
+
+/// An optional part that shares the class's skeleton: armour, an attachment, a piece of debris.
+#[derive(Clone, Debug)]
+pub struct Bangle {
+    pub number: usize,
+    pub high: Mesh,
+    /// Empty when the high one serves at every distance.
+    pub low: Mesh,
+}
+
+impl Bangle {
+    /// The game decides in code which bangles show. Those that follow a joint are mostly worn; the rest is debris.
+    pub fn is_worn(&self) -> bool {
+        self.high
+            .vertices
+            .iter()
+            .any(|vertex| vertex.joints.iter().zip(vertex.weights).any(|(&joint, weight)| joint != 0 && weight > 0))
+    }
+}
+
+#[derive(Default)]
+pub struct MobyMeshes {
+    /// High, low and far. Any can be empty.
+    pub lods: Vec<Mesh>,
+    pub metal: Mesh,
+    pub bangles: Vec<Bangle>,
+    pub glow: Option<[u8; 4]>,
+}
+
+/// What bytes 0xD and 0xE of a packet entry hold for this many vertices.
+pub fn derived_sizes(vertices: usize) -> [u8; 2] {
+    [(6 * vertices).div_ceil(16) as u8, vertices.div_ceil(4) as u8]
+}
+
+/// The game whose form a loose moby has, as far as the bytes tell, or `None` if it is no moby.
+pub fn recognise(class: Bytes) -> Option<Game> {
+    let record = header::LAYOUT.read(Game::Rac3, class, 0).ok()?;
+    let has_short_matrices = record.get(header::HIERARCHY).checked_sub(record.get(header::SKELETON))
+        == Some(0x30 * u32::from(record.get(header::JOINT_COUNT)));
+    let sequel = if has_short_matrices && record.get(header::JOINT_COUNT) > 0 { Game::Rac4 } else { Game::Rac3 };
+    if class.get::<u64>(0).ok()? == 0 {
+        let scale = record.get(header::SCALE);
+        return (scale.is_normal() && scale > 0.0).then_some(sequel);
+    }
+    let entry = packet_entry::LAYOUT.read(sequel, class, record.usize(header::PACKET_TABLE)).ok()?;
+    let count = entry.usize(packet_entry::VERTEX_COUNT);
+    let table = class.tail(entry.usize(packet_entry::VERTEX_TABLE)).ok()?;
+    if count == 0 || entry.get(packet_entry::DERIVED_SIZES) != derived_sizes(count) {
+        None
+    } else if table.u16(0xA).ok()? == count {
+        Some(sequel)
+    } else {
+        (table.u32(0x14).ok()? == count).then_some(Game::Rac1)
+    }
+}
+
+pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<MobyMeshes> {
+    let record = header::LAYOUT.read(decoder.game, class, 0)?;
+    let table = record.usize(header::PACKET_TABLE);
+    if table == 0 {
+        return Ok(MobyMeshes::default());
+    }
+    let wide = decoder.game == Game::Rac1 || record.get(header::WIDE_TABLES) != 0;
+    let glow = Some(record.get(header::GLOW_COLOUR)).filter(|&colour| colour != [0; 4]);
+    let packets = Packets {
+        class,
+        table,
+        form: if wide { TableForm::Wide } else { TableForm::Compact },
+        unit: class_unit(record.get(header::SCALE))?,
+        joints: record.usize(header::JOINT_COUNT),
+        glows: glow.is_some(),
+    };
+    let [high, low, metal, far] =
+        [header::HIGH_PACKETS, header::LOW_PACKETS, header::METAL_PACKETS, header::FAR_PACKETS]
+            .map(|count| record.usize(count));
+    let glowing =
+        record.get(header::FIRST_GLOWING_PACKETS).map(|first| (decoder.game == Game::Rac1).then_some(first.into()));
+
+    let mut lods = vec![packets.list(0, high, glowing[0], decoder)?];
+    lods.push(
+        decoder.optional("low detail", |decoder| packets.list(high, low, glowing[1], decoder)).unwrap_or_default(),
+    );
+    // Map makers zero the metal count and leave the packets, so the far list may not be where the counts put it.
+    lods.push(
+        packets
+            .list(high + low + metal, far, None, &mut Decoder::new(decoder.game, decoder.budget))
+            .unwrap_or_default(),
+    );
+    let metal_packets = Packets { form: TableForm::Metal, ..packets };
+    let metal = decoder.optional("metal layer", |decoder| {
+        metal_packets.list(record.usize(header::FIRST_METAL_PACKET), metal, None, decoder)
+    });
+    let bangles = if wide { None } else { decoder.optional("bangles", |decoder| packets.bangles(record, decoder)) };
+    Ok(MobyMeshes { lods, metal: metal.unwrap_or_default(), bangles: bangles.unwrap_or_default(), glow })
+}
+
+/// A class's packet table, and what its packets need to know of the class.
+#[derive(Clone, Copy)]
+struct Packets<'a> {
+    class: Bytes<'a>,
+    table: usize,
+    form: TableForm,
+    unit: f32,
+    joints: usize,
+    glows: bool,
+}
+
+impl Packets<'_> {
+    /// Packets of one list depend on those before them, for vertices, matrices and the texture.
+    fn list(self, first: usize, count: usize, first_glowing: Option<usize>, decoder: &mut Decoder) -> Result<Mesh> {
+        let mut mesh = Mesh::default();
+        if count == 0 {
+            return Ok(mesh);
+        }
+        let mut reader = VertexReader::new(self.form, self.unit, self.joints);
+        let mut material = Material::new(Paint::Slot(0));
+        for (number, entry) in packet_entry::LAYOUT
+            .read_table(decoder.game, self.class, self.table + QW * first, count)?
+            .into_iter()
+            .enumerate()
+        {
+            let glows = first_glowing.is_some_and(|first| number >= first);
+            self.packet(entry, glows, &mut reader, &mut material, &mut mesh, decoder)
+                .with_context(|| format!("packet {}", first + number))?;
+        }
+        Ok(mesh)
+    }
+
+    fn packet(
+        self,
+        entry: Record,
+        all_glow: bool,
+        reader: &mut VertexReader,
+        material: &mut Material,
+        mesh: &mut Mesh,
+        decoder: &mut Decoder,
+    ) -> Result<()> {
+        let list = self.class.slice(entry.usize(packet_entry::LIST), QW * entry.usize(packet_entry::LIST_SIZE))?;
+        let table = self
+            .class
+            .slice(entry.usize(packet_entry::VERTEX_TABLE), QW * entry.usize(packet_entry::VERTEX_TABLE_SIZE))?;
+        let count = entry.usize(packet_entry::VERTEX_COUNT);
+        decoder.budget.spend(Mesh::cost(count, list.len() / 2))?;
+        decoder.check(
+            entry.get(packet_entry::DERIVED_SIZES) == derived_sizes(count),
+            "a packet's sizes do not follow from its vertex count",
+        );
+        let unpacks = vif::unpacks(list)?;
+        let array = |form| unpacks.iter().find(|unpack| unpack.form == form).map(|unpack| unpack.data);
+
+        let first = mesh.vertices.len();
+        let glowing = reader.read(table, count, &mut mesh.vertices, decoder)?;
+        let added = &mut mesh.vertices[first..];
+        if self.form != TableForm::Metal {
+            for (vertex, [s, t]) in added
+                .iter_mut()
+                .zip(array(vif::V2_16).context("it has no texture coordinates")?.array::<[i16; 2]>(0, count)?)
+            {
+                vertex.uv = super::mesh::uv_from_words(s, t);
+            }
+        }
+        if self.glows {
+            let glowing = if all_glow { count } else { glowing };
+            added.iter_mut().rev().take(glowing).for_each(|vertex| vertex.light[0] = 1);
+        }
+        indices::read(array(vif::V4_8).context("it has no indices")?, array(vif::V4_32), first, material, mesh, decoder)
+    }
+
+    fn bangles(self, record: Record, decoder: &mut Decoder) -> Result<Vec<Bangle>> {
+        let table = QW * record.usize(header::BANGLES);
+        if table == 0 {
+            return Ok(Vec::new());
+        }
+        let lists = self.class.array::<[u8; 4]>(table + 4, 15)?.map(|lists| lists.map(usize::from));
+        let present = lists.enumerate().filter(|(_, lists)| lists[1] > 0);
+        let read = |(number, [high, high_count, low, low_count]): (usize, [usize; 4])| {
+            decoder.optional(&format!("bangle {number}"), |decoder| {
+                Ok(Bangle {
+                    number,
+                    high: self.list(high, high_count, None, decoder)?,
+                    low: self.list(low, low_count, None, decoder)?,
+                })
+            })
+        };
+        Ok(present.filter_map(read).collect())
+    }
+}

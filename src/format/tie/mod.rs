@@ -1,0 +1,280 @@
+//! Ties: large instanced scenery, in up to three levels of detail.
+
+mod recipes;
+
+use anyhow::{Context, Result, ensure};
+use glam::Vec3;
+
+use super::Decoder;
+use super::bytes::{Bytes, QW};
+use super::material::{self, Blend, Material, Paint, TIE_ORDER};
+use super::mesh::{Mesh, Vertex, class_unit, normal_from_angles, normal_from_words, uv_from_words, vec3_from_words};
+use super::record::{Record, layout};
+use crate::{Game, limits};
+
+layout! {
+    header, size 0x80 {
+        /// One table for each detail, highest first
+        PACKET_TABLES: [u32; 3] = 0x00,
+        /// 0: that detail is absent
+        PACKET_COUNTS: [u8; 3] = [0x20, 0x0C, 0x0C, 0x0C],
+        MATERIAL_COUNT: u8 = [0x23, 0x0F, 0x0F, 0x0F],
+        /// Near, middle and far, in world units
+        LOD_DISTANCES: [f32; 3] = 0x10,
+        MATERIALS: u32 = [0x2C, 0x1C, 0x1C, 0x1C],
+        /// The normals that each instance lights
+        LIGHT_SLOTS: u32 = [0x0C, 0x34, 0x34, 0x34],
+        LIGHT_SLOT_COUNT: u16 = [_, 0x38, 0x38, 0x38],
+        /// 2 and 4 sway in the wind, 16 glows, 32 has a reflection pass
+        MODE: u16 = [0x24, 0x3C, 0x3C, 0x3C],
+        /// World units per 1024 stored units
+        SCALE: f32 = 0x40,
+        CLASS: i16 = 0x44,
+        /// Centre and radius, to be multiplied by the scale
+        BOUNDING_SPHERE: [f32; 4] = [0x30, 0x50, 0x50, 0x50],
+        /// Per detail: strip vertices, triangles, strips
+        WIDE_TOTALS: [[u32; 4]; 3] = [0x50, _, _, _],
+        /// Per detail: strip vertices, triangles, strips
+        TOTALS: [[u16; 4]; 3] = [_, 0x60, 0x60, 0x60],
+        /// Per detail, in groups of four colours
+        COLOUR_CACHE_SIZES: [u16; 3] = [_, 0x24, 0x24, 0x24],
+        /// Per detail, from the light slots
+        COLOUR_RECIPES: [u16; 3] = [_, 0x2A, 0x2A, 0x2A],
+        /// Bytes of ambient colours per instance
+        AMBIENT_SIZE: u16 = [_, 0x3A, 0x3A, 0x3A],
+        /// 128 is 1.0
+        GLOW_COLOUR: [u8; 4] = [_, 0x4C, 0x4C, 0x4C],
+    }
+}
+
+layout! {
+    packet_entry, size 0x10 {
+        /// From the start of this detail's table
+        DATA: u32 = 0x0,
+        MATERIAL_COUNT: u8 = 0x4,
+        /// In quadwords from the packet's data
+        VERTICES: u8 = 0x8,
+        VERTICES_SIZE: u8 = 0x9,
+        /// In quadwords from the packet's data
+        SLOT_INDICES: u8 = [0xA, _, _, _],
+        VERTEX_COUNT: u8 = [_, 0xA, 0xA, 0xA],
+        SECOND_PASS_FLAGS: u8 = [_, 0xE, 0xE, 0xE],
+    }
+}
+
+pub const MATERIAL_SIZE: usize = 0x50;
+pub const RAC1_LIGHT_SLOTS: usize = 64;
+/// In a class that glows, this palette entry is the glow colour.
+pub const GLOW_ENTRY: u16 = 511;
+pub const MODE_GLOWS: u16 = 0x10;
+pub const MODE_REFLECTS: u16 = 0x20;
+/// The last two words of the header that RAC4 puts before the light slots.
+pub const RAC4_SLOTS_MARK: [u32; 2] = [0xDEAD; 2];
+const REFLECTION_PASS: u8 = 0x06;
+
+pub struct TieClass {
+    /// Highest first; an absent one is empty. An instance's palette is one colour per light slot, then the glow
+    /// colour, then black.
+    pub lods: Vec<Mesh>,
+    pub light_normals: Vec<Vec3>,
+    pub glow: Option<[u8; 4]>,
+    pub lod_distances: [f32; 3],
+}
+
+/// The earliest game whose form a loose tie has, or `None` if it is no tie.
+pub fn recognise(class: Bytes) -> Option<Game> {
+    let has_materials = |game| {
+        let materials = class.tail(header::LAYOUT.read(game, class, 0).ok()?.usize(header::MATERIALS)).ok()?;
+        let expected = [material::TEX0, material::TEX1, material::MIPTBP1, material::CLAMP];
+        (0..4)
+            .all(|entry| materials.get::<u8>(entry * QW + 8).is_ok_and(|register| register == expected[entry]))
+            .then_some(game)
+    };
+    let marked = class.follow(0x34).is_ok_and(has_slots_header);
+    has_materials(if marked { Game::Rac4 } else { Game::Rac2 }).or_else(|| has_materials(Game::Rac1))
+}
+
+/// Decided by the bytes, because maps for RAC4 hold ties of both forms.
+fn has_slots_header(slots: Bytes) -> bool {
+    slots.get::<[u32; 2]>(8).is_ok_and(|words| words == RAC4_SLOTS_MARK)
+}
+
+pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<TieClass> {
+    let record = header::LAYOUT.read(decoder.game, class, 0)?;
+    let slots = class.tail(record.usize(header::LIGHT_SLOTS))?;
+    let light_normals: Vec<Vec3> = if decoder.game == Game::Rac1 {
+        slots.array(0, RAC1_LIGHT_SLOTS)?.map(normal_from_words).collect()
+    } else {
+        let count = limits::check("light slots", record.usize(header::LIGHT_SLOT_COUNT), 512)?;
+        let first = if has_slots_header(slots) { QW } else { 0 };
+        slots.array::<[u8; 8]>(first, count)?.map(|slot| normal_from_angles(slot[6], slot[7])).collect()
+    };
+    let records = class.rows(record.usize(header::MATERIALS), record.usize(header::MATERIAL_COUNT), MATERIAL_SIZE)?;
+    // A tie's texture is its material's position, whatever the record says.
+    let materials = records
+        .zip(0..)
+        .map(|(bytes, slot)| Ok(Material { paint: Paint::Slot(slot), ..Material::read(bytes, TIE_ORDER, decoder)? }));
+    let materials = materials.collect::<Result<_>>()?;
+    let glows = decoder.game != Game::Rac1 && record.get(header::MODE) & MODE_GLOWS != 0;
+    let reader = Reader {
+        class,
+        record,
+        unit: class_unit(record.get(header::SCALE))?,
+        materials,
+        normals: &light_normals,
+        glows,
+    };
+
+    let mut lods = vec![reader.lod(0, decoder)?];
+    for (lod, name) in [(1, "middle detail"), (2, "lowest detail")] {
+        lods.push(decoder.optional(name, |decoder| reader.lod(lod, decoder)).unwrap_or_default());
+    }
+    let glow = glows.then(|| record.get(header::GLOW_COLOUR));
+    Ok(TieClass { lods, light_normals, glow, lod_distances: record.get(header::LOD_DISTANCES) })
+}
+
+struct Reader<'a> {
+    class: Bytes<'a>,
+    record: Record<'a>,
+    unit: f32,
+    materials: Vec<Material>,
+    normals: &'a [Vec3],
+    glows: bool,
+}
+
+impl Reader<'_> {
+    fn lod(&self, lod: usize, decoder: &mut Decoder) -> Result<Mesh> {
+        let mut mesh = Mesh::default();
+        let count = usize::from(self.record.get(header::PACKET_COUNTS)[lod]);
+        if count == 0 {
+            return Ok(mesh);
+        }
+        let table = self.class.tail(self.record.get(header::PACKET_TABLES)[lod] as usize)?;
+        let is_rac1 = decoder.game == Game::Rac1;
+        let recipes_at =
+            self.record.usize(header::LIGHT_SLOTS) + usize::from(self.record.get(header::COLOUR_RECIPES)[lod]);
+        let recipes = if is_rac1 { Vec::new() } else { recipes::read(self.class.tail(recipes_at)?, decoder)? };
+        let mut next_recipe = 0;
+        for (number, entry) in packet_entry::LAYOUT.read_table(decoder.game, table, 0, count)?.into_iter().enumerate() {
+            let packet = table.tail(entry.usize(packet_entry::DATA))?;
+            let [plain, morphing] = packet.get::<[u8; 2]>(0x2A)?.map(usize::from);
+            let lights = if is_rac1 {
+                let indices = packet.tail(QW * entry.usize(packet_entry::SLOT_INDICES))?;
+                let of_morphing = indices.array::<[u8; 4]>(plain.next_multiple_of(4), morphing)?.map(|slots| slots[0]);
+                indices.array::<u8>(0, plain)?.chain(of_morphing).map(|slot| [u16::from(slot & 0x3F); 4]).collect()
+            } else {
+                let taken = recipes
+                    .get(next_recipe..next_recipe + plain + morphing)
+                    .context("it has too few colour recipes")?;
+                next_recipe += taken.len().next_multiple_of(4);
+                decoder
+                    .check(taken.len() == entry.usize(packet_entry::VERTEX_COUNT), "a packet's vertex counts disagree");
+                taken.to_vec()
+            };
+            self.packet(entry, packet, plain, &lights, &mut mesh, decoder)
+                .with_context(|| format!("packet {number}"))?;
+        }
+        let total = if is_rac1 {
+            self.record.get(header::WIDE_TOTALS)[lod][1]
+        } else {
+            self.record.get(header::TOTALS)[lod][1].into()
+        };
+        decoder.check(mesh.triangle_count() == total as usize, "its triangle count differs from its header's");
+        decoder.check(next_recipe == recipes.len(), "it has colour recipes left over");
+        Ok(mesh)
+    }
+
+    /// Materials, strips and vertices each state their address in an output buffer, which alone gives their order.
+    fn packet(
+        &self,
+        entry: Record,
+        packet: Bytes,
+        plain: usize,
+        lights: &[[u16; 4]],
+        mesh: &mut Mesh,
+        decoder: &mut Decoder,
+    ) -> Result<()> {
+        let stored = packet.tail(QW * entry.usize(packet_entry::VERTICES))?;
+        let morphing = stored.array::<[i16; 12]>(QW * plain, lights.len() - plain)?;
+        let morphing =
+            morphing.map(|[_, _, _, address, x, y, z, _, s, t, q, second]| [x, y, z, address, s, t, q, second]);
+        let mut vertex_at = [None; 1024];
+        for ([x, y, z, address, s, t, q, second], &entries) in
+            stored.array::<[i16; 8]>(0, plain)?.chain(morphing).zip(lights)
+        {
+            for address in [Some(address), (second != 0).then_some(second)].into_iter().flatten() {
+                *vertex_at.get_mut(address as u16 as usize).context("a vertex has a wild address")? =
+                    Some(mesh.vertices.len() as u32);
+            }
+            decoder.check(q == 4096, "a texture coordinate's q is not 1");
+            let normal: Vec3 = entries.iter().filter_map(|&entry| self.normals.get(usize::from(entry))).sum();
+            mesh.vertices.push(Vertex {
+                position: vec3_from_words([x, y, z]) * self.unit,
+                uv: uv_from_words(s, t),
+                normal: normal.normalize_or(Vec3::Z),
+                light: entries.map(|entry| self.palette_index(entry)),
+                ..Vertex::default()
+            });
+        }
+
+        let (addresses, offsets) = (packet.get::<[i32; 3]>(0)?, packet.get::<[u32; 4]>(0x10)?);
+        let reflects = self.record.get(header::MODE) & MODE_REFLECTS != 0
+            && entry.get(packet_entry::SECOND_PASS_FLAGS) & REFLECTION_PASS != 0;
+        let mut strip = Vec::new();
+        for [length, _, tag, winding] in packet.array::<[u8; 4]>(0x2C, packet.u8(0x23)?)? {
+            let later = addresses
+                .iter()
+                .take_while(|&&address| address > 0)
+                .zip(1..)
+                .filter(|(address, _)| **address < i32::from(tag));
+            let offset = offsets[later.max().map_or(0, |(_, position)| position)];
+            let mut material =
+                *self.materials.get(offset as usize / MATERIAL_SIZE).context("a strip has no material")?;
+            if reflects && material.blend == Blend::Alpha {
+                material.blend = Blend::Opaque;
+            }
+            strip.clear();
+            for i in 0..usize::from(length) {
+                strip.push(vertex_at[usize::from(tag) + 1 + 3 * i].context("a strip reads an address with no vertex")?);
+            }
+            decoder.budget.spend(Mesh::cost(0, strip.len()))?;
+            mesh.push_strip(material, &strip, winding != 0);
+        }
+        decoder.budget.spend(Mesh::cost(lights.len(), 0))
+    }
+
+    /// The game's palette has 512 entries, mostly black. Ours keeps the slots and two more.
+    fn palette_index(&self, entry: u16) -> u16 {
+        let slots = self.normals.len() as u16;
+        match entry {
+            GLOW_ENTRY if self.glows => slots,
+            slot if slot < slots => slot,
+            _ => slots + 1,
+        }
+    }
+}
+
+/// Reads the sequels' ambient block, and gives each entry's instance index and bytes.
+pub fn ambient_entries(block: Bytes<'_>) -> Result<Vec<(usize, Bytes<'_>)>> {
+    let mut entries = Vec::new();
+    let mut at = 0;
+    while let Ok(instance) = usize::try_from(block.get::<i16>(at)?) {
+        let entry = block.slice(at + 4, 2 * block.u16(at + 2)?)?;
+        at += 4 + entry.len();
+        ensure!(entries.len() < limits::INSTANCES, "it has more than {} entries", limits::INSTANCES);
+        entries.push((instance, entry));
+    }
+    Ok(entries)
+}
+
+/// One ambient colour per light slot, from an entry of the ambient block.
+pub fn ambient_colours(entry: Bytes<'_>) -> Result<impl Iterator<Item = [u8; 3]>> {
+    let [red, green, blue, shift] = entry.get::<[u8; 4]>(0)?;
+    let add = move |base: u8, part: u8| base.saturating_add(part.checked_shr(shift.into()).unwrap_or(0));
+    Ok(entry.tail(4)?.values().map(expand_colour).map(move |[r, g, b]| [add(red, r), add(green, g), add(blue, b)]))
+}
+
+/// A 5:5:5:1 colour as bytes. The game leaves the low three bits clear.
+pub fn expand_colour(colour: u16) -> [u8; 3] {
+    [0, 5, 10].map(|shift| ((colour >> shift) as u8 & 31) << 3)
+}

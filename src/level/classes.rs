@@ -1,0 +1,151 @@
+//! Turns the class tables of the core, and of a mission, into models.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::load::Loader;
+use super::textures::{self, Tables};
+use super::{DetailRule, Kind, Level, Model, Rig, TextureTable};
+use crate::format::animation::{Pose, SequenceSlot, Skeleton};
+use crate::format::bytes::{Bytes, LumpId};
+use crate::format::core_index::{CoreIndex, EMPTY_SLOT, class_entry, header, shrub_entry};
+use crate::format::texture::Picture;
+use crate::format::{Decoder, mission, moby, shrub, tie};
+
+pub(super) const RATCHET: i32 = 0;
+
+/// What a class needs from outside its own bytes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extras<'a> {
+    billboard_texture: Option<usize>,
+    /// Offsets in the core data of the sequences that Ratchet keeps outside his class.
+    sequences: &'a [u32],
+}
+
+pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, tables: &Tables) {
+    let data = loader.lumps.bytes(LumpId::CoreData);
+    let ratchet_sequences = loader.or_empty("Ratchet's sequences", |_| core.ratchet_sequences());
+    for (kind, word, layout, textures) in [
+        (Kind::Tie, header::TIE_CLASSES, &class_entry::LAYOUT, &tables.tie),
+        (Kind::Shrub, header::SHRUB_CLASSES, &shrub_entry::LAYOUT, &tables.shrub),
+        (Kind::Moby, header::MOBY_CLASSES, &class_entry::LAYOUT, &tables.moby),
+    ] {
+        let entries = loader.or_empty(format_args!("{kind} classes"), |_| core.table(word, layout));
+        level.models.par_extend(entries.par_iter().enumerate().map(|(index, entry)| {
+            let class = entry.get(class_entry::CLASS);
+            let slots = entry
+                .get(class_entry::TEXTURE_SLOTS)
+                .map(|slot| *textures.get(usize::from(slot)).filter(|_| slot != EMPTY_SLOT)?);
+            let model = Model { entry: Some(entry.origin()), ..Model::new(kind, Some(class), slots.into()) };
+            let bytes = match entry.usize(class_entry::OFFSET) {
+                0 => loader.lumps.get(LumpId::Gadget(class)).filter(|_| kind == Kind::Moby).map(Ok),
+                offset => Some(data.tail(offset)),
+            };
+            let billboard_texture = tables.billboard.get(index).copied().flatten();
+            with_meshes(
+                model,
+                bytes,
+                Extras { billboard_texture, sequences: if class == RATCHET { &ratchet_sequences } else { &[] } },
+                loader,
+            )
+        }));
+    }
+    add_mission_classes(level, loader);
+}
+
+fn add_mission_classes(level: &mut Level, loader: &Loader) {
+    let file = loader.lumps.bytes(LumpId::MissionClasses);
+    for entry in loader.or_empty("mission classes", |_| mission::classes(file)) {
+        let class = entry.get(mission::class_entry::CLASS);
+        let block = |field| Some(entry.usize(field)).filter(|&offset| offset != 0).map(|offset| file.tail(offset));
+        // An entry with no model leaves the class to the level.
+        let Some(bytes) = block(mission::class_entry::OFFSET) else { continue };
+        let list = block(mission::class_entry::PICTURES);
+        let pictures = loader.or_empty(format_args!("pictures of mission class {class}"), |_| {
+            list.map_or(Ok(Vec::new()), |list| mission::pictures(list?))
+        });
+        let read = |slot: usize, decoder: &Decoder| Picture::read_pif(pictures[slot], decoder.budget).map(Some);
+        let slots: Arc<[_]> = textures::add_table(level, loader, TextureTable::Mission, pictures.len(), read).into();
+        let model = Model { entry: Some(entry.origin()), ..Model::new(Kind::Moby, Some(class), slots) };
+        level.models.push(with_meshes(model, Some(bytes), Extras::default(), loader));
+    }
+}
+
+/// A class that fails to decode stays in the list, with no mesh.
+fn with_meshes(model: Model, bytes: Option<Result<Bytes>>, extras: Extras, loader: &Loader) -> Model {
+    let name = format!("{} class {}", model.kind, model.class.unwrap_or_default());
+    bytes
+        .and_then(|bytes| loader.attempt(name, |decoder| decode(model.clone(), bytes?, extras, loader, decoder)))
+        .unwrap_or(model)
+}
+
+pub(super) fn decode(
+    mut model: Model,
+    bytes: Bytes,
+    extras: Extras,
+    loader: &Loader,
+    decoder: &mut Decoder,
+) -> Result<Model> {
+    let layout = match model.kind {
+        Kind::Tie => &tie::header::LAYOUT,
+        Kind::Shrub => &shrub::header::LAYOUT,
+        _ => &moby::header::LAYOUT,
+    };
+    let record = layout.read(decoder.game, bytes, 0)?;
+    model.header = Some(record.origin());
+    match model.kind {
+        Kind::Tie => {
+            let class = tie::read(bytes, decoder)?;
+            let [_, middle, far] = class.lod_distances;
+            model = Model {
+                lods: class.lods,
+                light_normals: class.light_normals,
+                glow: class.glow,
+                detail_rule: DetailRule::Tie { middle, far },
+                ..model
+            };
+            model.class.get_or_insert(record.get(tie::header::CLASS).into());
+        }
+        Kind::Shrub => {
+            let class = shrub::read(bytes, decoder)?;
+            model = Model {
+                lods: vec![class.mesh],
+                light_normals: class.normals,
+                billboard: class.billboard.zip(extras.billboard_texture),
+                ..model
+            };
+            model.class.get_or_insert(record.get(shrub::header::CLASS).into());
+        }
+        _ => {
+            let class = moby::read(bytes, decoder)?;
+            model = Model { lods: class.lods, metal: class.metal, bangles: class.bangles, glow: class.glow, ..model };
+            if let switch @ 0..=0xFE = record.get(moby::header::LOD_DISTANCE) {
+                model.detail_rule = DetailRule::Moby { switch: switch.into() };
+            }
+            model.rig =
+                decoder.optional("skeleton", |decoder| rig(&model, bytes, extras.sequences, loader, decoder)).flatten();
+        }
+    }
+    model.finish();
+    Ok(model)
+}
+
+fn rig(model: &Model, class: Bytes, outside: &[u32], loader: &Loader, decoder: &mut Decoder) -> Result<Option<Rig>> {
+    let Some(skeleton) = Skeleton::read(decoder.game, class)? else { return Ok(None) };
+    decoder.budget.spend(256 * skeleton.joints.len())?;
+    let mut sequences = SequenceSlot::of_class(decoder.game, class)?;
+    if sequences.is_empty() {
+        let used = outside.iter().map(|&offset| offset as usize).enumerate().filter(|(_, start)| *start != 0);
+        sequences.extend(used.map(|(number, start)| SequenceSlot { number, start, frames_base: start }));
+    }
+    let lump = class.span().lump;
+    // A sequence with no frames is an empty slot.
+    sequences.retain(|slot| !matches!(loader.lumps.bytes(lump).u8(slot.start + 0x10), Ok(0)));
+    let mut rig = Rig { skeleton, lump, sequences, rest: Pose::default() };
+    if let Some(mesh) = model.lods.first() {
+        rig.rest = decoder.optional("rest pose", |_| rig.first_pose(loader.lumps, mesh)).unwrap_or_default();
+    }
+    Ok(Some(rig))
+}

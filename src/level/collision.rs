@@ -1,0 +1,59 @@
+//! A level's collision, decoded on first need so that it never delays the first picture.
+
+use rayon::prelude::*;
+
+use super::Level;
+use super::load::Loader;
+use crate::format::bytes::LumpId;
+use crate::format::collision::{self, Collision, Face, HeroGroup};
+use crate::format::core_index::{CoreIndex, header};
+
+#[derive(Debug, Default)]
+pub struct LevelCollision {
+    /// Each chunk that has collision, with its number.
+    pub chunks: Vec<(u8, Collision)>,
+    pub problems: Vec<String>,
+}
+
+impl LevelCollision {
+    /// Every face with its chunk, numbered through the chunks in order.
+    pub fn faces(&self) -> impl Iterator<Item = (u8, &Face)> {
+        self.chunks.iter().flat_map(|(chunk, collision)| collision.faces.iter().map(|face| (*chunk, face)))
+    }
+
+    pub fn hero_groups(&self) -> impl Iterator<Item = (u8, &HeroGroup)> {
+        self.chunks.iter().flat_map(|(chunk, collision)| collision.hero_groups.iter().map(|group| (*chunk, group)))
+    }
+}
+
+#[doc(hidden)]
+impl Level {
+    pub fn collision(&self) -> &LevelCollision {
+        // Not `get_or_init`: a worker that waits inside it can be handed another job that asks for the collision too.
+        self.collision.get().unwrap_or_else(|| {
+            let decoded = self.decode_collision();
+            self.collision.get_or_init(|| decoded)
+        })
+    }
+
+    /// The collision, if it has been decoded already.
+    pub fn ready_collision(&self) -> Option<&LevelCollision> {
+        self.collision.get()
+    }
+
+    fn decode_collision(&self) -> LevelCollision {
+        let loader = Loader::new(&self.lumps);
+        let decode = |&chunk: &u8| {
+            loader.or_empty(format_args!("collision of chunk {chunk}"), |decoder| {
+                let block = match (chunk, self.lumps.get(LumpId::CoreIndex)) {
+                    (0, Some(index)) => CoreIndex::read(self.game(), index)?
+                        .block(header::COLLISION, self.lumps.bytes(LumpId::CoreData))?,
+                    _ => self.lumps.get(LumpId::ChunkCollision(chunk)).filter(|block| !block.is_empty()),
+                };
+                block.map(|block| Ok((chunk, collision::read(block, decoder)?))).transpose()
+            })
+        };
+        let chunks = self.chunks.par_iter().filter_map(decode).collect();
+        LevelCollision { chunks, problems: loader.into_problems() }
+    }
+}

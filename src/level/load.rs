@@ -1,0 +1,176 @@
+//! Builds a [`Level`] from lumps. One bad part costs that part and a line in the problems.
+
+use std::fmt::Display;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use anyhow::{Context, Result};
+
+use super::lighting::LightSet;
+use super::{Kind, Level, classes, mapping, markers, scenery, textures};
+use crate::disc::lumps::{Lump, Lumps};
+use crate::format::bytes::LumpId;
+use crate::format::core_index::{CoreIndex, gadget_entry, header};
+use crate::format::gameplay::{Section, Settings, records};
+use crate::format::sky::Sky;
+use crate::format::{Decoder, wad};
+use crate::limits::{self, Budget};
+use crate::{Game, Source};
+
+/// A hostile level could have one for every object.
+const MOST_PROBLEMS: usize = 500;
+
+/// What every step of loading shares.
+pub(super) struct Loader<'a> {
+    pub lumps: &'a Lumps,
+    pub game: Game,
+    pub budget: Budget,
+    problems: Mutex<Vec<String>>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(lumps: &'a Lumps) -> Self {
+        Self { lumps, game: lumps.game, budget: Budget::default(), problems: Mutex::default() }
+    }
+
+    pub fn report(&self, problem: String) {
+        self.problems.lock().unwrap_or_else(PoisonError::into_inner).push(problem);
+    }
+
+    /// Runs a decoder, and reports its warnings and its failure under the name of what it was reading.
+    pub fn attempt<T>(&self, what: impl Display, decode: impl FnOnce(&mut Decoder) -> Result<T>) -> Option<T> {
+        let mut decoder = Decoder::new(self.game, &self.budget);
+        let result = decode(&mut decoder);
+        for warning in decoder.warnings {
+            self.report(format!("{what}: {warning}"));
+        }
+        result.map_err(|error| self.report(format!("{what} skipped: {error:#}"))).ok()
+    }
+
+    /// As [`Self::attempt`], for something that can simply be empty.
+    pub fn or_empty<T: Default>(&self, what: impl Display, decode: impl FnOnce(&mut Decoder) -> Result<T>) -> T {
+        self.attempt(what, decode).unwrap_or_default()
+    }
+
+    /// Sorted, because parts are decoded in parallel.
+    pub fn into_problems(self) -> Vec<String> {
+        let mut problems = self.problems.into_inner().unwrap_or_else(PoisonError::into_inner);
+        problems.sort();
+        if let Some(more @ 1..) = problems.len().checked_sub(MOST_PROBLEMS) {
+            problems.truncate(MOST_PROBLEMS);
+            problems.push(format!("and {more} more problems"));
+        }
+        problems
+    }
+}
+
+impl Source {
+    /// Reads and decodes the level with this number.
+    pub fn load(&self, number: u32) -> Result<Level> {
+        self.load_with_mission(number, None)
+    }
+
+    /// RAC4: with one of the level's missions, whose mobys are numbered after the level's own.
+    #[doc(hidden)]
+    pub fn load_with_mission(&self, number: u32, mission: Option<u8>) -> Result<Level> {
+        let place = self.files().first().map_or(String::new(), |file| format!(" of {}", file.display()));
+        self.read_lumps(number, mission)
+            .and_then(Level::from_lumps)
+            .with_context(|| format!("cannot load level {number}{place}"))
+    }
+}
+
+impl Level {
+    #[doc(hidden)]
+    pub fn from_lumps(mut lumps: Lumps) -> Result<Self> {
+        let gadgets = unpack_gadgets(&lumps);
+        for (id, gadget) in gadgets {
+            match gadget {
+                Ok(bytes) => drop(lumps.all.insert(id, Lump { bytes, stored: None, compressed: true })),
+                Err(error) => lumps.problems.push(format!("{id} skipped: {error:#}")),
+            }
+        }
+        let mut level = Self {
+            lumps: Lumps {
+                all: Default::default(),
+                name: String::new(),
+                missions: Vec::new(),
+                problems: Vec::new(),
+                ..lumps
+            },
+            settings: Settings::default(),
+            light_sets: Vec::new(),
+            textures: Vec::new(),
+            models: Vec::new(),
+            objects: Vec::new(),
+            colours: Vec::new(),
+            sky: Vec::new(),
+            sky_textures: Vec::new(),
+            chunks: vec![0],
+            occlusion: None,
+            problems: Vec::new(),
+            collision: OnceLock::new(),
+        };
+        let loader = Loader::new(&lumps);
+        lumps.problems.iter().for_each(|problem| loader.report(problem.clone()));
+        match lumps.class_kind {
+            Some(kind) => scenery::add_loose_class(&mut level, &loader, kind)?,
+            None => level.fill(&loader)?,
+        }
+        level.problems = loader.into_problems();
+        level.lumps = lumps;
+        Ok(level)
+    }
+
+    fn fill(&mut self, loader: &Loader) -> Result<()> {
+        let (game, lumps) = (loader.game, loader.lumps);
+        let core = CoreIndex::read(game, lumps.bytes(LumpId::CoreIndex))?;
+        let (data, gameplay) = (lumps.bytes(LumpId::CoreData), lumps.gameplay());
+        if core.header.usize(header::DECOMPRESSED_SIZE) != data.len() {
+            loader.report("core data: its size differs from the one in the core index".to_owned());
+        }
+        self.settings = loader.or_empty("level settings", |_| {
+            gameplay
+                .section(Section::Settings)?
+                .map_or(Ok(Settings::default()), |section| Settings::read(game, section))
+        });
+        let sets = loader.or_empty("light sets", |_| gameplay.table(Section::LightSets, &records::light_set::LAYOUT));
+        self.light_sets = sets.into_iter().take(game.pick([12, 16, 16, 16])).map(LightSet::read).collect();
+
+        let sky =
+            loader.or_empty("sky", |_| core.block(header::SKY, data)?.map(|block| Sky::read(game, block)).transpose());
+        let tables = textures::add_all(self, loader, core, sky.as_ref());
+        if let Some(sky) = sky {
+            let shell = |index| {
+                loader.or_empty(format_args!("sky shell {index}"), |decoder| sky.shell(index, lumps.number, decoder))
+            };
+            self.sky = (0..sky.shell_count).map(shell).collect();
+        }
+        classes::add_all(self, loader, core, &tables);
+        scenery::add_terrain(self, loader, core, &tables);
+        scenery::add_instances(self, loader, core);
+        markers::add_all(self, loader);
+        let has_content = |&chunk: &u8| {
+            self.of_kind(Kind::Tfrag).iter().any(|fragment| fragment.chunk == chunk)
+                || !lumps.bytes(LumpId::ChunkCollision(chunk)).is_empty()
+        };
+        self.chunks = [0].into_iter().chain((1..3).filter(has_content)).collect();
+        mapping::add_occlusion(self, loader, core);
+        Ok(())
+    }
+}
+
+/// RAC1's hand items are compressed a second time, inside the core data.
+fn unpack_gadgets(lumps: &Lumps) -> Vec<(LumpId, Result<Vec<u8>>)> {
+    let table = CoreIndex::read(lumps.game, lumps.bytes(LumpId::CoreIndex))
+        .and_then(|core| core.table(header::GADGETS, &gadget_entry::LAYOUT));
+    let mut unpacked = 0;
+    let unpack = |entry: crate::format::record::Record| {
+        let stream = lumps.bytes(LumpId::CoreData).tail(entry.usize(gadget_entry::OFFSET));
+        let class = limits::check("bytes of gadgets", unpacked, limits::LUMP_BYTES / 8)
+            .and_then(|_| wad::decompress(stream?.data()));
+        // A failure may have cost as much work as the largest success.
+        unpacked += class.as_ref().map_or(limits::LUMP_BYTES / 32, Vec::len);
+        (LumpId::Gadget(entry.get(gadget_entry::CLASS)), class)
+    };
+    table.unwrap_or_default().into_iter().map(unpack).collect()
+}

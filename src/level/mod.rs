@@ -1,0 +1,172 @@
+//! The decoded level: models, textures, placed objects, lighting and visibility.
+
+mod classes;
+mod collision;
+pub mod lighting;
+mod load;
+pub mod mapping;
+mod markers;
+mod model;
+mod object;
+mod scenery;
+mod textures;
+pub mod visibility;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use serde::Serialize;
+
+use crate::Game;
+use crate::disc::lumps::Lumps;
+use crate::format::gameplay::Settings;
+use crate::format::mesh::Bounds;
+use crate::format::sky::Shell;
+pub use collision::LevelCollision;
+pub use model::{Bangles, DetailRule, Model, Rig};
+pub use object::{Kind, Lighting, Object, ObjectId, Shape};
+pub use textures::{Texture, TextureTable};
+pub use visibility::{Occlusion, OutsideRule, Visible};
+
+/// One level, decoded and lit. Coordinates are the game's: world units, Z up.
+pub struct Level {
+    #[doc(hidden)]
+    pub lumps: Lumps,
+    #[doc(hidden)]
+    pub settings: Settings,
+    #[doc(hidden)]
+    pub light_sets: Vec<lighting::LightSet>,
+    #[doc(hidden)]
+    pub textures: Vec<Texture>,
+    /// One for each fragment that decoded, and one for each entry of the class tables, with a mesh or not.
+    #[doc(hidden)]
+    pub models: Vec<Model>,
+    /// Ordered by kind, then by index, with no index left out.
+    #[doc(hidden)]
+    pub objects: Vec<Object>,
+    /// The lit palettes of all scenery, back to back. 128 is 1.0.
+    #[doc(hidden)]
+    pub colours: Vec<[u8; 4]>,
+    #[doc(hidden)]
+    pub sky: Vec<Shell>,
+    /// What the sky's texture slots name in `textures`.
+    #[doc(hidden)]
+    pub sky_textures: Vec<Option<usize>>,
+    /// The chunks that have terrain or collision. A level without chunks has chunk 0.
+    #[doc(hidden)]
+    pub chunks: Vec<u8>,
+    #[doc(hidden)]
+    pub occlusion: Option<Occlusion>,
+    problems: Vec<String>,
+    collision: OnceLock<LevelCollision>,
+}
+
+/// How much a level holds, over all its chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    pub tfrags: usize,
+    pub ties: usize,
+    pub shrubs: usize,
+    pub mobys: usize,
+    pub tie_classes: usize,
+    pub shrub_classes: usize,
+    pub moby_classes: usize,
+    pub sky_shells: usize,
+    pub chunks: usize,
+    pub occlusion_cells: usize,
+    pub occlusion_masks: usize,
+    /// Of the fragments and of every instance, at the highest detail.
+    pub placed_triangles: usize,
+}
+
+impl Level {
+    pub fn game(&self) -> Game {
+        self.lumps.game
+    }
+
+    pub fn number(&self) -> u32 {
+        self.lumps.number
+    }
+
+    pub fn name(&self) -> &str {
+        &self.lumps.name
+    }
+
+    /// What was skipped or looked wrong while loading, one line each.
+    pub fn problems(&self) -> &[String] {
+        &self.problems
+    }
+
+    pub fn counts(&self) -> Counts {
+        let objects = |kind| self.of_kind(kind).len();
+        let classes = |kind| self.models.iter().filter(|model| model.kind == kind).count();
+        let grid = self.occlusion.as_ref().map(|occlusion| &occlusion.grid);
+        Counts {
+            tfrags: objects(Kind::Tfrag),
+            ties: objects(Kind::Tie),
+            shrubs: objects(Kind::Shrub),
+            mobys: objects(Kind::Moby),
+            tie_classes: classes(Kind::Tie),
+            shrub_classes: classes(Kind::Shrub),
+            moby_classes: classes(Kind::Moby),
+            sky_shells: self.sky.len(),
+            chunks: self.chunks.len(),
+            occlusion_cells: grid.map_or(0, |grid| grid.cells.len()),
+            occlusion_masks: grid.map_or(0, |grid| grid.masks.len()),
+            placed_triangles: self.objects.iter().map(|object| object.triangles).sum(),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Level {
+    /// Where the objects of one kind are in `objects`.
+    pub fn range_of(&self, kind: Kind) -> Range<usize> {
+        self.objects.partition_point(|object| object.id.kind < kind)
+            ..self.objects.partition_point(|object| object.id.kind <= kind)
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> &[Object] {
+        &self.objects[self.range_of(kind)]
+    }
+
+    /// Fragments, ties, shrubs and mobys, which come first in `objects`.
+    pub fn scenery(&self) -> &[Object] {
+        &self.objects[..self.range_of(Kind::Moby).end]
+    }
+
+    /// An object's place in `objects`.
+    pub fn position_of(&self, id: ObjectId) -> Option<usize> {
+        self.range_of(id.kind).nth(id.index)
+    }
+
+    pub fn object(&self, id: ObjectId) -> Option<&Object> {
+        self.of_kind(id.kind).get(id.index)
+    }
+
+    /// An object's model, if it has a mesh to draw.
+    pub fn mesh_model(&self, object: &Object) -> Option<&Model> {
+        object.model.filter(|_| object.shape == Shape::Mesh).map(|model| &self.models[model])
+    }
+
+    /// A class's place in `models`. A mission's class replaces the level's.
+    pub fn find_class(&self, kind: Kind, class: i32) -> Option<usize> {
+        self.models.iter().rposition(|model| model.kind == kind && model.class == Some(class))
+    }
+
+    pub fn find_texture(&self, table: TextureTable, index: usize) -> Option<usize> {
+        self.textures.iter().position(|texture| texture.table == table && texture.index == index)
+    }
+
+    /// The box around the terrain, or around all scenery where there is no terrain. It is never empty.
+    pub fn bounds(&self) -> Bounds {
+        let around =
+            |objects: &[Object]| objects.iter().fold(Bounds::EMPTY, |bounds, object| bounds.union(object.bounds));
+        let candidates = [self.of_kind(Kind::Tfrag), self.scenery()].into_iter().map(around);
+        candidates
+            .into_iter()
+            .find(|bounds| !bounds.is_empty())
+            .unwrap_or(Bounds::around(glam::Vec3::ZERO, glam::Vec3::ONE))
+    }
+}

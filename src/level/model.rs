@@ -1,0 +1,189 @@
+//! What instances share: the meshes, textures and skeleton of a class, or of one fragment.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Level, TextureTable};
+use crate::disc::lumps::Lumps;
+use crate::format::animation::{Pose, Sequence, SequenceSlot, Skeleton, TICKS_PER_SECOND};
+use crate::format::bytes::LumpId;
+use crate::format::material::Paint;
+use crate::format::mesh::{Bounds, Mesh, triangle_area};
+use crate::format::moby::Bangle;
+use crate::format::record::Origin;
+use crate::format::shrub::Billboard;
+
+/// How the game picks a level of detail.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DetailRule {
+    Fixed(usize),
+    Terrain { base: f32 },
+    Tie { middle: f32, far: f32 },
+    Moby { switch: f32 },
+}
+
+impl DetailRule {
+    /// For a bounding sphere at this depth along the view axis.
+    pub fn lod(self, depth: f32, radius: f32) -> usize {
+        match self {
+            Self::Fixed(lod) => lod,
+            Self::Terrain { base } if depth - radius >= 6.0 * base => 2,
+            Self::Terrain { base } => usize::from(depth - radius >= 4.0 * base || depth + radius >= 6.0 * base),
+            Self::Tie { far, .. } if depth > far => 2,
+            Self::Tie { middle, .. } => usize::from(depth > middle),
+            Self::Moby { switch } => usize::from(depth - radius > switch),
+        }
+    }
+}
+
+/// Which of a moby's optional parts to show.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Bangles {
+    None,
+    /// Those that follow a joint; the rest is mostly debris.
+    #[default]
+    Worn,
+    All,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rig {
+    pub skeleton: Skeleton,
+    /// The lump that holds the sequences.
+    pub lump: LumpId,
+    pub sequences: Vec<SequenceSlot>,
+    /// How a new instance stands: the start of sequence 0, unless that hides the model.
+    pub rest: Pose,
+}
+
+impl Rig {
+    pub fn sequence<'a>(&'a self, lumps: &'a Lumps, number: usize) -> Result<Sequence<'a>> {
+        let slot =
+            self.sequences.iter().find(|slot| slot.number == number).context("the class has no such sequence")?;
+        Sequence::read(lumps.bytes(self.lump), *slot, &self.skeleton)?.context("the sequence has no frames")
+    }
+
+    pub fn pose(&self, lumps: &Lumps, number: usize, seconds: f32) -> Result<Pose> {
+        self.skeleton.pose(&self.sequence(lumps, number)?.sample(seconds * TICKS_PER_SECOND)?)
+    }
+
+    /// RAC4's weapons unfold from nothing, so a first key with under half the area gives way to the bind pose.
+    pub(super) fn first_pose(&self, lumps: &Lumps, mesh: &Mesh) -> Result<Pose> {
+        if self.sequences.first().is_none_or(|slot| slot.number != 0) {
+            return Ok(Pose::default());
+        }
+        let pose = self.pose(lumps, 0, 0.0)?;
+        let area = |skin: &[Affine3A]| {
+            let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| vertex.posed(skin)).collect();
+            let triangles = mesh.parts.iter().flat_map(|part| &part.triangles);
+            triangles.map(|triangle| triangle_area(triangle.map(|corner| positions[corner as usize]))).sum::<f32>()
+        };
+        Ok(if area(&pose.skin) < area(&[]) / 2.0 { Pose::default() } else { pose })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub kind: Kind,
+    /// Fragments and loose mobys have no number.
+    pub class: Option<i32>,
+    /// Its class table entry, and its own header.
+    pub entry: Option<Origin>,
+    pub header: Option<Origin>,
+    /// Highest detail first. Any can be empty or absent.
+    pub lods: Vec<Mesh>,
+    pub detail_rule: DetailRule,
+    /// What each texture slot names in the level's textures.
+    pub textures: Arc<[Option<usize>]>,
+    /// Around the meshes shown by default, bound and at rest.
+    pub bounds: Bounds,
+    /// Ties and shrubs: what each instance lights to make its palette.
+    pub light_normals: Vec<Vec3>,
+    pub glow: Option<[u8; 4]>,
+    /// Shrubs: the far picture, and its place in the level's textures.
+    pub billboard: Option<(Billboard, usize)>,
+    /// Mobys: a reflective layer over parts of the mesh.
+    pub metal: Mesh,
+    pub bangles: Vec<Bangle>,
+    pub rig: Option<Rig>,
+}
+
+impl Model {
+    pub fn new(kind: Kind, class: Option<i32>, textures: Arc<[Option<usize>]>) -> Self {
+        Self {
+            kind,
+            class,
+            entry: None,
+            header: None,
+            lods: Vec::new(),
+            detail_rule: DetailRule::Fixed(0),
+            textures,
+            bounds: Bounds::EMPTY,
+            light_normals: Vec::new(),
+            glow: None,
+            billboard: None,
+            metal: Mesh::default(),
+            bangles: Vec::new(),
+            rig: None,
+        }
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.lods.first().map_or(0, Mesh::triangle_count)
+    }
+
+    /// The level of detail that stands in for `wanted`: the nearest one that exists and is no coarser.
+    pub fn available_lod(&self, wanted: usize) -> usize {
+        self.lods.iter().take(wanted + 1).rposition(|mesh| !mesh.parts.is_empty()).unwrap_or(0)
+    }
+
+    /// The highest detail, and the chosen bangles.
+    pub fn meshes(&self, bangles: Bangles) -> impl Iterator<Item = &Mesh> {
+        let shown = self
+            .bangles
+            .iter()
+            .filter(move |bangle| bangles == Bangles::All || (bangles == Bangles::Worn && bangle.is_worn()));
+        self.lods.iter().take(1).chain(shown.map(|bangle| &bangle.high))
+    }
+
+    /// The skinning matrices of the rest pose; none for the bind pose.
+    pub fn rest_skin(&self) -> &[Affine3A] {
+        self.rig.as_ref().map_or(&[], |rig| &rig.rest.skin)
+    }
+
+    /// Tidies the meshes and measures them.
+    pub(super) fn finish(&mut self) {
+        self.lods.iter_mut().for_each(Mesh::drop_degenerate);
+        let vertices = self.meshes(Bangles::Worn).flat_map(|mesh| &mesh.vertices);
+        self.bounds = Bounds::of(vertices.flat_map(|vertex| [vertex.position, vertex.posed(self.rest_skin())]));
+    }
+}
+
+impl Level {
+    /// The texture that a surface of this model wears. An empty slot has none.
+    #[doc(hidden)]
+    pub fn texture_of(&self, model: &Model, paint: Paint) -> Option<usize> {
+        match paint {
+            Paint::Slot(slot) => *model.textures.get(usize::from(slot))?,
+            Paint::Plain => None,
+            Paint::Chrome => self.find_texture(TextureTable::Chrome, 0),
+            Paint::Glass => self.find_texture(TextureTable::Glass, 0),
+        }
+    }
+}

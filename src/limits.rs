@@ -1,0 +1,49 @@
+//! Limits on untrusted input, each well above anything on a retail disc.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Result, ensure};
+
+/// Bytes of one lump, stored or decompressed. The console has 32 MiB of memory.
+pub const LUMP_BYTES: usize = 256 << 20;
+/// Records in one table of instances, fragments or mappings.
+pub const INSTANCES: usize = 200_000;
+/// Entries in one table of classes or textures.
+pub const CLASSES: usize = 8192;
+/// Pixels along one side of a texture.
+pub const TEXTURE_SIDE: usize = 2048;
+/// Slots visited in one occlusion or collision grid.
+pub const GRID_SLOTS: usize = 8_000_000;
+/// Distance from the origin, in world units. The games keep within 1,024.
+pub const COORDINATE: f32 = 1.0e6;
+/// Bytes that decoding one level may produce.
+pub const DECODED_BYTES: usize = 768 << 20;
+
+/// Refuses a count that is past its limit.
+pub fn check(what: &str, count: usize, limit: usize) -> Result<usize> {
+    ensure!(count <= limit, "{count} {what} is past the limit of {limit}");
+    Ok(count)
+}
+
+/// False for NaN, infinite and huge values.
+pub fn is_sane(point: glam::Vec3) -> bool {
+    point.abs().cmple(glam::Vec3::splat(COORDINATE)).all()
+}
+
+/// What is left of [`DECODED_BYTES`]. Offsets can be shared, so the size of the input does not bound the work.
+#[derive(Default)]
+pub struct Budget {
+    spent: AtomicUsize,
+}
+
+impl Budget {
+    pub fn spend(&self, bytes: usize) -> Result<()> {
+        let before = self.spent.fetch_add(bytes, Ordering::Relaxed);
+        ensure!(
+            before + bytes <= DECODED_BYTES,
+            "the level decodes to more than the limit of {} MiB",
+            DECODED_BYTES >> 20
+        );
+        Ok(())
+    }
+}

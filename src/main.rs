@@ -1,0 +1,5 @@
+//! The `racview` program.
+
+fn main() -> std::process::ExitCode {
+    racview::cli::main()
+}

@@ -1,0 +1,4 @@
+//! All tests, in one binary so that they link once.
+
+mod common;
+mod discs;
