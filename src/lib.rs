@@ -17,9 +17,13 @@
 //! tests and its benchmarks can reach them, and change without notice.
 
 #[doc(hidden)]
+pub mod analysis;
+#[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod disc;
+#[doc(hidden)]
+pub mod export;
 #[doc(hidden)]
 pub mod format;
 mod game;
@@ -28,11 +32,17 @@ pub mod level;
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
+pub mod names;
+#[doc(hidden)]
 pub mod output;
+#[doc(hidden)]
+pub mod pack;
 #[doc(hidden)]
 pub mod parse;
 #[doc(hidden)]
 pub mod progress;
+#[doc(hidden)]
+pub mod store;
 
 pub use disc::{LevelEntry, Source};
 pub use game::Game;

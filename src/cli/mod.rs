@@ -1,8 +1,12 @@
 //! The command line: one thin file per subcommand.
 
 mod args;
+mod audit;
+mod export;
+mod find;
 mod info;
 mod report;
+mod verify;
 mod visible;
 
 use std::io::ErrorKind;
@@ -23,6 +27,10 @@ struct Cli {
 enum Command {
     Info(info::Args),
     Visible(visible::Args),
+    Audit(audit::Args),
+    Find(find::Args),
+    Export(export::Args),
+    Verify(verify::Args),
     /// Print a completion script for a shell
     Completions {
         shell: clap_complete::Shell,
@@ -49,6 +57,10 @@ fn run(cli: Cli) -> Result<()> {
     match cli.command {
         Some(Command::Info(args)) => info::run(args),
         Some(Command::Visible(args)) => visible::run(args),
+        Some(Command::Audit(args)) => audit::run(args),
+        Some(Command::Find(args)) => find::run(args),
+        Some(Command::Export(args)) => export::run(args),
+        Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "racview", &mut script);

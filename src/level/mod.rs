@@ -8,6 +8,7 @@ pub mod mapping;
 mod markers;
 mod model;
 mod object;
+pub mod ray;
 mod scenery;
 mod textures;
 pub mod visibility;

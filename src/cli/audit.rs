@@ -1,0 +1,8 @@
+//! `racview audit`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}
