@@ -101,6 +101,14 @@ pub struct LevelHeader {
     pub missions: Vec<Option<Extent>>,
 }
 
+impl LevelHeader {
+    /// Every range that is read.
+    pub fn extents(&self) -> impl Iterator<Item = Extent> {
+        let single = [&self.data, &self.gameplay, &self.pal_gameplay, &self.art_instances];
+        single.into_iter().chain(&self.chunks).chain(&self.mission_instances).chain(&self.missions).flatten().copied()
+    }
+}
+
 impl HeaderForm {
     pub fn read(&self, header: Bytes, base: u64) -> Result<LevelHeader> {
         let one = |at: Option<usize>| at.map_or(Ok(None), |at| Extent::read(header, at, base, SECTOR));

@@ -121,6 +121,22 @@ impl Source {
         &self.levels
     }
 
+    /// A short hash of the level headers, or of a whole loose file. Every container of one disc gives the same.
+    #[doc(hidden)]
+    pub fn identity(&self) -> String {
+        let mut hash = crc32fast::Hasher::new();
+        for level in &self.levels {
+            match &level.content {
+                Content::Level(header) => {
+                    hash.update(&header.number.to_le_bytes());
+                    header.extents().for_each(|extent| hash.update(bytemuck::bytes_of(&[extent.offset, extent.len])));
+                }
+                Content::Class(_) => hash.update(&self.image.read(0, self.image.size() as usize).unwrap_or_default()),
+            }
+        }
+        format!("{:08x}", hash.finalize())
+    }
+
     #[doc(hidden)]
     pub fn boot(&self) -> Option<&Boot> {
         self.boot.as_ref()
