@@ -1,0 +1,77 @@
+//! Rays against a level's collision.
+
+use glam::{Affine3A, Vec3};
+
+use super::Ray;
+use super::tree::{MISS, Tree, Triangle};
+use crate::format::mesh::Bounds;
+use crate::level::{Kind, LevelCollision, ObjectId};
+
+#[derive(Clone, Copy, Debug)]
+pub struct CollisionOptions {
+    /// Only this chunk's, or every chunk's.
+    pub chunk: Option<u8>,
+    pub faces: bool,
+    pub hero_groups: bool,
+}
+
+impl Default for CollisionOptions {
+    fn default() -> Self {
+        Self { chunk: None, faces: true, hero_groups: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CollisionHit {
+    /// Numbered as [`LevelCollision::faces`] and [`LevelCollision::hero_groups`] are.
+    pub id: ObjectId,
+    pub distance: f32,
+    pub position: Vec3,
+    /// On the side that the ray came from.
+    pub normal: Vec3,
+    /// A face's type byte. Hero groups have none.
+    pub surface: Option<u8>,
+}
+
+#[derive(Clone, Copy)]
+struct Piece {
+    triangle: Triangle,
+    id: ObjectId,
+    chunk: u8,
+    surface: Option<u8>,
+}
+
+pub struct CollisionRays {
+    tree: Tree<Piece>,
+}
+
+impl CollisionRays {
+    pub fn new(collision: &LevelCollision) -> Self {
+        let piece = |corners: [Vec3; 3], id, chunk, surface| {
+            (Bounds::of(corners), Piece { triangle: Triangle::new(corners), id, chunk, surface })
+        };
+        let faces = collision.faces().enumerate().flat_map(|(index, (chunk, face))| {
+            let id = ObjectId::new(Kind::Collision, index);
+            face.triangles().map(move |corners| piece(corners, id, chunk, Some(face.surface)))
+        });
+        let walls = collision.hero_groups().enumerate().flat_map(|(index, (chunk, group))| {
+            let id = ObjectId::new(Kind::HeroCollision, index);
+            group.triangles.iter().map(move |&corners| piece(corners, id, chunk, None))
+        });
+        Self { tree: Tree::new(faces.chain(walls)) }
+    }
+
+    pub fn cast(&self, ray: Ray, options: &CollisionOptions) -> Option<CollisionHit> {
+        let mut nearest = None;
+        self.tree.walk(ray.for_tree()?, |ray, piece| {
+            let is_wanted = options.chunk.is_none_or(|chunk| chunk == piece.chunk)
+                && if piece.id.kind == Kind::Collision { options.faces } else { options.hero_groups };
+            let Some((distance, weights)) = piece.triangle.cross(ray).filter(|_| is_wanted) else { return MISS };
+            let normal = piece.triangle.normal_facing(&Affine3A::IDENTITY, ray.direction.into());
+            let position = piece.triangle.point(weights);
+            nearest = Some(CollisionHit { id: piece.id, distance, position, normal, surface: piece.surface });
+            distance
+        });
+        nearest
+    }
+}

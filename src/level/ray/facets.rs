@@ -1,0 +1,124 @@
+//! One model's triangles as rays meet them: where they are, and how much they hide.
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::tree::{Tree, Triangle};
+use crate::format::material::{Blend, Material, Paint};
+use crate::format::mesh::{Bounds, Mesh};
+use crate::level::{Bangles, Level, Model};
+
+/// Texels with less alpha than this are cut out, and with more than `SOLID` hide what is behind them.
+const CUT_OUT: u8 = 8;
+const SOLID: u8 = 250;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Opacity {
+    CutOut,
+    SeeThrough,
+    Solid,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Facet {
+    pub triangle: Triangle,
+    uvs: [Vec2; 3],
+    pub material: Material,
+    pub texture: Option<u32>,
+    /// Unless it differs from texel to texel.
+    opacity: Option<Opacity>,
+    /// The least choice of bangles that shows it.
+    needs: Bangles,
+}
+
+impl Facet {
+    #[inline]
+    pub fn is_shown(&self, bangles: Bangles) -> bool {
+        self.needs as u8 <= bangles as u8
+    }
+
+    pub fn uv(&self, weights: Vec3) -> Vec2 {
+        self.uvs[0] * weights.x + self.uvs[1] * weights.y + self.uvs[2] * weights.z
+    }
+
+    #[inline]
+    pub fn opacity(&self, level: &Level, weights: Vec3) -> Opacity {
+        self.opacity.unwrap_or_else(|| self.texel_opacity(level, weights))
+    }
+
+    fn texel_opacity(&self, level: &Level, weights: Vec3) -> Opacity {
+        let texture = self.texture.and_then(|texture| level.textures.get(texture as usize));
+        match texture.map_or(u8::MAX, |texture| texture.picture.texel(self.uv(weights), self.material.clamp)[3]) {
+            ..CUT_OUT => Opacity::CutOut,
+            SOLID.. if self.material.blend == Blend::Alpha => Opacity::Solid,
+            _ => Opacity::SeeThrough,
+        }
+    }
+}
+
+pub(super) struct ModelFacets {
+    /// In the rest pose, with every bangle.
+    pub tree: Tree<Facet>,
+    bind_bounds: Bounds,
+    /// For each joint, the box around the vertices that it moves.
+    joint_bounds: Vec<Bounds>,
+}
+
+impl ModelFacets {
+    pub fn new(level: &Level, model: &Model) -> Self {
+        let vertices = || meshes(model).flat_map(|(_, mesh)| &mesh.vertices);
+        let mut joint_bounds = Vec::new();
+        for vertex in vertices().filter(|_| model.rig.is_some()) {
+            for (joint, _) in vertex.joints.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0) {
+                let joint = usize::from(joint);
+                joint_bounds.resize(joint_bounds.len().max(joint + 1), Bounds::EMPTY);
+                joint_bounds[joint] = joint_bounds[joint].union(Bounds::of([vertex.position]));
+            }
+        }
+        Self {
+            tree: Tree::new(posed(level, model, model.rest_skin())),
+            bind_bounds: Bounds::of(vertices().map(|vertex| vertex.position)),
+            joint_bounds,
+        }
+    }
+
+    /// A box around the model in any pose, found without moving its vertices.
+    pub fn posed_bounds(&self, skin: &[Affine3A]) -> Bounds {
+        let moved = self.joint_bounds.iter().zip(skin).map(|(bounds, &matrix)| bounds.transformed(matrix));
+        moved.fold(self.bind_bounds, Bounds::union)
+    }
+}
+
+fn meshes(model: &Model) -> impl Iterator<Item = (Bangles, &Mesh)> {
+    let bangles =
+        model.bangles.iter().map(|bangle| (if bangle.is_worn() { Bangles::Worn } else { Bangles::All }, &bangle.high));
+    model.meshes(Bangles::None).map(|mesh| (Bangles::None, mesh)).chain(bangles)
+}
+
+/// Every triangle of a model in a pose, with its box.
+pub(super) fn posed(level: &Level, model: &Model, skin: &[Affine3A]) -> Vec<(Bounds, Facet)> {
+    let mut facets = Vec::new();
+    for (needs, mesh) in meshes(model) {
+        let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| vertex.posed(skin)).collect();
+        for part in &mesh.parts {
+            let (material, texture) = (part.material, level.texture_of(model, part.material.paint));
+            let has_alpha = texture.is_some_and(|texture| !level.textures[texture].picture.opaque);
+            let opacity = match material.blend {
+                _ if material.paint == Paint::Glass => Some(Opacity::SeeThrough),
+                Blend::Opaque => Some(Opacity::Solid),
+                Blend::Alpha | Blend::AddByAlpha if has_alpha => None,
+                Blend::Alpha => Some(Opacity::Solid),
+                Blend::Add(_) | Blend::AddByAlpha => Some(Opacity::SeeThrough),
+            };
+            let texture = texture.map(|texture| texture as u32);
+            facets.extend(part.triangles.iter().map(|&indices| {
+                let corners = indices.map(|index| positions[index as usize]);
+                let uvs = mesh.corners(indices).map(|vertex| vertex.uv);
+                (
+                    Bounds::of(corners),
+                    Facet { triangle: Triangle::new(corners), uvs, material, texture, opacity, needs },
+                )
+            }));
+        }
+    }
+    facets
+}
