@@ -4,6 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, ensure};
 
+/// Bytes of a disc image inside a container. A dual-layer DVD in raw sectors is under 10 GiB.
+pub const IMAGE_BYTES: usize = 12 << 30;
+/// Bytes in one block of a CSO or ZSO, or one hunk of a CHD.
+pub const BLOCK_BYTES: usize = 4 << 20;
+/// Bytes of all the files in a zip of custom maps.
+pub const ZIPPED_BYTES: usize = 1 << 30;
 /// Bytes of one lump, stored or decompressed. The console has 32 MiB of memory.
 pub const LUMP_BYTES: usize = 256 << 20;
 /// Records in one table of instances, fragments or mappings.

@@ -21,6 +21,10 @@ impl Extent {
         let [offset, len] = bytes.get::<[i32; 2]>(at)?;
         Ok((offset >= 0 && len > 0).then(|| Self { offset: base + offset as u64 * unit, len: len as u64 * unit }))
     }
+
+    pub fn end(self) -> u64 {
+        self.offset + self.len
+    }
 }
 
 /// Where one form of level header keeps its fields. Each is a range of sectors, or the first of a row of them.

@@ -1,4 +1,4 @@
-//! The little of ISO 9660 that is needed: the root directory, for `SYSTEM.CNF`. Levels are found by sector.
+//! The little of ISO 9660 that is needed: `SYSTEM.CNF`, and a few names. Levels are found by sector.
 //!
 //! General readers check the volume size and the path tables, which rebuilt images get wrong.
 
@@ -6,6 +6,11 @@ use anyhow::Result;
 
 use super::image::{Image, SECTOR};
 use crate::format::bytes::{Bytes, LumpId};
+
+pub const DESCRIPTOR_SECTOR: u64 = 16;
+pub const MAGIC: &[u8] = b"\x01CD001";
+const DIRECTORY_SECTORS: usize = 16;
+const MOST_FOLDERS: usize = 32;
 
 /// What `SYSTEM.CNF` says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,46 +20,82 @@ pub struct Boot {
     pub is_pal: bool,
 }
 
-pub struct RootFile {
+pub struct Entry {
+    /// In upper case.
     pub name: String,
     pub sector: u64,
+    size: usize,
+    is_folder: bool,
 }
 
-pub fn root_files(image: &Image) -> Result<Vec<RootFile>> {
-    let descriptor = image.read(16 * SECTOR, SECTOR as usize)?;
-    anyhow::ensure!(descriptor.starts_with(b"\x01CD001"), "there is no ISO 9660 volume");
-    let root = Bytes::new(LumpId::Header, &descriptor).tail(0x9C)?;
-    let directory = image.read(root.u32(2)? as u64 * SECTOR, root.u32(0xA)?.min(64 * SECTOR as usize))?;
-    let mut files = Vec::new();
-    for sector in directory.chunks(SECTOR as usize) {
-        let mut record = Bytes::new(LumpId::Header, sector);
-        while let Ok(length @ 1..) = record.u8(0) {
-            let name = String::from_utf8_lossy(record.slice(0x21, record.u8(0x20)?)?.data());
-            files.push(RootFile { name: name.trim_end_matches(";1").to_uppercase(), sector: record.u32(2)? as u64 });
-            record = record.tail(length)?;
+pub struct Volume {
+    /// In bytes, as the descriptor states it. Rebuilt images can state too little.
+    pub size: u64,
+    /// The descriptor names Wrench as the publisher or preparer.
+    pub is_rebuilt: bool,
+    pub root: Vec<Entry>,
+}
+
+impl Volume {
+    pub fn read(image: &Image) -> Option<Self> {
+        let descriptor = image.read(DESCRIPTOR_SECTOR * SECTOR, SECTOR as usize).ok()?;
+        let descriptor = Some(Bytes::new(LumpId::Header, &descriptor)).filter(|_| descriptor.starts_with(MAGIC))?;
+        let root = entry(descriptor.tail(0x9C).ok()?).ok()?;
+        Some(Self {
+            size: descriptor.u32(0x50).ok()? as u64 * SECTOR,
+            is_rebuilt: descriptor.data().windows(6).any(|text| text == b"WRENCH"),
+            root: list(image, &root),
+        })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.root.iter().any(|entry| entry.name == name)
+    }
+
+    /// The sector of each `LEVELn.WAD` in a folder of the root.
+    pub fn level_files(&self, image: &Image) -> Vec<u64> {
+        let folders = self.root.iter().filter(|entry| entry.is_folder).take(MOST_FOLDERS);
+        let is_level = |file: &Entry| file.name.starts_with("LEVEL") && file.name.ends_with(".WAD");
+        folders.flat_map(|folder| list(image, folder)).filter(is_level).map(|file| file.sector).take(100).collect()
+    }
+}
+
+fn entry(record: Bytes) -> Result<Entry> {
+    let name = String::from_utf8_lossy(record.slice(0x21, record.u8(0x20)?)?.data());
+    Ok(Entry {
+        name: name.trim_end_matches(";1").to_uppercase(),
+        sector: record.u32(2)? as u64,
+        size: record.u32(0xA)?,
+        is_folder: record.u8(0x19)? & 2 != 0,
+    })
+}
+
+/// As much of a folder as can be read, without its entries for itself and its parent.
+fn list(image: &Image, folder: &Entry) -> Vec<Entry> {
+    let size = folder.size.min(DIRECTORY_SECTORS * SECTOR as usize);
+    let mut entries = Vec::new();
+    for mut sector in image.read(folder.sector * SECTOR, size).unwrap_or_default().chunks(SECTOR as usize) {
+        while let Some(&length @ 1..) = sector.first() {
+            entries.extend(entry(Bytes::new(LumpId::Header, sector)));
+            sector = sector.get(length.into()..).unwrap_or_default();
         }
     }
-    Ok(files)
+    entries.retain(|entry| entry.name != "\0" && entry.name != "\x01");
+    entries
 }
 
-pub fn boot(image: &Image) -> Option<Boot> {
-    let listed = root_files(image)
-        .unwrap_or_default()
-        .into_iter()
-        .find(|file| file.name == "SYSTEM.CNF")
-        .map(|file| file.sector);
+pub fn boot(image: &Image, volume: Option<&Volume>) -> Option<Boot> {
+    let listed = volume.and_then(|volume| volume.root.iter().find(|file| file.name == "SYSTEM.CNF"));
     // Without a readable directory, these are where RAC1 and the sequels keep the file.
-    listed
-        .into_iter()
-        .chain([289, 1000])
-        .find_map(|sector| parse(&String::from_utf8_lossy(&image.read(sector * SECTOR, 256).ok()?)))
+    let mut sectors = listed.map(|file| file.sector).into_iter().chain([289, 1000]);
+    sectors.find_map(|sector| parse(&String::from_utf8_lossy(&image.read(sector * SECTOR, 256).ok()?)))
 }
 
 fn parse(text: &str) -> Option<Boot> {
     let value = |key: &str| {
         text.split(['\r', '\n', '\0'])
             .filter_map(|line| line.split_once('='))
-            .find(|(name, _)| name.trim() == key)
+            .find(|(name, _)| name.trim().eq_ignore_ascii_case(key))
             .map(|(_, value)| value.trim())
     };
     // These reach terminals and file names, so nothing but a serial's own characters may pass.
@@ -64,6 +105,13 @@ fn parse(text: &str) -> Option<Boot> {
     Some(Boot {
         serial: plain(executable),
         version: plain(value("VER").unwrap_or_default()),
-        is_pal: value("VMODE") == Some("PAL"),
+        is_pal: value("VMODE").is_some_and(|mode| mode.eq_ignore_ascii_case("PAL")),
     })
+}
+
+impl Boot {
+    /// The serial's letters and digits, which is how serials are compared: `SCUS97199`.
+    pub fn catalogue_number(&self) -> String {
+        self.serial.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_uppercase()
+    }
 }

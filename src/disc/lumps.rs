@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::header::{self, Extent, LevelHeader};
-use super::{ClassKind, Content, Source};
+use super::{ClassKind, Content, Source, global};
 use crate::Game;
 use crate::format::bytes::{Bytes, LumpId, Span};
 use crate::format::gameplay::Gameplay;
@@ -71,30 +71,17 @@ impl Source {
     /// Only the `wanted` lumps, which saves nearly all the time when the core data is not among them.
     #[doc(hidden)]
     pub fn read_some_lumps(&self, number: u32, mission: Option<u8>, wanted: impl Fn(LumpId) -> bool) -> Result<Lumps> {
-        let entry = self.find_level(Some(&number.to_string()))?;
-        if let Some(reason) = &entry.unavailable {
-            bail!("{reason}");
-        }
-        let (game, name) = (self.game, entry.name.clone());
-        let mut lumps = Lumps {
-            game,
-            number,
-            name,
-            class_kind: None,
-            missions: Vec::new(),
-            mission,
-            all: BTreeMap::new(),
-            problems: Vec::new(),
-        };
-        let mut plan = match &entry.content {
+        let (mut lumps, content) = self.no_lumps(number)?;
+        lumps.mission = mission;
+        let mut plan = match content {
             Content::Class(kind) => {
                 lumps.class_kind = Some(*kind);
                 vec![(LumpId::ClassFile, vec![Extent { offset: 0, len: self.image.size() }])]
             }
             Content::Level(header) => {
                 let mut plan = self.plan_core(header)?;
-                plan.extend(self.plan_chunks(header)?);
-                for (number, files) in self.plan_missions(header)? {
+                plan.extend(self.plan_chunks(header, &mut lumps.problems));
+                for (number, files) in self.plan_missions(header) {
                     lumps.missions.push(number);
                     plan.extend(files.into_iter().filter(|_| mission == Some(number)));
                 }
@@ -102,10 +89,57 @@ impl Source {
             }
         };
         if let Some(absent) = mission.filter(|mission| !lumps.missions.contains(mission)) {
+            ensure!(!lumps.missions.is_empty(), "it has no missions");
             bail!("it has no mission {absent}. Its missions are {:?}", lumps.missions);
         }
-
+        if self.is_disc {
+            let parts = global::find(&self.image, self.game).into_iter();
+            plan.extend(parts.map(|(part, extent)| (LumpId::Global(part), vec![extent])));
+        }
         plan.retain(|(id, _)| wanted(*id));
+        if plan.contains(&(LumpId::Gameplay, Vec::new())) {
+            let advice = if self.is_custom_map { ". Put the map's .world file beside its .wad file" } else { "" };
+            lumps.problems.push(format!("gameplay: there is no gameplay file, so nothing is placed or lit{advice}"));
+        }
+        self.read_plan(&plan, lumps)
+    }
+
+    /// The lumps of each of a level's missions in turn, without the level's own.
+    #[doc(hidden)]
+    pub fn read_missions(&self, number: u32) -> Result<impl Iterator<Item = Result<Lumps>>> {
+        let (none, content) = self.no_lumps(number)?;
+        let plans = if let Content::Level(header) = content { self.plan_missions(header) } else { Vec::new() };
+        Ok(plans
+            .into_iter()
+            .map(move |(mission, plan)| self.read_plan(&plan, Lumps { mission: Some(mission), ..none.clone() })))
+    }
+
+    /// RAC4: the gameplay file that the level header names, which should repeat the one in the level data.
+    #[doc(hidden)]
+    pub fn read_gameplay_copy(&self, number: u32) -> Result<Option<Lump>> {
+        let Content::Level(header) = self.no_lumps(number)?.1 else { return Ok(None) };
+        self.read_first(LumpId::Gameplay, header.gameplay.as_slice())
+    }
+
+    fn no_lumps(&self, number: u32) -> Result<(Lumps, &Content)> {
+        let entry = self.find_level(Some(&number.to_string()))?;
+        if let Some(reason) = &entry.unavailable {
+            bail!("{reason}");
+        }
+        let lumps = Lumps {
+            game: self.game,
+            number,
+            name: entry.name.clone(),
+            class_kind: None,
+            missions: Vec::new(),
+            mission: None,
+            all: BTreeMap::new(),
+            problems: Vec::new(),
+        };
+        Ok((lumps, &entry.content))
+    }
+
+    fn read_plan(&self, plan: &Plan, mut lumps: Lumps) -> Result<Lumps> {
         let results: Vec<_> = plan.par_iter().map(|(id, places)| (*id, self.read_first(*id, places))).collect();
         for (id, result) in results {
             match result {
@@ -117,6 +151,28 @@ impl Source {
             }
         }
         Ok(lumps)
+    }
+
+    /// Marks the levels that the end of the image has cut into.
+    pub(super) fn with_losses_marked(mut self) -> Self {
+        for index in 0..self.levels.len() {
+            if matches!(&self.levels[index].content, Content::Level(header) if self.is_cut_off(header)) {
+                self.levels[index].unavailable = Some("the file is cut off before this level ends".to_owned());
+            }
+        }
+        self
+    }
+
+    /// A range can pass the end harmlessly, as the last one of a retail level file does, so the lumps decide.
+    fn is_cut_off(&self, level: &LevelHeader) -> bool {
+        let size = self.image.size();
+        let Some(data) = level.data else { return false };
+        if self.is_disc && level.extents().all(|extent| extent.end() <= size) {
+            return false;
+        }
+        let is_lost = |&place: &Extent| self.stored(place).is_ok_and(|(stored, _)| stored.end() > size);
+        let lacks_a_lump = |plan: Plan| plan.iter().any(|(_, places)| !places.is_empty() && places.iter().all(is_lost));
+        self.plan_core(level).map_or(data.end() > size, lacks_a_lump)
     }
 
     fn plan_core(&self, level: &LevelHeader) -> Result<Plan> {
@@ -151,11 +207,14 @@ impl Source {
     }
 
     /// Chunk 0 repeats the core's terrain and collision, so it is not read.
-    fn plan_chunks(&self, level: &LevelHeader) -> Result<Plan> {
+    fn plan_chunks(&self, level: &LevelHeader, problems: &mut Vec<String>) -> Plan {
         let mut plan = Plan::new();
         for (number, chunk) in (0..).zip(&level.chunks).skip(1) {
             let Some(chunk) = chunk else { continue };
-            let head = self.image.read(chunk.offset, 8)?;
+            let head = self.image.read(chunk.offset, 8).unwrap_or_default();
+            if head.len() < 8 {
+                problems.push(format!("chunk {number} skipped: the file is cut off or damaged there"));
+            }
             let offsets = Bytes::new(LumpId::Header, &head).values::<i32>();
             for (id, offset) in [LumpId::ChunkTerrain(number), LumpId::ChunkCollision(number)].into_iter().zip(offsets)
             {
@@ -167,35 +226,32 @@ impl Source {
                 }
             }
         }
-        Ok(plan)
+        plan
     }
 
     /// A slot can have a range and still hold no mission, so each one's two files decide.
-    fn plan_missions(&self, level: &LevelHeader) -> Result<Vec<(u8, Plan)>> {
+    fn plan_missions(&self, level: &LevelHeader) -> Vec<(u8, Plan)> {
         let mut missions = Vec::new();
         for ((number, range), copy) in (0..).zip(&level.missions).zip(&level.mission_instances) {
             let Some(range) = range else { continue };
-            let head = self.image.read(range.offset, 16)?;
+            let head = self.image.read(range.offset, 16).unwrap_or_default();
             let file = |at| Extent::read(Bytes::new(LumpId::Header, &head), at, level.base, 1).ok().flatten();
-            let (instances, classes) = (file(0), file(8).filter(|file| file.len > wad::HEADER_SIZE as u64));
+            let [instances, classes] = [0, 8].map(|at| file(at).filter(|file| file.len > wad::HEADER_SIZE as u64));
             if (instances.is_some() || classes.is_some()) && !self.is_stray(instances, *copy) {
                 let instances = (LumpId::MissionInstances, instances.into_iter().chain(*copy).collect());
                 missions.push((number, vec![instances, (LumpId::MissionClasses, classes.into_iter().collect())]));
             }
         }
-        Ok(missions)
+        missions
     }
 
     fn is_stray(&self, instances: Option<Extent>, uncompressed: Option<Extent>) -> bool {
-        let start = match uncompressed {
-            Some(copy) => self.image.read(copy.offset, 4).ok(),
-            // Retail instance files are tiny. A big one is not worth decompressing for every slot.
-            None => instances
-                .filter(|file| file.len < 1 << 16)
-                .and_then(|file| self.read_lump(LumpId::MissionInstances, file).ok())
-                .map(|lump| lump.bytes),
+        let start = match (uncompressed, instances) {
+            (Some(copy), _) => self.image.read(copy.offset, 4).unwrap_or_default(),
+            (None, Some(file)) => wad::start_of(&self.image.read(file.offset, 64).unwrap_or_default()),
+            (None, None) => Vec::new(),
         };
-        start.is_some_and(|bytes| bytes.starts_with(&mission::STRAY_MARK.to_le_bytes()))
+        start.starts_with(&mission::STRAY_MARK.to_le_bytes())
     }
 
     /// The first copy that reads; if none does, the first one's error.
@@ -206,15 +262,23 @@ impl Source {
             .map(Some)
     }
 
-    fn read_lump(&self, id: LumpId, place: Extent) -> Result<Lump> {
+    /// The part of a range that its lump takes, and whether that is a compressed stream.
+    fn stored(&self, place: Extent) -> Result<(Extent, bool)> {
         let stream_size = wad::stream_size(&self.image.read(place.offset, wad::HEADER_SIZE)?);
-        let may_be_plain =
-            matches!(id, LumpId::CoreIndex | LumpId::GsRam | LumpId::ClassFile | LumpId::MissionInstances);
-        anyhow::ensure!(place.offset < self.image.size(), "the image ends before it");
-        anyhow::ensure!(stream_size.is_some() || may_be_plain, "it is not a compressed stream");
         let len = stream_size.map_or(place.len, |size| place.len.min(size as u64));
-        let stored = self.image.read(place.offset, len as usize)?;
-        let bytes = if stream_size.is_some() { wad::decompress(&stored)? } else { stored };
-        Ok(Lump { bytes, stored: Some(Extent { len, ..place }), compressed: stream_size.is_some() })
+        Ok((Extent { len, ..place }, stream_size.is_some()))
+    }
+
+    fn read_lump(&self, id: LumpId, place: Extent) -> Result<Lump> {
+        use LumpId::{ClassFile, CoreIndex, Global, GsRam, MissionInstances};
+        let (place, compressed) = self.stored(place)?;
+        ensure!(place.offset < self.image.size(), "the file ends before it");
+        ensure!(
+            compressed || matches!(id, CoreIndex | GsRam | ClassFile | MissionInstances | Global(_)),
+            "it is not a compressed stream"
+        );
+        let stored = self.image.read(place.offset, place.len as usize)?;
+        let bytes = if compressed { wad::decompress(&stored)? } else { stored };
+        Ok(Lump { bytes, stored: Some(place), compressed })
     }
 }

@@ -1,19 +1,24 @@
 //! A file becomes sectors; sectors become a game, a list of levels and each level's lumps.
 
+mod archive;
+mod files;
+mod global;
 pub mod header;
 pub mod image;
 mod iso;
+mod loose;
 pub mod lumps;
+mod maps;
 mod names;
+mod open;
+mod refusal;
 pub mod toc;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use crate::Game;
-use crate::format::bytes::{Bytes, LumpId};
-use crate::format::{moby, shrub, tie};
 use crate::progress::Progress;
 use header::LevelHeader;
 use image::Image;
@@ -21,7 +26,6 @@ pub use iso::Boot;
 
 /// The word that stands for the built-in demo wherever a path is expected.
 pub const DEMO: &str = "demo";
-const DEMO_IMAGE: &[u8] = include_bytes!("../../assets/demo.iso.gz");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -57,13 +61,16 @@ pub(crate) enum Content {
     Class(ClassKind),
 }
 
-/// An open disc image, level file or class file. It is read in place and never written to.
+/// An open disc image, level file, custom map or class file. It is never written to.
 pub struct Source {
     image: Image,
     files: Vec<PathBuf>,
     game: Game,
     boot: Option<Boot>,
     levels: Vec<LevelEntry>,
+    is_disc: bool,
+    is_rebuilt: bool,
+    is_custom_map: bool,
 }
 
 impl Source {
@@ -77,33 +84,9 @@ impl Source {
         Self::open(DEMO)
     }
 
-    #[doc(hidden)]
-    pub fn open_with(path: &Path, hints: Hints, progress: &Progress) -> Result<Self> {
-        if path == Path::new(DEMO) {
-            return Self::from_image(Image::from_gzip(DEMO_IMAGE)?, hints);
-        }
-        let open = || Self::from_image(Image::open(path, progress)?, hints);
-        let source = open().with_context(|| format!("cannot open {}", path.display()))?;
-        Ok(Self { files: vec![path.to_owned()], ..source })
-    }
-
-    #[doc(hidden)]
-    pub fn from_image(image: Image, hints: Hints) -> Result<Self> {
-        let boot = iso::boot(&image);
-        let entry = |number, name, content| LevelEntry { number, name, unavailable: None, content };
-        let (game, levels) = if let Some((game, headers)) = toc::read(&image)? {
-            let levels = headers.into_iter().map(|header| {
-                entry(header.number, names::level_name(game, header.number), Content::Level(header.into()))
-            });
-            (game, levels.collect())
-        } else if let Some(boot) = boot {
-            bail!("it is the disc of another PS2 game ({}). racview reads the four Ratchet & Clank games", boot.serial);
-        } else if let Some((game, kind)) = recognise_class(&image, hints)? {
-            (game, vec![entry(0, format!("Loose {kind} class"), Content::Class(kind))])
-        } else {
-            bail!("it is not a disc image, a level file or a class file. Open an image of your disc, such as an ISO");
-        };
-        Ok(Self { image, files: Vec::new(), game, boot, levels })
+    fn new(image: Image, game: Game, levels: Vec<LevelEntry>) -> Self {
+        let (is_disc, is_rebuilt, is_custom_map) = (false, false, false);
+        Self { image, files: Vec::new(), game, boot: None, levels, is_disc, is_rebuilt, is_custom_map }
     }
 
     /// The game, as told by the structure of the data.
@@ -142,6 +125,18 @@ impl Source {
         self.boot.as_ref()
     }
 
+    /// Bytes of data, not counting any container.
+    #[doc(hidden)]
+    pub fn size(&self) -> u64 {
+        self.image.size()
+    }
+
+    /// Whether the disc says that a modding tool made it.
+    #[doc(hidden)]
+    pub fn is_rebuilt(&self) -> bool {
+        self.is_rebuilt
+    }
+
     /// The files being read, which no output may replace. The demo has none.
     #[doc(hidden)]
     pub fn files(&self) -> &[PathBuf] {
@@ -170,20 +165,4 @@ impl Source {
             _ => bail!("\"{wanted}\" could be level {}. Give its number", list(&found)),
         }
     }
-}
-
-/// A class has no magic number, so the tests run from the strictest to the loosest.
-fn recognise_class(image: &Image, hints: Hints) -> Result<Option<(Game, ClassKind)>> {
-    if image.size() > 32 << 20 {
-        return Ok(None);
-    }
-    let file = image.read(0, image.size() as usize)?;
-    let class = Bytes::new(LumpId::ClassFile, &file);
-    let tests = [
-        (ClassKind::Shrub, shrub::recognise(class).then_some(Game::Rac4)),
-        (ClassKind::Tie, tie::recognise(class)),
-        (ClassKind::Moby, moby::recognise(class)),
-    ];
-    let found = tests.into_iter().find(|&(kind, game)| hints.kind.map_or(game.is_some(), |wanted| wanted == kind));
-    Ok(found.map(|(kind, game)| (hints.game.or(game).unwrap_or(Game::Rac4), kind)))
 }

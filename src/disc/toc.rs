@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::header::{self, LevelHeader};
+use super::header::{self, Extent, LevelHeader};
 use super::image::{Image, SECTOR};
-use super::iso;
-use crate::Game;
+use super::iso::Volume;
+use super::refusal;
 use crate::format::bytes::{Bytes, LumpId};
+use crate::{Game, limits};
 
 pub const RAC1_SECTOR: u64 = 1500;
 pub const RAC1_SIZE: usize = 0x2960;
@@ -17,17 +18,17 @@ pub const SEQUEL_SECTOR: u64 = 1001;
 /// RAC3's headers run to sector 1462.
 const SEQUEL_SIZE: usize = 0x20_0000;
 const LEVEL_SIZES: [usize; 3] = [0x60, 0x68, 0xC68];
+/// The level header of RAC4's public beta.
+pub const BETA_LEVEL_SIZE: usize = 0xC70;
 /// Audio and scene headers.
 pub const OTHER_SIZES: [usize; 7] = [0x1018, 0x1818, 0x2A0, 0x1000, 0x137C, 0x26F0, 0x2420];
 
-/// The game and its levels by rising number, or `None` if the image is of none of the four.
+/// The game and its levels, or `None` if the image is of none of the four.
 pub fn read(image: &Image) -> Result<Option<(Game, Vec<LevelHeader>)>> {
     let (mut game, mut levels) = (Game::Rac1, rac1_levels(image)?);
     if levels.is_empty() {
         (game, levels) = sequel_levels(image)?;
     }
-    levels.sort_by_key(|level| level.number);
-    levels.dedup_by_key(|level| level.number);
     Ok((!levels.is_empty()).then_some((game, levels)))
 }
 
@@ -46,8 +47,22 @@ fn rac1_levels(image: &Image) -> Result<Vec<LevelHeader>> {
         sectors.into_iter().filter_map(read).collect::<Vec<_>>()
     };
     // Trying every entry costs a seek each, so the retail place comes first.
-    let usual = if table.len() == RAC1_SIZE { levels_from(RAC1_LEVEL_TABLE) } else { Vec::new() };
+    let mut usual = Vec::new();
+    if table.len() == RAC1_SIZE {
+        usual = levels_from(RAC1_LEVEL_TABLE);
+        usual.extend(lost_rac1_levels(&table[RAC1_LEVEL_TABLE..], image.size()));
+    }
     Ok(if usual.is_empty() { levels_from(8) } else { usual })
+}
+
+/// RAC1's headers lie with their levels, so a cut-off image loses both. Such a level is known only by its slot.
+fn lost_rac1_levels(table: &[u8], image_size: u64) -> impl Iterator<Item = LevelHeader> {
+    let slots = Bytes::new(LumpId::Header, table).values::<[u32; 2]>().zip(0..);
+    slots.filter_map(move |([sector, _], number)| {
+        let header = Extent { offset: u64::from(sector) * SECTOR, len: SECTOR };
+        let is_lost = header.end() > image_size && header.offset < limits::IMAGE_BYTES as u64;
+        is_lost.then(|| LevelHeader { number, data: Some(header), ..LevelHeader::default() })
+    })
 }
 
 fn sequel_levels(image: &Image) -> Result<(Game, Vec<LevelHeader>)> {
@@ -56,13 +71,14 @@ fn sequel_levels(image: &Image) -> Result<(Game, Vec<LevelHeader>)> {
     let is_level = |(_, header): &(usize, Bytes)| header.u32(0).is_ok_and(|size| LEVEL_SIZES.contains(&size));
     let mut headers = toc.headers(toc.after_global_headers());
     if !headers.iter().any(is_level) {
-        headers = toc.scan().map(|table| toc.headers(table)).unwrap_or_default();
+        headers = toc.scan().map_or(headers, |table| toc.headers(table));
     }
 
     let has_size =
         |sizes: &[usize]| headers.iter().any(|(_, header)| header.u32(0).is_ok_and(|size| sizes.contains(&size)));
+    ensure!(!has_size(&[BETA_LEVEL_SIZE]), refusal::BETA);
     let level_is_first = || headers.iter().find(|header| is_level(header)).is_some_and(|(pair, _)| pair % 3 == 0);
-    let lists_rac2_file = || iso::root_files(image).is_ok_and(|files| files.iter().any(|file| file.name == "RC2.HDR"));
+    let lists_rac2_file = || Volume::read(image).is_some_and(|volume| volume.has("RC2.HDR"));
     let game = if has_size(&[0xC68]) {
         Game::Rac4
     } else if has_size(&[0x68, 0x1018, 0x137C])
@@ -88,7 +104,7 @@ impl<'a> SequelToc<'a> {
         let sectors = self.0.u32(pair).ok()?.checked_sub(SEQUEL_SECTOR as usize).filter(|&sectors| sectors > 0)?;
         let header = self.0.tail(sectors * SECTOR as usize).ok()?;
         let [size, _] = header.get::<[u32; 2]>(0).ok()?.map(|word| word as usize);
-        (LEVEL_SIZES.contains(&size) || OTHER_SIZES.contains(&size)).then_some(header)
+        (LEVEL_SIZES.contains(&size) || OTHER_SIZES.contains(&size) || size == BETA_LEVEL_SIZE).then_some(header)
     }
 
     /// RAC2's table opens with a sector number that could pass for one more header size, hence the second test.

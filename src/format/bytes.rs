@@ -30,6 +30,20 @@ pub enum LumpId {
     /// A RAC1 hand item, by class number.
     Gadget(i32),
     ClassFile,
+    Global(GlobalPart),
+}
+
+/// What RAC2 and RAC3 keep outside their levels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
+#[strum(serialize_all = "title_case")]
+pub enum GlobalPart {
+    RatchetMesh,
+    RatchetPictures,
+    WrenchMesh,
+    WrenchPictures,
+    ClankPicture,
+    ShipHull,
+    ShipPaint,
 }
 
 impl fmt::Display for LumpId {
@@ -47,6 +61,7 @@ impl fmt::Display for LumpId {
             Self::MissionClasses => f.write_str("mission classes"),
             Self::Gadget(class) => write!(f, "gadget {class}"),
             Self::ClassFile => f.write_str("class file"),
+            Self::Global(part) => write!(f, "global {}", part.to_string().to_lowercase()),
         }
     }
 }

@@ -73,7 +73,11 @@ pub fn read(block: Bytes, decoder: &mut Decoder) -> Result<Collision> {
         for (y, x_node) in slots::<u32>(grid, 4 * y_node)? {
             visit(grid.u16(x_node + 2)?)?;
             for (x, slot) in slots::<u32>(grid, x_node)? {
-                let cell = Cell::read(grid, slot, IVec3::new(x, y, z))?;
+                let Ok(cell) = Cell::read(grid, slot, IVec3::new(x, y, z)) else {
+                    decoder.budget.spend(QW * QW)?;
+                    decoder.check(false, "a cell is unreadable, and is left out");
+                    continue;
+                };
                 decoder.budget.spend(size_of::<Face>() * cell.faces + 4 * cell.vertices)?;
                 let size = (4 + 4 * cell.vertices + 4 * cell.faces + cell.quads).div_ceil(QW);
                 decoder.check(size == slot & 0xFF, "a cell's size byte does not match its counts");
@@ -86,7 +90,9 @@ pub fn read(block: Bytes, decoder: &mut Decoder) -> Result<Collision> {
                 };
                 let is_new =
                     |face: &Face| seen.insert((face.corners.map(|corner| (corner * UNITS).as_ivec3()), face.surface));
-                collision.faces.extend(cell.read_faces()?.into_iter().filter(is_new));
+                let faces = cell.read_faces();
+                decoder.check(faces.is_ok(), "a cell is unreadable, and is left out");
+                collision.faces.extend(faces.into_iter().flatten().filter(is_new));
             }
         }
     }

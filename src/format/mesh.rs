@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -87,11 +87,13 @@ impl Mesh {
         for part in &mut self.parts {
             part.triangles.retain(|triangle| {
                 let [a, b, c] = triangle.map(|index| &vertices[index as usize]);
+                if (b.position - a.position).cross(c.position - a.position).length_squared() != 0.0 {
+                    return true;
+                }
                 let coincide =
                     |p: &Vertex, q: &Vertex| p.position == q.position && p.joints == q.joints && p.weights == q.weights;
                 let moves_as_one = [b, c].iter().all(|other| other.joints == a.joints && other.weights == a.weights);
-                let is_flat = triangle_area([a.position, b.position, c.position]) == 0.0;
-                !(is_flat && (moves_as_one || coincide(a, b) || coincide(b, c) || coincide(a, c)))
+                !(moves_as_one || coincide(a, b) || coincide(b, c) || coincide(a, c))
             });
         }
         self.parts.retain(|part| !part.triangles.is_empty());
@@ -114,6 +116,37 @@ impl Mesh {
     /// What a decoder charges to the budget for this many vertices and triangles.
     pub fn cost(vertices: usize, triangles: usize) -> usize {
         vertices * size_of::<Vertex>() + triangles * size_of::<[u32; 3]>()
+    }
+}
+
+/// The output buffer of a tie or shrub packet: which of the packet's vertices is at each address.
+pub struct Addresses {
+    first: usize,
+    /// Counted from `first`, plus one; 0 is none.
+    vertices: [u16; 1024],
+}
+
+impl Addresses {
+    /// For a packet whose vertices are about to be added to `mesh`.
+    pub fn new(mesh: &Mesh) -> Self {
+        Self { first: mesh.vertices.len(), vertices: [0; 1024] }
+    }
+
+    /// Puts the mesh's next vertex at an address.
+    #[inline]
+    pub fn set(&mut self, address: i16, mesh: &Mesh) -> Result<()> {
+        let slot = self.vertices.get_mut(usize::from(address as u16)).context("a vertex has a wild address")?;
+        *slot = (mesh.vertices.len() - self.first + 1) as u16;
+        Ok(())
+    }
+
+    /// Replaces `strip` with the `length` vertices that follow a tag, three quadwords apart.
+    pub fn read_strip(&self, tag: usize, length: usize, strip: &mut Vec<u32>) -> Result<()> {
+        let slots = self.vertices.iter().skip(tag + 1).step_by(3).take(length).take_while(|&&slot| slot != 0);
+        strip.clear();
+        strip.extend(slots.map(|&slot| (self.first + usize::from(slot) - 1) as u32));
+        ensure!(strip.len() == length, "a strip reads an address with no vertex");
+        Ok(())
     }
 }
 

@@ -37,8 +37,16 @@ impl<'a> Decoder<'a> {
     }
 
     /// A self-check that holds on retail discs. Failing it costs nothing but a warning.
+    #[inline]
     pub fn check(&mut self, holds: bool, complaint: &str) {
-        if !holds && !self.warnings.iter().any(|earlier| earlier == complaint) {
+        if !holds {
+            self.warn(complaint);
+        }
+    }
+
+    #[cold]
+    fn warn(&mut self, complaint: &str) {
+        if !self.warnings.iter().any(|earlier| earlier == complaint) {
             self.warnings.push(complaint.to_owned());
         }
     }

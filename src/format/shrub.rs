@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::Decoder;
 use super::bytes::{Bytes, QW};
 use super::material::{Material, SHRUB_ORDER};
-use super::mesh::{Mesh, Vertex, class_unit, normal_from_words, uv_from_words, vec3_from_words};
+use super::mesh::{Addresses, Mesh, Vertex, class_unit, normal_from_words, uv_from_words, vec3_from_words};
 use super::record::layout;
 use super::vif;
 
@@ -84,19 +84,21 @@ fn packet(list: Bytes, unit: f32, normals: &[Vec3], mesh: &mut Mesh, decoder: &m
     decoder.budget.spend(list.len())?;
     let [control, positions, attributes] = vif::unpacks(list)?[..] else { bail!("it does not have three arrays") };
     let control = control.data;
-    let [material_count, tag_count, vertex_count] = control.get::<[u32; 3]>(0)?.map(|count| count as usize);
+    let [material_count, tag_count, vertex_count, size] = control.get::<[u32; 4]>(0)?.map(|count| count as usize);
+    let sizes = [control.len(), positions.data.len(), attributes.data.len()];
+    decoder
+        .check(sizes == [QW * size, 8 * vertex_count, 8 * vertex_count], "a packet's arrays do not match its counts");
     let mut materials = Vec::new();
     for record in control.rows(QW * (1 + tag_count), material_count, 4 * QW)? {
         materials.push((record.u32(0xC)?, Material::read(record, SHRUB_ORDER, decoder)?));
     }
 
-    let mut vertex_at = [None; 1024];
+    let mut vertex_at = Addresses::new(mesh);
     let stored =
         positions.data.array::<[i16; 4]>(0, vertex_count)?.zip(attributes.data.array::<[i16; 4]>(0, vertex_count)?);
     decoder.budget.spend(Mesh::cost(vertex_count, 0))?;
     for ([x, y, z, address], [s, t, q, normal]) in stored {
-        *vertex_at.get_mut(address as u16 as usize).context("a vertex has a wild address")? =
-            Some(mesh.vertices.len() as u32);
+        vertex_at.set(address, mesh)?;
         decoder.check(q == 4096, "a texture coordinate's q is not 1");
         // Bit 15 only tells the vector unit when to leave its loop.
         let normal = normal as u16 & 0x7FFF;
@@ -109,12 +111,14 @@ fn packet(list: Bytes, unit: f32, normals: &[Vec3], mesh: &mut Mesh, decoder: &m
         });
     }
 
+    let (mut corners, mut used) = (Vec::new(), 0);
     for tag in control.rows(QW, tag_count, QW)? {
         let (bits, address) = (tag.get::<u64>(0)?, tag.u32(0xC)?);
         let latest = materials.iter().filter(|(at, _)| *at < address).max_by_key(|(at, _)| *at);
         let material = latest.context("a strip has no material")?.1;
-        let corners = (0..bits as usize & 0x7FFF).map(|i| vertex_at.get(address + 1 + 3 * i).copied().flatten());
-        let corners: Vec<u32> = corners.collect::<Option<_>>().context("a strip reads an address with no vertex")?;
+        vertex_at.read_strip(address, bits as usize & 0x7FFF, &mut corners)?;
+        decoder.check(corners.len() >= 3, "a strip has no triangle");
+        used += corners.len();
         decoder.budget.spend(Mesh::cost(0, corners.len()))?;
         match (bits >> 47) & 7 {
             PRIMITIVE_STRIP => mesh.push_strip(material, &corners, false),
@@ -123,5 +127,7 @@ fn packet(list: Bytes, unit: f32, normals: &[Vec3], mesh: &mut Mesh, decoder: &m
         }
         crate::limits::check("materials", mesh.parts.len(), 256)?;
     }
+    // A packet is padded to six vertices.
+    decoder.check(used.max(6) == vertex_count.max(6), "a packet's strips do not use each vertex once");
     Ok(())
 }

@@ -85,6 +85,18 @@ impl<'a> Sky<'a> {
         Ok(Self { block, record, shell_count, texture_count })
     }
 
+    /// The word that holds each shell's flags from RAC3 on. In the earlier games it is 0.
+    pub fn shell_flags(&self) -> Result<Vec<usize>> {
+        let offsets = self.record.get(header::SHELLS).into_iter().take(self.shell_count);
+        offsets.map(|offset| self.block.u16(offset as usize + 2)).collect()
+    }
+
+    /// Whether a texture's record has a size.
+    pub fn has_texture(&self, index: usize) -> bool {
+        let size = self.block.get::<[i32; 2]>(self.record.usize(header::TEXTURES) + 16 * index + 8);
+        !size.is_ok_and(|size| size.iter().any(|&side| side <= 0))
+    }
+
     pub fn texture(&self, index: usize, decoder: &Decoder) -> Result<Picture> {
         let entry = self.block.get::<[u32; 4]>(self.record.usize(header::TEXTURES) + 16 * index)?;
         let [palette, pixels, width, height] = entry.map(|word| word as usize);
@@ -94,7 +106,7 @@ impl<'a> Sky<'a> {
     }
 
     /// Shell `index` of the level with this number, on which some of the turning depends.
-    pub fn shell(&self, index: usize, level: u32, decoder: &Decoder) -> Result<Shell> {
+    pub fn shell(&self, index: usize, level: u32, decoder: &mut Decoder) -> Result<Shell> {
         let game = decoder.game;
         let offset = self.record.get(header::SHELLS)[index] as usize;
         let record = shell_header::LAYOUT.read(game, self.block, offset)?;
@@ -106,7 +118,7 @@ impl<'a> Sky<'a> {
         {
             let faces = cluster.usize(cluster::FACE_COUNT);
             decoder.budget.spend(Mesh::cost(3 * faces, faces) + 4 * cluster.usize(cluster::VERTEX_COUNT))?;
-            self.cluster(cluster, blend, &mut mesh)?;
+            self.cluster(cluster, blend, &mut mesh, decoder)?;
         }
         let radians = |words| vec3_from_words(words) * (TAU / 65536.0);
         let mut shell = Shell {
@@ -125,19 +137,31 @@ impl<'a> Sky<'a> {
     }
 
     /// Each face gets vertices of its own, since the face decides whether an attribute is a colour or a coordinate.
-    fn cluster(&self, record: Record, blend: Blend, mesh: &mut Mesh) -> Result<()> {
+    fn cluster(&self, record: Record, blend: Blend, mesh: &mut Mesh, decoder: &mut Decoder) -> Result<()> {
         let data = self.block.tail(record.usize(cluster::DATA))?;
         let count = record.usize(cluster::VERTEX_COUNT);
+        let arrays = [
+            (cluster::VERTICES, 8 * count),
+            (cluster::ATTRIBUTES, 4 * count),
+            (cluster::FACES, 4 * record.usize(cluster::FACE_COUNT)),
+        ];
+        let fits = arrays.iter().all(|&(start, size)| record.usize(start) + size <= record.usize(cluster::DATA_SIZE));
+        decoder.check(fits, "a cluster's arrays run past its data");
         let positions = data.array::<[i16; 4]>(record.usize(cluster::VERTICES), count)?;
         let stored: Vec<_> = positions.zip(data.array::<[u8; 4]>(record.usize(cluster::ATTRIBUTES), count)?).collect();
         for [a, b, c, texture] in
             data.array::<[u8; 4]>(record.usize(cluster::FACES), record.usize(cluster::FACE_COUNT))?
         {
             let paint = if texture == UNTEXTURED_FACE { Paint::Plain } else { Paint::Slot(texture.into()) };
+            decoder.check(
+                paint == Paint::Plain || usize::from(texture) < self.texture_count,
+                "a face names a missing texture",
+            );
             let first = mesh.vertices.len() as u32;
             for corner in [a, b, c] {
                 let &([x, y, z, alpha], attribute) =
                     stored.get(usize::from(corner)).context("a face names a missing vertex")?;
+                decoder.check((0..=0x80).contains(&alpha), "a vertex's alpha is out of range");
                 let [s, t] = bytemuck::cast(attribute);
                 let (uv, light) = match paint {
                     Paint::Plain => (glam::Vec2::ZERO, attribute.map(u16::from)),

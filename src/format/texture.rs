@@ -44,7 +44,7 @@ impl Picture {
         ensure!(width > 0 && height > 0, "it has no pixels");
         limits::check("pixels a side", width.max(height), limits::TEXTURE_SIDE)?;
         let stored = pixels.slice(0, width * height)?.data();
-        let colours: Vec<[u8; 4]> = palette.array(0, 256)?.collect();
+        let colours: [[u8; 4]; 256] = palette.get(0)?;
         // Charged as the RGBA copy that drawing or exporting will make.
         budget.spend(4 * stored.len() + PALETTE_SIZE)?;
         let palette = Box::new(std::array::from_fn(|i| {
@@ -106,17 +106,24 @@ pub fn swizzled_position(x: usize, y: usize, width: usize) -> usize {
 }
 
 pub fn unswizzle(stored: &[u8], width: usize) -> Vec<u8> {
-    let mut pixels = Vec::with_capacity(stored.len());
-    for y in 0..stored.len() / width {
-        pixels.extend((0..width).map(|x| stored[swizzled_position(x, y, width)]));
+    let mut pixels = vec![0; stored.len()];
+    for (y, row) in pixels.chunks_exact_mut(width).enumerate() {
+        // Every 16 pixels of a row come from 32 stored bytes in the same way.
+        let start = swizzled_position(0, y & !2, width) & !31;
+        let pattern: [usize; 16] = std::array::from_fn(|x| swizzled_position(x, y, width) & 31);
+        for (run, from) in row.as_chunks_mut::<16>().0.iter_mut().zip(stored[start..].as_chunks::<32>().0) {
+            *run = pattern.map(|at| from[at & 31]);
+        }
     }
     pixels
 }
 
 pub fn swizzle(pixels: &[u8], width: usize) -> Vec<u8> {
     let mut stored = vec![0; pixels.len()];
-    for (i, &pixel) in pixels.iter().enumerate() {
-        stored[swizzled_position(i % width, i / width, width)] = pixel;
+    for (y, row) in pixels.chunks_exact(width).enumerate() {
+        for (x, &pixel) in row.iter().enumerate() {
+            stored[swizzled_position(x, y, width)] = pixel;
+        }
     }
     stored
 }
@@ -126,8 +133,11 @@ fn smoothest(stored: &[u8], width: usize, swizzled: bool, palette: &[[u8; 4]; 25
         let (a, b) = (palette[usize::from(a)], palette[usize::from(b)]);
         (0..4).map(|channel| u64::from(a[channel].abs_diff(b[channel]))).sum::<u64>()
     };
-    let roughness =
-        |pixels: &[u8]| [1, width].map(|step| pixels.iter().zip(&pixels[step..]).map(distance).sum::<u64>());
+    // A few thousand samples tell as much as all. An odd stride meets every phase of the pattern.
+    let stride = (stored.len() / 4096) | 1;
+    let roughness = |pixels: &[u8]| {
+        [1, width].map(|step| pixels.iter().zip(&pixels[step..]).step_by(stride).map(distance).sum::<u64>())
+    };
     let orders = [stored.to_vec(), unswizzle(stored, width), swizzle(stored, width)];
     let scored = orders.into_iter().enumerate().map(|(i, pixels)| {
         let handicap = if i == usize::from(swizzled) { 7 } else { 10 };

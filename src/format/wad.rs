@@ -1,6 +1,6 @@
 //! WAD compression, the LZ77 stream of all four games. It resembles LZO1X, but no LZO decoder reads it.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use byteorder::{ByteOrder, LittleEndian};
 
 use crate::limits::LUMP_BYTES;
@@ -12,8 +12,9 @@ pub const BLOCK_SIZE: usize = 0x2000;
 
 /// Copies are made in steps of this size. A fixed size compiles to one move, and the excess is overwritten next.
 const STEP: usize = 16;
-/// The longest packet's output, plus the excess of one step.
-const PACKET_ROOM: usize = 288 + 3 + 2 * STEP;
+/// The longest packet's input and output, each with the excess of one step.
+const LONGEST_INPUT: usize = 2 + 273 + STEP;
+const LONGEST_OUTPUT: usize = 288 + 3 + STEP;
 
 /// The size of the stream that starts with `header`, or `None` if it is not one.
 pub fn stream_size(header: &[u8]) -> Option<usize> {
@@ -21,128 +22,122 @@ pub fn stream_size(header: &[u8]) -> Option<usize> {
 }
 
 pub fn decompress(stream: &[u8]) -> Result<Vec<u8>> {
+    decompress_within(stream, LUMP_BYTES)
+}
+
+/// Refuses a stream that expands past `limit` bytes.
+pub fn decompress_within(stream: &[u8], limit: usize) -> Result<Vec<u8>> {
     let size = stream_size(stream).context("it is not a compressed stream")?;
     let packets = stream.get(HEADER_SIZE..size);
     let packets = packets.with_context(|| format!("the stream claims {size} bytes but has {}", stream.len()))?;
     // Untouched pages of a zeroed allocation cost nothing, so guess high.
-    let output = vec![0; (4 * size + PACKET_ROOM).min(LUMP_BYTES)];
-    let mut state = Inflater { packets, read: 0, output, written: 0 };
-    state
-        .run()
-        .with_context(|| format!("the compressed stream is corrupt near byte {:#x}", HEADER_SIZE + state.read))?;
-    state.output.truncate(state.written);
-    state.output.shrink_to_fit();
-    Ok(state.output)
+    let mut output = vec![0; (8 * size).min(limit) + LONGEST_OUTPUT];
+    let mut at = Position::default();
+    loop {
+        let outcome = at.advance(packets, &mut output);
+        outcome.map_err(|fault| anyhow!("the stream is corrupt near byte {:#x}: {fault}", HEADER_SIZE + at.read))?;
+        ensure!(at.written <= limit, "it expands past the limit of {} MiB", limit >> 20);
+        if at.read == packets.len() {
+            output.truncate(at.written);
+            output.shrink_to_fit();
+            return Ok(output);
+        }
+        output.resize((2 * output.len()).min(limit + LONGEST_OUTPUT), 0);
+    }
 }
 
-struct Inflater<'a> {
-    packets: &'a [u8],
+/// What the start of a stream decompresses to. Its last packet may be cut short, and then gives zeros.
+pub fn start_of(stream: &[u8]) -> Vec<u8> {
+    let (mut at, mut output) = (Position::default(), vec![0; 2 * LONGEST_OUTPUT]);
+    // Running out of input is expected.
+    let _ = at.advance(stream.get(HEADER_SIZE..).unwrap_or_default(), &mut output);
+    output.truncate(at.written);
+    output
+}
+
+#[derive(Clone, Copy, Default)]
+struct Position {
     read: usize,
-    output: Vec<u8>,
     written: usize,
 }
 
-impl Inflater<'_> {
-    fn run(&mut self) -> Result<()> {
-        // No match can come first, so the game reads such a byte as a count of literals.
-        if let Some(&first) = self.packets.first().filter(|&&first| first > 0x11) {
-            self.read = 1;
-            self.literals(usize::from(first) - 0x11)?;
-        }
-        while self.read < self.packets.len() {
-            if self.written + PACKET_ROOM > self.output.len() {
-                self.grow()?;
-            }
-            self.packet()?;
-        }
-        Ok(())
-    }
+impl Position {
+    /// Decodes packets until they end, or until the output has no room for another.
+    fn advance(&mut self, packets: &[u8], output: &mut [u8]) -> Result<(), &'static str> {
+        // In locals, so that they stay in registers.
+        let Self { mut read, mut written } = *self;
+        let mut padded = [0; LONGEST_INPUT];
+        let mut outcome = Ok(());
+        while read < packets.len() && written + LONGEST_OUTPUT <= output.len() {
+            // A window of fixed size needs no bounds checks.
+            let packet = packets[read..].first_chunk().unwrap_or_else(|| pad(&packets[read..], &mut padded));
+            let flag = usize::from(packet[0]);
+            // Length bits of zero are extended by one more byte.
+            let extended =
+                |mask: usize| if flag & mask == 0 { (mask + usize::from(packet[1]), 2) } else { (flag & mask, 1) };
+            let word = |at: usize| usize::from(packet[at]) | usize::from(packet[at + 1]) << 8;
 
-    #[inline(always)]
-    fn packet(&mut self) -> Result<()> {
-        let flag = self.byte()?;
-        let (length, distance, trailing) = match flag {
-            0x40.. => ((flag >> 5) + 1, 1 + self.byte()? * 8 + ((flag >> 2) & 7), flag & 3),
-            0x20.. => {
-                let length = self.length(flag, 0x1F)?;
-                let word = self.byte()? | self.byte()? << 8;
-                (length + 2, 1 + (word >> 2), word & 3)
-            }
-            0x10.. => {
-                let length = self.length(flag, 7)?;
-                let word = self.byte()? | self.byte()? << 8;
-                match (flag & 8) * 0x800 + (word >> 2) {
-                    0 if length == 1 => return self.literals(word & 3),
-                    0 => {
-                        self.read = self.read.next_multiple_of(BLOCK_SIZE);
-                        return Ok(());
-                    }
-                    far => (length + 2, 0x4000 + far, word & 3),
+            let (length, distance, size, trailing) = if flag < 0x10 || (read == 0 && flag > 0x11) {
+                // No match can come first, so the game reads such a byte as a count of literals.
+                let (length, size) = extended(0x0F);
+                let (count, size) = if flag < 0x10 { (length + 3, size) } else { (flag - 0x11, 1) };
+                let (from, to) = (&packet[size..], &mut output[written..written + LONGEST_OUTPUT]);
+                to[..STEP].copy_from_slice(&from[..STEP]);
+                if count > STEP {
+                    to[..count].copy_from_slice(&from[..count]);
                 }
+                (read, written) = (read + size + count, written + count);
+                continue;
+            } else if flag >= 0x40 {
+                ((flag >> 5) + 1, 1 + usize::from(packet[1]) * 8 + ((flag >> 2) & 7), 2, flag & 3)
+            } else if flag >= 0x20 {
+                let (length, at) = extended(0x1F);
+                (length + 2, 1 + (word(at) >> 2), at + 2, word(at) & 3)
+            } else {
+                let (length, at) = extended(7);
+                match (flag & 8) * 0x800 + (word(at) >> 2) {
+                    0 if length == 1 => (0, 0, at + 2, word(at) & 3),
+                    0 => {
+                        read += at + 2;
+                        read = read.next_multiple_of(BLOCK_SIZE).min(packets.len()).max(read);
+                        continue;
+                    }
+                    far => (length + 2, 0x4000 + far, at + 2, word(at) & 3),
+                }
+            };
+            if distance > written {
+                outcome = Err("a match reaches back before the start");
+                break;
             }
-            _ => {
-                let length = self.length(flag, 0x0F)?;
-                return self.literals(length + 3);
-            }
-        };
-        self.repeat(length, distance)?;
-        self.literals(trailing)
-    }
-
-    /// The flag's length bits, extended by one more byte when they are zero.
-    #[inline(always)]
-    fn length(&mut self, flag: usize, mask: usize) -> Result<usize> {
-        Ok(if flag & mask == 0 { mask + self.byte()? } else { flag & mask })
-    }
-
-    #[inline(always)]
-    fn byte(&mut self) -> Result<usize> {
-        let Some(&byte) = self.packets.get(self.read) else { bail!("a packet runs past its end") };
-        self.read += 1;
-        Ok(byte.into())
-    }
-
-    #[inline(always)]
-    fn literals(&mut self, count: usize) -> Result<()> {
-        let (input, output) = (&self.packets[self.read..], &mut self.output[self.written..]);
-        if count <= STEP && input.len() >= STEP {
-            output[..STEP].copy_from_slice(&input[..STEP]);
-        } else {
-            ensure!(count <= input.len(), "literals run past its end");
-            output[..count].copy_from_slice(&input[..count]);
+            repeat(output, written, length, distance);
+            written += length;
+            output[written..written + 4].copy_from_slice(&packet[size..size + 4]);
+            (read, written) = (read + size + trailing, written + trailing);
         }
-        self.read += count;
-        self.written += count;
-        Ok(())
+        *self = Self { read, written };
+        if read > packets.len() { Err("a packet runs past its end") } else { outcome }
     }
+}
 
-    #[inline(always)]
-    fn repeat(&mut self, length: usize, distance: usize) -> Result<()> {
-        ensure!(distance <= self.written, "a match reaches back before the start");
-        let (from, end) = (self.written - distance, self.written + length);
-        if distance >= STEP {
-            let mut done = 0;
-            while done < length {
-                self.output.copy_within(from + done..from + done + STEP, self.written + done);
-                done += STEP;
-            }
-        } else {
-            // The match overlaps itself. Each copy doubles the stretch that already holds the pattern.
-            let mut to = self.written;
-            while to < end {
-                let count = (to - from).min(end - to);
-                self.output.copy_within(from..from + count, to);
-                to += count;
-            }
+#[cold]
+fn pad<'a>(rest: &[u8], padded: &'a mut [u8; LONGEST_INPUT]) -> &'a [u8; LONGEST_INPUT] {
+    padded.fill(0);
+    padded[..rest.len()].copy_from_slice(rest);
+    padded
+}
+
+#[inline(always)]
+fn repeat(output: &mut [u8], mut to: usize, length: usize, mut distance: usize) {
+    let end = to + length;
+    loop {
+        output.copy_within(to - distance..to - distance + STEP, to);
+        to += distance.min(STEP);
+        if to >= end {
+            return;
         }
-        self.written = end;
-        Ok(())
-    }
-
-    #[cold]
-    fn grow(&mut self) -> Result<()> {
-        ensure!(self.output.len() < LUMP_BYTES, "it expands past the limit of {} MiB", LUMP_BYTES >> 20);
-        self.output.resize((2 * self.output.len()).min(LUMP_BYTES), 0);
-        Ok(())
+        // The match overlaps itself, and the stretch that holds the pattern has just doubled.
+        if distance < STEP {
+            distance *= 2;
+        }
     }
 }

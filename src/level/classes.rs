@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::global::Globals;
 use super::load::Loader;
 use super::textures::{self, Tables};
 use super::{DetailRule, Kind, Level, Model, Rig, TextureTable};
@@ -22,11 +23,14 @@ pub(super) struct Extras<'a> {
     billboard_texture: Option<usize>,
     /// Offsets in the core data of the sequences that Ratchet keeps outside his class.
     sequences: &'a [u32],
+    /// The mesh of a moby class that has none in the level.
+    pack: Option<Bytes<'a>>,
 }
 
 pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, tables: &Tables) {
     let data = loader.lumps.bytes(LumpId::CoreData);
     let ratchet_sequences = loader.or_empty("Ratchet's sequences", |_| core.ratchet_sequences());
+    let globals = Globals::read(level, loader, core);
     for (kind, word, layout, textures) in [
         (Kind::Tie, header::TIE_CLASSES, &class_entry::LAYOUT, &tables.tie),
         (Kind::Shrub, header::SHRUB_CLASSES, &shrub_entry::LAYOUT, &tables.shrub),
@@ -40,22 +44,23 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, table
                 .map(|slot| *textures.get(usize::from(slot)).filter(|_| slot != EMPTY_SLOT)?);
             let model = Model { entry: Some(entry.origin()), ..Model::new(kind, Some(class), slots.into()) };
             let bytes = match entry.usize(class_entry::OFFSET) {
-                0 => loader.lumps.get(LumpId::Gadget(class)).filter(|_| kind == Kind::Moby).map(Ok),
+                0 => None,
                 offset => Some(data.tail(offset)),
             };
-            let billboard_texture = tables.billboard.get(index).copied().flatten();
-            with_meshes(
-                model,
-                bytes,
-                Extras { billboard_texture, sequences: if class == RATCHET { &ratchet_sequences } else { &[] } },
-                loader,
-            )
+            if kind != Kind::Moby {
+                let billboard_texture = tables.billboard.get(index).copied().flatten();
+                return with_meshes(model, bytes, Extras { billboard_texture, ..Extras::default() }, loader);
+            }
+            let bytes = globals.class(class).map(Ok).or(bytes).or(loader.lumps.get(LumpId::Gadget(class)).map(Ok));
+            let sequences = if class == RATCHET { &ratchet_sequences[..] } else { &[] };
+            let extras = Extras { billboard_texture: None, sequences, pack: globals.pack(class) };
+            globals.dress(with_meshes(model, bytes, extras, loader), *entry)
         }));
     }
     add_mission_classes(level, loader);
 }
 
-fn add_mission_classes(level: &mut Level, loader: &Loader) {
+pub(super) fn add_mission_classes(level: &mut Level, loader: &Loader) {
     let file = loader.lumps.bytes(LumpId::MissionClasses);
     for entry in loader.or_empty("mission classes", |_| mission::classes(file)) {
         let class = entry.get(mission::class_entry::CLASS);
@@ -119,7 +124,11 @@ pub(super) fn decode(
             model.class.get_or_insert(record.get(shrub::header::CLASS).into());
         }
         _ => {
-            let class = moby::read(bytes, decoder)?;
+            let mut class = moby::read(bytes, decoder)?;
+            if let Some(pack) = extras.pack {
+                class =
+                    decoder.optional("global mesh", |decoder| moby::read_pack(pack, bytes, decoder)).unwrap_or(class);
+            }
             model = Model { lods: class.lods, metal: class.metal, bangles: class.bangles, glow: class.glow, ..model };
             if let switch @ 0..=0xFE = record.get(moby::header::LOD_DISTANCE) {
                 model.detail_rule = DetailRule::Moby { switch: switch.into() };

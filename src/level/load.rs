@@ -4,20 +4,23 @@ use std::fmt::Display;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
 use super::lighting::LightSet;
-use super::{Kind, Level, classes, mapping, markers, scenery, textures};
+use super::{Kind, Level, classes, mapping, markers, problems, scenery, textures};
 use crate::disc::lumps::{Lump, Lumps};
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, gadget_entry, header};
 use crate::format::gameplay::{Section, Settings, records};
+use crate::format::record::Record;
 use crate::format::sky::Sky;
 use crate::format::{Decoder, wad};
 use crate::limits::{self, Budget};
 use crate::{Game, Source};
 
-/// A hostile level could have one for every object.
-const MOST_PROBLEMS: usize = 500;
+/// Bytes of one of RAC1's hand items, decompressed. A level has 21, of about 100 KiB each.
+const GADGET_BYTES: usize = 4 << 20;
+const MOST_GADGETS: usize = 64;
 
 /// What every step of loading shares.
 pub(super) struct Loader<'a> {
@@ -51,15 +54,8 @@ impl<'a> Loader<'a> {
         self.attempt(what, decode).unwrap_or_default()
     }
 
-    /// Sorted, because parts are decoded in parallel.
     pub fn into_problems(self) -> Vec<String> {
-        let mut problems = self.problems.into_inner().unwrap_or_else(PoisonError::into_inner);
-        problems.sort();
-        if let Some(more @ 1..) = problems.len().checked_sub(MOST_PROBLEMS) {
-            problems.truncate(MOST_PROBLEMS);
-            problems.push(format!("and {more} more problems"));
-        }
-        problems
+        problems::summarise(self.problems.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
@@ -82,21 +78,24 @@ impl Source {
 impl Level {
     #[doc(hidden)]
     pub fn from_lumps(mut lumps: Lumps) -> Result<Self> {
-        let gadgets = unpack_gadgets(&lumps);
-        for (id, gadget) in gadgets {
-            match gadget {
-                Ok(bytes) => drop(lumps.all.insert(id, Lump { bytes, stored: None, compressed: true })),
-                Err(error) => lumps.problems.push(format!("{id} skipped: {error:#}")),
-            }
+        unpack_gadgets(&mut lumps);
+        let mut level = Self::empty(&lumps);
+        let loader = Loader::new(&lumps);
+        lumps.problems.iter().for_each(|problem| loader.report(problem.clone()));
+        match lumps.class_kind {
+            Some(kind) => scenery::add_loose_class(&mut level, &loader, kind)?,
+            None => level.fill(&loader)?,
         }
-        let mut level = Self {
-            lumps: Lumps {
-                all: Default::default(),
-                name: String::new(),
-                missions: Vec::new(),
-                problems: Vec::new(),
-                ..lumps
-            },
+        level.problems = loader.into_problems();
+        level.lumps = lumps;
+        Ok(level)
+    }
+
+    /// With nothing in it, not even the bytes of the lumps.
+    pub(super) fn empty(lumps: &Lumps) -> Self {
+        let (name, missions) = (lumps.name.clone(), lumps.missions.clone());
+        Self {
+            lumps: Lumps { all: Default::default(), name, missions, problems: Vec::new(), ..*lumps },
             settings: Settings::default(),
             light_sets: Vec::new(),
             textures: Vec::new(),
@@ -109,16 +108,7 @@ impl Level {
             occlusion: None,
             problems: Vec::new(),
             collision: OnceLock::new(),
-        };
-        let loader = Loader::new(&lumps);
-        lumps.problems.iter().for_each(|problem| loader.report(problem.clone()));
-        match lumps.class_kind {
-            Some(kind) => scenery::add_loose_class(&mut level, &loader, kind)?,
-            None => level.fill(&loader)?,
         }
-        level.problems = loader.into_problems();
-        level.lumps = lumps;
-        Ok(level)
     }
 
     fn fill(&mut self, loader: &Loader) -> Result<()> {
@@ -154,23 +144,34 @@ impl Level {
                 || !lumps.bytes(LumpId::ChunkCollision(chunk)).is_empty()
         };
         self.chunks = [0].into_iter().chain((1..3).filter(has_content)).collect();
+        // Retail levels have planes for chunks that turn out to hold nothing.
+        self.objects
+            .iter_mut()
+            .filter(|object| !self.chunks.contains(&object.chunk))
+            .for_each(|object| object.chunk = 0);
         mapping::add_occlusion(self, loader, core);
         Ok(())
     }
 }
 
 /// RAC1's hand items are compressed a second time, inside the core data.
-fn unpack_gadgets(lumps: &Lumps) -> Vec<(LumpId, Result<Vec<u8>>)> {
-    let table = CoreIndex::read(lumps.game, lumps.bytes(LumpId::CoreIndex))
-        .and_then(|core| core.table(header::GADGETS, &gadget_entry::LAYOUT));
-    let mut unpacked = 0;
-    let unpack = |entry: crate::format::record::Record| {
+fn unpack_gadgets(lumps: &mut Lumps) {
+    let Ok(core) = CoreIndex::read(lumps.game, lumps.bytes(LumpId::CoreIndex)) else { return };
+    let table = limits::check("gadgets", core.header.get(header::GADGETS)[0] as usize, MOST_GADGETS)
+        .and_then(|_| core.table(header::GADGETS, &gadget_entry::LAYOUT));
+    let unpack = |entry: &Record| {
         let stream = lumps.bytes(LumpId::CoreData).tail(entry.usize(gadget_entry::OFFSET));
-        let class = limits::check("bytes of gadgets", unpacked, limits::LUMP_BYTES / 8)
-            .and_then(|_| wad::decompress(stream?.data()));
-        // A failure may have cost as much work as the largest success.
-        unpacked += class.as_ref().map_or(limits::LUMP_BYTES / 32, Vec::len);
+        let class = stream.and_then(|stream| wad::decompress_within(stream.data(), GADGET_BYTES));
         (LumpId::Gadget(entry.get(gadget_entry::CLASS)), class)
     };
-    table.unwrap_or_default().into_iter().map(unpack).collect()
+    let gadgets: Vec<_> = match table {
+        Ok(table) => table.par_iter().map(unpack).collect(),
+        Err(error) => return lumps.problems.push(format!("gadgets skipped: {error:#}")),
+    };
+    for (id, gadget) in gadgets {
+        match gadget {
+            Ok(bytes) => drop(lumps.all.insert(id, Lump { bytes, stored: None, compressed: true })),
+            Err(error) => lumps.problems.push(format!("{id} skipped: {error:#}")),
+        }
+    }
 }

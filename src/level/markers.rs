@@ -10,7 +10,7 @@ use crate::format::bytes::Bytes;
 use crate::format::gameplay::records::{
     area, camera, environment_point, light_set, point_light, sound, transition, volume,
 };
-use crate::format::gameplay::{self, Section};
+use crate::format::gameplay::{self, Gameplay, Section};
 use crate::format::mesh::{Bounds, vec3_from_words};
 use crate::format::record::{Layout, Origin, Record};
 use crate::{Game, limits};
@@ -80,9 +80,10 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader) {
         Ok((Shape::Cuboid, gameplay::usable(gameplay::matrix(record.get(transition::INVERSE_MATRIX))?.inverse())?))
     });
     adder.settings(extent);
-    adder.groups(Kind::TieGroup, Kind::Tie, Section::TieGroups);
-    adder.groups(Kind::ShrubGroup, Kind::Shrub, Section::ShrubGroups);
-    adder.groups(Kind::MobyGroup, Kind::Moby, Section::MobyGroups);
+    adder.groups(&gameplay, Kind::TieGroup, Kind::Tie, Section::TieGroups);
+    adder.groups(&gameplay, Kind::ShrubGroup, Kind::Shrub, Section::ShrubGroups);
+    adder.groups(&gameplay, Kind::MobyGroup, Kind::Moby, Section::MobyGroups);
+    adder.groups(&loader.lumps.mission_gameplay(), Kind::MobyGroup, Kind::Moby, Section::MobyGroups);
 }
 
 struct Adder<'a> {
@@ -170,10 +171,9 @@ impl Adder<'_> {
         }
     }
 
-    fn groups(&mut self, kind: Kind, member_kind: Kind, section: Section) {
-        let groups =
-            self.loader.or_empty(section, |decoder| self.loader.lumps.gameplay().groups(section, decoder.budget));
-        for (number, group) in groups.into_iter().enumerate() {
+    fn groups(&mut self, file: &Gameplay, kind: Kind, member_kind: Kind, section: Section) {
+        let groups = self.loader.or_empty(section, |decoder| file.groups(section, decoder.budget));
+        for (number, group) in (self.level.of_kind(kind).len()..).zip(groups) {
             let members: Vec<_> = group.members.into_iter().map(|index| ObjectId::new(member_kind, index)).collect();
             for &member in &members {
                 if let Some(position) = self.level.position_of(member) {

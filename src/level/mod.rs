@@ -1,13 +1,16 @@
 //! The decoded level: models, textures, placed objects, lighting and visibility.
 
+mod checks;
 mod classes;
 mod collision;
+mod global;
 pub mod lighting;
 mod load;
 pub mod mapping;
 mod markers;
 mod model;
 mod object;
+mod problems;
 pub mod ray;
 mod scenery;
 mod textures;
@@ -158,6 +161,15 @@ impl Level {
 
     pub fn find_texture(&self, table: TextureTable, index: usize) -> Option<usize> {
         self.textures.iter().position(|texture| texture.table == table && texture.index == index)
+    }
+
+    /// The chunk that the game holds while the camera is here. `None` where the planes do not say, or name a chunk
+    /// that the level lacks; all chunks should be shown then.
+    pub fn chunk_at(&self, camera: glam::Vec3) -> Option<u8> {
+        // The Battledome's arena is chunk 1, and its chunk 0 is unused.
+        let is_battledome = self.game() == Game::Rac4 && [41, 61].contains(&self.number());
+        let chunk = self.settings.chunk_at(camera);
+        (!self.settings.chunk_planes.is_empty() && !is_battledome && self.chunks.contains(&chunk)).then_some(chunk)
     }
 
     /// The box around the terrain, or around all scenery where there is no terrain. It is never empty.

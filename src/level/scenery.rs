@@ -215,29 +215,31 @@ pub(super) fn add_instances(level: &mut Level, loader: &Loader, core: CoreIndex)
         },
     );
 
-    for (file, name) in [(gameplay, "moby instances"), (loader.lumps.mission_gameplay(), "mission moby instances")] {
-        let mobys = loader.or_empty(name, |_| file.mobys());
-        add_kind(
-            level,
-            loader,
-            Kind::Moby,
-            &mobys,
-            |record| record.get(moby::CLASS),
-            |level, record, object, decoder| {
-                place_moby(level, record, &file, object, decoder)?;
-                if record.get(moby::IS_ROOTED) != 0 {
-                    let height = decoder
-                        .optional("rooting", |decoder| rooted_height(level, loader, core, record, decoder))
-                        .flatten();
-                    let position =
-                        height.map_or(object.matrix.translation, |height| object.matrix.translation.with_z(height));
-                    level
-                        .place_model(object, gameplay::usable(Affine3A { translation: position, ..object.matrix })?)?;
-                }
-                Ok(Palette::new())
-            },
-        );
-    }
+    add_mobys(level, loader, Some(core), &gameplay, "moby instances");
+    add_mobys(level, loader, Some(core), &loader.lumps.mission_gameplay(), "mission moby instances");
+}
+
+/// Without the `core`, which holds the ground, rooted mobys stay where their records put them.
+pub(super) fn add_mobys(level: &mut Level, loader: &Loader, core: Option<CoreIndex>, file: &Gameplay, name: &str) {
+    let place = |level: &Level, record: Record, object: &mut Object, decoder: &mut Decoder| {
+        place_moby(level, record, file, object, decoder)?;
+        let height = core.filter(|_| record.get(moby::IS_ROOTED) != 0).and_then(|core| {
+            decoder.optional("rooting", |decoder| rooted_height(level, loader, core, record, decoder))
+        });
+        if let Some(Some(height)) = height {
+            let translation = object.matrix.translation.with_z(height);
+            level.place_model(object, gameplay::usable(Affine3A { translation, ..object.matrix })?)?;
+        }
+        Ok(Palette::new())
+    };
+    add_kind(
+        level,
+        loader,
+        Kind::Moby,
+        &loader.or_empty(name, |_| file.mobys()),
+        |record| record.get(moby::CLASS),
+        place,
+    );
 }
 
 /// Adds one object for each record, whether or not `place` succeeds with it.
@@ -281,7 +283,9 @@ fn place_moby(
         .check(record.usize(moby::RECORD_SIZE) == moby::LAYOUT.size(decoder.game), "its size word is not this game's");
     object.uid = Some(record.get(moby::UID));
     object.mission = Some(record.get(moby::MISSION)).filter(|&mission| mission >= 0);
-    object.group = usize::try_from(record.get(moby::GROUP)).ok();
+    // A mission numbers its own groups from 0, so they are given out when the groups are read.
+    let is_from_mission = record.origin().span.lump == LumpId::MissionInstances;
+    object.group = usize::try_from(record.get(moby::GROUP)).ok().filter(|_| !is_from_mission);
     object.draw_distance = record.get(moby::DRAW_DISTANCE).min(500) as f32;
     object.pvar = decoder.optional("pvar", |_| file.pvar(record.get(moby::PVAR))).flatten().map(Bytes::span);
     let [first, second, weight, _] = record.get(moby::LIGHT);
@@ -294,7 +298,8 @@ fn place_moby(
     )
 }
 
-/// Where a rooted moby stands. Some retail records have an infinite distance; those stay where they are.
+/// Where a rooted moby stands. Some RAC2 records have an infinite distance, and RAC4's default is -1; those stay
+/// where they are.
 fn rooted_height(
     level: &Level,
     loader: &Loader,
@@ -307,7 +312,8 @@ fn rooted_height(
         0 => core.block(header::COLLISION, loader.lumps.bytes(LumpId::CoreData))?,
         chunk => loader.lumps.get(LumpId::ChunkCollision(chunk)),
     };
-    let Some(block) = block.filter(|block| !block.is_empty() && limits::is_sane(Vec3::splat(distance))) else {
+    let is_set = limits::is_sane(Vec3::splat(distance)) && (loader.game, distance) != (Game::Rac4, -1.0);
+    let Some(block) = block.filter(|block| !block.is_empty() && is_set) else {
         return Ok(None);
     };
     // From a little above, so that one placed right on the ground does not fall through it.

@@ -33,6 +33,8 @@ pub enum TextureTable {
     Particle,
     /// The pictures of a mission's classes, in order.
     Mission,
+    /// What RAC2 and RAC3 keep outside the level for Ratchet, the wrench, Clank and the ship.
+    Global,
 }
 
 #[derive(Clone, Debug)]
@@ -122,7 +124,7 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, sky: 
     });
     if let Some(sky) = sky {
         level.sky_textures = add_table(level, loader, TextureTable::Sky, sky.texture_count, |index, decoder| {
-            sky.texture(index, decoder).map(Some)
+            sky.has_texture(index).then(|| sky.texture(index, decoder)).transpose()
         });
     }
     for (table, word) in

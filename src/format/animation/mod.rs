@@ -62,7 +62,8 @@ impl Skeleton {
         let record = header::LAYOUT.read(game, class, 0)?;
         let (count, matrices, hierarchy) =
             (record.usize(header::JOINT_COUNT), record.usize(header::SKELETON), record.usize(header::HIERARCHY));
-        if count == 0 || matrices == 0 || hierarchy == 0 {
+        // The layers for Ratchet's arms have joints but no matrices.
+        if count == 0 || matrices == 0 || hierarchy == 0 || matrices == hierarchy {
             return Ok(None);
         }
         let unit = class_unit(record.get(header::SCALE))?;

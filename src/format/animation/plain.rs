@@ -20,6 +20,11 @@ pub fn read(frame: Bytes, skeleton: &Skeleton) -> Result<Vec<JointKey>> {
     ))
 }
 
+pub fn sizes_agree(frame: Bytes) -> Result<bool> {
+    let [size, scales_at, scales, translations_at, translations] = frame.get::<[u16; 5]>(6)?.map(usize::from);
+    Ok(translations_at == scales_at + 8 * scales && size == (translations_at + 8 * translations).div_ceil(QW))
+}
+
 /// Builds a key from records of three values and a word that names the joint.
 pub fn key(
     skeleton: &Skeleton,

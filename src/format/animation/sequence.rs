@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{JointKey, Skeleton, packed, plain, streamed};
 use crate::Game;
+use crate::format::Decoder;
 use crate::format::bytes::Bytes;
 use crate::format::moby::header;
 
@@ -94,6 +95,20 @@ impl<'a> Sequence<'a> {
             Frames::Streamed(block) => streamed::read(*block, frame, self.skeleton),
         }
         .with_context(|| format!("frame {frame}"))
+    }
+
+    /// Decodes and poses every frame, and runs the checks that playing has no need of.
+    pub fn check(&self, decoder: &mut Decoder) -> Result<()> {
+        for frame in 0..self.durations.len() {
+            decoder.budget.spend(16 * (self.skeleton.joints.len() + 16))?;
+            self.skeleton.pose(&self.key(frame)?)?;
+            match &self.frames {
+                Frames::Plain(frames) => decoder.check(plain::sizes_agree(frames[frame])?, "a frame's sizes disagree"),
+                Frames::Packed { .. } => {}
+                Frames::Streamed(block) => decoder.check(streamed::sizes_agree(*block)?, "its sizes disagree"),
+            }
+        }
+        Ok(())
     }
 
     /// The key at a moment, between the two frames around it.

@@ -12,6 +12,14 @@ const FULL_ROW: u8 = 0x18;
 /// The loads run this many steps ahead of the routes.
 const LEAD: usize = 2;
 
+/// Whether the opcodes end within the shared part, and every animated joint has a rotation.
+pub fn sizes_agree(block: Bytes) -> Result<bool> {
+    let [_, shared_size, _, base_rows, routes, _, _, animated, rotations, scales, translations] =
+        block.get::<[u8; 11]>(0)?.map(usize::from);
+    let end = QW + QW * base_rows + 8 * routes + rotations + scales + translations + LEAD;
+    Ok(end <= QW * shared_size && 2 * rotations >= animated)
+}
+
 pub fn read(block: Bytes, frame: usize, skeleton: &Skeleton) -> Result<Vec<JointKey>> {
     let [
         _,

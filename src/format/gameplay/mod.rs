@@ -12,6 +12,9 @@ use crate::Game;
 use crate::limits::{self, Budget};
 pub use settings::{Fog, Settings};
 
+/// What a member of a group or an area is charged to the budget. Lists can be shared, and each member is looked up.
+const MEMBER_COST: usize = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "title_case")]
 pub enum Section {
@@ -198,7 +201,7 @@ impl<'a> Gameplay<'a> {
                     }
                 }
             }
-            budget.spend(QW * members.len())?;
+            budget.spend(MEMBER_COST * members.len())?;
             Ok(Members { record, members })
         };
         records::group::LAYOUT.read_table(self.game, bytes, QW, count)?.into_iter().map(read).collect()
@@ -214,7 +217,7 @@ impl<'a> Gameplay<'a> {
                 (record.get(records::area::MEMBER_COUNTS), record.get(records::area::MEMBER_OFFSETS));
             let mut members: [Vec<usize>; 5] = Default::default();
             for kind in (0..5).filter(|&kind| counts[kind] > 0) {
-                budget.spend(QW * usize::from(counts[kind]))?;
+                budget.spend(MEMBER_COST * usize::from(counts[kind]))?;
                 let list = bytes.array::<u32>(pools[kind] as usize + offsets[kind] as usize, counts[kind].into())?;
                 members[kind] = list.map(|index| index as usize).collect();
             }

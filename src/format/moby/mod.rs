@@ -3,6 +3,8 @@
 mod indices;
 mod vertices;
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
 
 use super::Decoder;
@@ -132,6 +134,11 @@ pub fn recognise(class: Bytes) -> Option<Game> {
     }
 }
 
+/// Classes with nothing to draw are common. A packet table offset of 0 counts before the number of packets does.
+pub fn has_mesh(class: Bytes) -> bool {
+    class.u32(0).is_ok_and(|table| table != 0) && class.u8(4).is_ok_and(|high_packets| high_packets != 0)
+}
+
 pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<MobyMeshes> {
     let record = header::LAYOUT.read(decoder.game, class, 0)?;
     let table = record.usize(header::PACKET_TABLE);
@@ -139,37 +146,33 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<MobyMeshes> {
         return Ok(MobyMeshes::default());
     }
     let wide = decoder.game == Game::Rac1 || record.get(header::WIDE_TABLES) != 0;
-    let glow = Some(record.get(header::GLOW_COLOUR)).filter(|&colour| colour != [0; 4]);
-    let packets = Packets {
-        class,
-        table,
-        form: if wide { TableForm::Wide } else { TableForm::Compact },
-        unit: class_unit(record.get(header::SCALE))?,
-        joints: record.usize(header::JOINT_COUNT),
-        glows: glow.is_some(),
-    };
-    let [high, low, metal, far] =
-        [header::HIGH_PACKETS, header::LOW_PACKETS, header::METAL_PACKETS, header::FAR_PACKETS]
-            .map(|count| record.usize(count));
+    let packets = Packets::new(class, table, if wide { TableForm::Wide } else { TableForm::Compact }, record)?;
+    let [high, low, metal, first_metal, far] = [
+        header::HIGH_PACKETS,
+        header::LOW_PACKETS,
+        header::METAL_PACKETS,
+        header::FIRST_METAL_PACKET,
+        header::FAR_PACKETS,
+    ]
+    .map(|count| record.usize(count));
     let glowing =
         record.get(header::FIRST_GLOWING_PACKETS).map(|first| (decoder.game == Game::Rac1).then_some(first.into()));
-
-    let mut lods = vec![packets.list(0, high, glowing[0], decoder)?];
-    lods.push(
-        decoder.optional("low detail", |decoder| packets.list(high, low, glowing[1], decoder)).unwrap_or_default(),
-    );
+    let mut meshes = packets.details([high, low], glowing, first_metal..first_metal + metal, decoder)?;
     // Map makers zero the metal count and leave the packets, so the far list may not be where the counts put it.
-    lods.push(
-        packets
-            .list(high + low + metal, far, None, &mut Decoder::new(decoder.game, decoder.budget))
-            .unwrap_or_default(),
-    );
-    let metal_packets = Packets { form: TableForm::Metal, ..packets };
-    let metal = decoder.optional("metal layer", |decoder| {
-        metal_packets.list(record.usize(header::FIRST_METAL_PACKET), metal, None, decoder)
-    });
-    let bangles = if wide { None } else { decoder.optional("bangles", |decoder| packets.bangles(record, decoder)) };
-    Ok(MobyMeshes { lods, metal: metal.unwrap_or_default(), bangles: bangles.unwrap_or_default(), glow })
+    let unheard = &mut Decoder::new(decoder.game, decoder.budget);
+    meshes.lods.push(packets.list(high + low + metal, far, None, unheard).unwrap_or_default());
+    if !wide {
+        meshes.bangles = decoder.optional("bangles", |decoder| packets.bangles(record, decoder)).unwrap_or_default();
+    }
+    Ok(meshes)
+}
+
+/// A mesh that RAC2 or RAC3 keeps outside the level. Its header is short, and the level's `class` gives the rest.
+pub fn read_pack(pack: Bytes, class: Bytes, decoder: &mut Decoder) -> Result<MobyMeshes> {
+    let record = header::LAYOUT.read(decoder.game, class, 0)?;
+    let [high, low, metal, first_metal] = pack.get::<[u8; 4]>(0)?.map(usize::from);
+    let packets = Packets::new(pack, pack.u32(4)?, TableForm::Compact, record)?;
+    packets.details([high, low], [None; 2], first_metal..first_metal + metal, decoder)
 }
 
 /// A class's packet table, and what its packets need to know of the class.
@@ -180,10 +183,33 @@ struct Packets<'a> {
     form: TableForm,
     unit: f32,
     joints: usize,
-    glows: bool,
+    glow: Option<[u8; 4]>,
 }
 
-impl Packets<'_> {
+impl<'a> Packets<'a> {
+    fn new(class: Bytes<'a>, table: usize, form: TableForm, record: Record) -> Result<Self> {
+        let glow = Some(record.get(header::GLOW_COLOUR)).filter(|&colour| colour != [0; 4]);
+        let (unit, joints) = (class_unit(record.get(header::SCALE))?, record.usize(header::JOINT_COUNT));
+        Ok(Self { class, table, form, unit, joints, glow })
+    }
+
+    /// The high, low and metal lists. Only the first is needed.
+    fn details(
+        self,
+        [high, low]: [usize; 2],
+        glowing: [Option<usize>; 2],
+        metal: Range<usize>,
+        decoder: &mut Decoder,
+    ) -> Result<MobyMeshes> {
+        let lods = vec![
+            self.list(0, high, glowing[0], decoder)?,
+            decoder.optional("low detail", |decoder| self.list(high, low, glowing[1], decoder)).unwrap_or_default(),
+        ];
+        let packets = Self { form: TableForm::Metal, ..self };
+        let metal = decoder.optional("metal layer", |decoder| packets.list(metal.start, metal.len(), None, decoder));
+        Ok(MobyMeshes { lods, metal: metal.unwrap_or_default(), bangles: Vec::new(), glow: self.glow })
+    }
+
     /// Packets of one list depend on those before them, for vertices, matrices and the texture.
     fn list(self, first: usize, count: usize, first_glowing: Option<usize>, decoder: &mut Decoder) -> Result<Mesh> {
         let mut mesh = Mesh::default();
@@ -237,7 +263,7 @@ impl Packets<'_> {
                 vertex.uv = super::mesh::uv_from_words(s, t);
             }
         }
-        if self.glows {
+        if self.glow.is_some() {
             let glowing = if all_glow { count } else { glowing };
             added.iter_mut().rev().take(glowing).for_each(|vertex| vertex.light[0] = 1);
         }
@@ -250,7 +276,11 @@ impl Packets<'_> {
             return Ok(Vec::new());
         }
         let lists = self.class.array::<[u8; 4]>(table + 4, 15)?.map(|lists| lists.map(usize::from));
+        let total: usize = lists.clone().map(|[_, high, _, low]| high + low).sum();
         let present = lists.enumerate().filter(|(_, lists)| lists[1] > 0);
+        let mask: usize = present.clone().map(|(number, _)| 1 << number).sum();
+        let stated = [self.class.u8(table + 1)?, self.class.u16(table + 2)?];
+        decoder.check(stated == [total, mask], "its bangle table's mask or total is wrong");
         let read = |(number, [high, high_count, low, low_count]): (usize, [usize; 4])| {
             decoder.optional(&format!("bangle {number}"), |decoder| {
                 Ok(Bangle {

@@ -88,6 +88,7 @@ impl VertexReader {
             vertices.push(self.vertex([x, y, z], [record[8], record[9]], skin, decoder));
         }
         for duplicate in table.array::<u16>((header_size + 2 * transfers).next_multiple_of(8), duplicates)? {
+            decoder.check(duplicate & 0x7F == 0, "a duplicate has stray low bits");
             let original = self.cache[usize::from(duplicate >> 7)].context("a duplicate names an empty cache entry")?;
             vertices.push(Vertex { light: [0; 4], ..vertices[original as usize] });
         }

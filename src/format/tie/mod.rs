@@ -8,7 +8,9 @@ use glam::Vec3;
 use super::Decoder;
 use super::bytes::{Bytes, QW};
 use super::material::{self, Blend, Material, Paint, TIE_ORDER};
-use super::mesh::{Mesh, Vertex, class_unit, normal_from_angles, normal_from_words, uv_from_words, vec3_from_words};
+use super::mesh::{
+    Addresses, Mesh, Vertex, class_unit, normal_from_angles, normal_from_words, uv_from_words, vec3_from_words,
+};
 use super::record::{Record, layout};
 use crate::{Game, limits};
 
@@ -109,6 +111,11 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<TieClass> {
         let first = if has_slots_header(slots) { QW } else { 0 };
         slots.array::<[u8; 8]>(first, count)?.map(|slot| normal_from_angles(slot[6], slot[7])).collect()
     };
+    let ambient_size = (4 + 2 * light_normals.len()).next_multiple_of(4);
+    decoder.check(
+        decoder.game == Game::Rac1 || record.usize(header::AMBIENT_SIZE) == ambient_size,
+        "its ambient size does not follow from its light slots",
+    );
     let records = class.rows(record.usize(header::MATERIALS), record.usize(header::MATERIAL_COUNT), MATERIAL_SIZE)?;
     // A tie's texture is its material's position, whatever the record says.
     let materials = records
@@ -154,10 +161,11 @@ impl Reader<'_> {
         let recipes_at =
             self.record.usize(header::LIGHT_SLOTS) + usize::from(self.record.get(header::COLOUR_RECIPES)[lod]);
         let recipes = if is_rac1 { Vec::new() } else { recipes::read(self.class.tail(recipes_at)?, decoder)? };
-        let mut next_recipe = 0;
+        let (mut next_recipe, mut strips) = (0, 0);
         for (number, entry) in packet_entry::LAYOUT.read_table(decoder.game, table, 0, count)?.into_iter().enumerate() {
             let packet = table.tail(entry.usize(packet_entry::DATA))?;
             let [plain, morphing] = packet.get::<[u8; 2]>(0x2A)?.map(usize::from);
+            strips += packet.u8(0x23)?;
             let lights = if is_rac1 {
                 let indices = packet.tail(QW * entry.usize(packet_entry::SLOT_INDICES))?;
                 let of_morphing = indices.array::<[u8; 4]>(plain.next_multiple_of(4), morphing)?.map(|slots| slots[0]);
@@ -169,18 +177,22 @@ impl Reader<'_> {
                 next_recipe += taken.len().next_multiple_of(4);
                 decoder
                     .check(taken.len() == entry.usize(packet_entry::VERTEX_COUNT), "a packet's vertex counts disagree");
+                decoder.check(!taken.contains(&recipes::BLACK), "a vertex has no colour recipe");
                 taken.to_vec()
             };
             self.packet(entry, packet, plain, &lights, &mut mesh, decoder)
                 .with_context(|| format!("packet {number}"))?;
         }
-        let total = if is_rac1 {
-            self.record.get(header::WIDE_TOTALS)[lod][1]
+        let totals = if is_rac1 {
+            self.record.get(header::WIDE_TOTALS)[lod]
         } else {
-            self.record.get(header::TOTALS)[lod][1].into()
+            self.record.get(header::TOTALS)[lod].map(u32::from)
         };
-        decoder.check(mesh.triangle_count() == total as usize, "its triangle count differs from its header's");
-        decoder.check(next_recipe == recipes.len(), "it has colour recipes left over");
+        let triangles = mesh.triangle_count();
+        let counted = [triangles + 2 * strips, triangles, strips].map(|count| count as u32);
+        decoder.check(totals[..3] == counted, "its counts of strips and triangles differ from its header's");
+        let cache_size = 4 * usize::from(self.record.get(header::COLOUR_CACHE_SIZES)[lod]);
+        decoder.check([next_recipe, cache_size] == [recipes.len(); 2], "its colour recipes do not match its vertices");
         Ok(mesh)
     }
 
@@ -198,13 +210,13 @@ impl Reader<'_> {
         let morphing = stored.array::<[i16; 12]>(QW * plain, lights.len() - plain)?;
         let morphing =
             morphing.map(|[_, _, _, address, x, y, z, _, s, t, q, second]| [x, y, z, address, s, t, q, second]);
-        let mut vertex_at = [None; 1024];
+        let mut vertex_at = Addresses::new(mesh);
         for ([x, y, z, address, s, t, q, second], &entries) in
             stored.array::<[i16; 8]>(0, plain)?.chain(morphing).zip(lights)
         {
-            for address in [Some(address), (second != 0).then_some(second)].into_iter().flatten() {
-                *vertex_at.get_mut(address as u16 as usize).context("a vertex has a wild address")? =
-                    Some(mesh.vertices.len() as u32);
+            vertex_at.set(address, mesh)?;
+            if second != 0 {
+                vertex_at.set(second, mesh)?;
             }
             decoder.check(q == 4096, "a texture coordinate's q is not 1");
             let normal: Vec3 = entries.iter().filter_map(|&entry| self.normals.get(usize::from(entry))).sum();
@@ -221,7 +233,8 @@ impl Reader<'_> {
         let reflects = self.record.get(header::MODE) & MODE_REFLECTS != 0
             && entry.get(packet_entry::SECOND_PASS_FLAGS) & REFLECTION_PASS != 0;
         let mut strip = Vec::new();
-        for [length, _, tag, winding] in packet.array::<[u8; 4]>(0x2C, packet.u8(0x23)?)? {
+        for [length, zero, tag, winding] in packet.array::<[u8; 4]>(0x2C, packet.u8(0x23)?)? {
+            decoder.check(length >= 3 && zero == 0, "a strip's record is malformed");
             let later = addresses
                 .iter()
                 .take_while(|&&address| address > 0)
@@ -233,10 +246,7 @@ impl Reader<'_> {
             if reflects && material.blend == Blend::Alpha {
                 material.blend = Blend::Opaque;
             }
-            strip.clear();
-            for i in 0..usize::from(length) {
-                strip.push(vertex_at[usize::from(tag) + 1 + 3 * i].context("a strip reads an address with no vertex")?);
-            }
+            vertex_at.read_strip(tag.into(), length.into(), &mut strip)?;
             decoder.budget.spend(Mesh::cost(0, strip.len()))?;
             mesh.push_strip(material, &strip, winding != 0);
         }

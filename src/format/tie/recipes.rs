@@ -6,7 +6,7 @@ use crate::format::Decoder;
 use crate::format::bytes::{Bytes, QW};
 
 /// An entry that no palette has, for the gaps that keep packets aligned.
-const BLACK: [u16; 4] = [u16::MAX; 4];
+pub const BLACK: [u16; 4] = [u16::MAX; 4];
 
 /// The four palette entries of every vertex of one level of detail.
 pub fn read(table: Bytes, decoder: &mut Decoder) -> Result<Vec<[u16; 4]>> {
@@ -16,7 +16,8 @@ pub fn read(table: Bytes, decoder: &mut Decoder) -> Result<Vec<[u16; 4]>> {
         let group = table.slice(at, QW * usize::from(size))?;
         at += group.len();
         let words = group.get::<[u16; 8]>(0)?.map(usize::from);
-        decoder.check(words[7] == group.len(), "a colour recipe group's sizes disagree");
+        let sections = (QW + words[..6].iter().sum::<usize>()).next_multiple_of(QW);
+        decoder.check([words[7], sections] == [group.len(); 2], "a colour recipe group's sizes disagree");
         decoder.budget.spend(4 * words[6] * size_of::<[u16; 4]>())?;
         let first = recipes.len();
         recipes.resize(first + 4 * words[6], BLACK);

@@ -1,0 +1,173 @@
+//! Reads every level of a source, decodes everything in it, and sets its counts beside the published ones.
+//!
+//! The report holds counts and locations only, never game data or a path, so that it can go into a bug report.
+
+mod oddities;
+mod published;
+mod tally;
+mod text;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+use crate::format::bytes::LumpId;
+use crate::progress::Progress;
+use crate::{Game, Level, Source};
+pub use tally::{Measure, Tally};
+
+/// Each level being checked holds about 100 MiB, and uses every core by itself for part of the time.
+const MOST_AT_ONCE: usize = 4;
+
+/// Its `Display` is the text for a terminal, a window or a bug report.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// Of the program that made the report.
+    pub racview: &'static str,
+    pub game: Game,
+    pub serial: Option<String>,
+    pub version: Option<String>,
+    pub verdict: Verdict,
+    /// Why the published figures do not apply, when the verdict could be [`Verdict::Different`].
+    pub differences: Vec<String>,
+    pub levels: Vec<LevelReport>,
+    pub totals: Tally,
+    /// Empty unless figures are published for this serial and version.
+    pub figures: Vec<Figure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Every check holds, and so does every exact figure that is published.
+    Passed,
+    /// Every check holds, but this is not the retail disc of its serial: it is modded or rebuilt.
+    Different,
+    Failed,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LevelReport {
+    pub number: u32,
+    /// Any of these fails the check.
+    pub problems: Vec<String>,
+    /// Faults that retail discs are known to have, and expectations that nobody has confirmed.
+    pub notes: Vec<String>,
+    /// Empty if the level did not load.
+    pub counts: Tally,
+}
+
+/// One of our counts beside the published one.
+#[derive(Clone, Debug, Serialize)]
+pub struct Figure {
+    pub measure: Measure,
+    /// `None` for the sum over all levels.
+    pub level: Option<u32>,
+    pub ours: u64,
+    pub published: u64,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "lowercase")]
+pub enum Outcome {
+    Pass,
+    #[strum(to_string = "FAIL")]
+    Fail,
+    /// It depends on what the counting tool chose to decode, so it is only shown.
+    Loose,
+    /// It is exact, but this is not the disc that it was counted on.
+    Different,
+}
+
+/// Checks one level, or all. It fails only when `progress` is cancelled: a level that cannot be read is in the report.
+pub fn verify(source: &Source, only: Option<u32>, progress: &Progress) -> Result<Report> {
+    let numbers = source.levels().iter().map(|level| level.number);
+    let numbers: Vec<u32> = numbers.filter(|&number| only.is_none_or(|only| only == number)).collect();
+    progress.begin("Checking levels", numbers.len() as u64);
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut checked = Vec::new();
+        while let Some(&number) = numbers.get(next.fetch_add(1, Ordering::Relaxed)) {
+            progress.advance(0)?;
+            checked.push(check_level(source, number));
+            progress.advance(1)?;
+        }
+        anyhow::Ok(checked)
+    };
+    // Threads rather than rayon jobs, of which a waiting worker would start ever more.
+    let mut levels = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..rayon::current_num_threads().min(MOST_AT_ONCE)).map(|_| scope.spawn(work)).collect();
+        let results = workers.into_iter().map(|worker| worker.join().map_err(|_| anyhow!("a check crashed"))?);
+        results.collect::<Result<Vec<_>>>()
+    })?
+    .concat();
+    levels.sort_by_key(|level| level.number);
+    Ok(Report::new(&Identity::of(source), levels, only.is_none()))
+}
+
+fn check_level(source: &Source, number: u32) -> LevelReport {
+    let mut report = LevelReport { number, problems: Vec::new(), notes: Vec::new(), counts: Tally::default() };
+    // Not `Source::load`, whose errors name the file.
+    let level = match source.read_lumps(number, None).and_then(Level::from_lumps) {
+        Ok(level) => level,
+        Err(error) => return LevelReport { problems: vec![format!("it does not load: {error:#}")], ..report },
+    };
+    let mut found = level.check_everything();
+    for lumps in source.read_missions(number).into_iter().flatten().flatten() {
+        let place = |problem| format!("mission {}: {problem}", lumps.mission.unwrap_or_default());
+        found.extend(Level::check_mission(&lumps).into_iter().map(place));
+    }
+    (report.notes, report.problems) = oddities::split(level.game(), number, found);
+    let differs = |copy: Vec<u8>| copy != level.lumps.bytes(LumpId::Gameplay).data();
+    if level.game() == Game::Rac4
+        && source.read_gameplay_copy(number).map_or(true, |copy| copy.is_some_and(|copy| differs(copy.bytes)))
+    {
+        report.notes.push("gameplay: its two copies differ".to_owned());
+    }
+    LevelReport { counts: Tally::of(&level), ..report }
+}
+
+/// What tells one disc from another.
+pub struct Identity {
+    pub game: Game,
+    pub boot: Option<crate::disc::Boot>,
+    pub size: u64,
+    pub is_rebuilt: bool,
+    pub level_numbers: Vec<u32>,
+}
+
+impl Identity {
+    fn of(source: &Source) -> Self {
+        Self {
+            game: source.game(),
+            boot: source.boot().cloned(),
+            size: source.size(),
+            is_rebuilt: source.is_rebuilt(),
+            level_numbers: source.levels().iter().map(|level| level.number).collect(),
+        }
+    }
+}
+
+impl Report {
+    /// Sums and judges. Published totals apply only if `is_whole`: every level was checked.
+    pub fn new(disc: &Identity, levels: Vec<LevelReport>, is_whole: bool) -> Self {
+        let totals = Tally::sum(levels.iter().map(|level| &level.counts));
+        let (mut differences, mut figures) = (Vec::new(), Vec::new());
+        if let Some(retail) = published::find(disc) {
+            differences = retail.differences(disc);
+            figures = retail.compare(is_whole.then_some(&totals), &levels, differences.is_empty());
+        }
+        let has_problems = levels.iter().any(|level| !level.problems.is_empty());
+        let verdict = match () {
+            () if has_problems || figures.iter().any(|figure| figure.outcome == Outcome::Fail) => Verdict::Failed,
+            () if differences.is_empty() => Verdict::Passed,
+            () => Verdict::Different,
+        };
+        let (serial, version) = disc.boot.clone().map(|boot| (boot.serial, boot.version)).unzip();
+        let racview = env!("CARGO_PKG_VERSION");
+        Self { racview, game: disc.game, serial, version, verdict, differences, levels, totals, figures }
+    }
+}

@@ -1,0 +1,116 @@
+//! The report as plain text, in columns for a fixed-width font.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Figure, Measure, Outcome, Report, Verdict};
+use crate::Game;
+
+/// Lines of one level's problems, and of one level's notes.
+const MOST_LINES: usize = 12;
+const COLUMNS: [Measure; 5] =
+    [Measure::Fragments, Measure::Ties, Measure::Shrubs, Measure::Mobys, Measure::OcclusionCells];
+
+impl Report {
+    /// The verdict in a sentence or two.
+    pub fn conclusion(&self) -> String {
+        let count = |outcome| self.figures.iter().filter(|figure| figure.outcome == outcome).count();
+        let levels = |count: usize| format!("{count} level{}", if count == 1 { "" } else { "s" });
+        let sound = format!("{} decoded, and every self-check holds", levels(self.levels.len()));
+        match self.verdict {
+            Verdict::Passed if count(Outcome::Pass) == 0 => {
+                format!("Passed: {sound}. No exact figures are published for it.")
+            }
+            Verdict::Passed => format!("Passed: {sound}. All {} exact figures match.", count(Outcome::Pass)),
+            Verdict::Different => {
+                format!("Different, not broken: {sound}. It is not the retail disc: {}.", self.differences.join("; "))
+            }
+            Verdict::Failed => {
+                let bad = self.levels.iter().filter(|level| !level.problems.is_empty()).count();
+                let faults = [
+                    (bad > 0).then(|| format!("problems in {bad} of {}", levels(self.levels.len()))),
+                    (count(Outcome::Fail) > 0).then(|| format!("exact figures that differ: {}", count(Outcome::Fail))),
+                ];
+                let advice = match self.differences.as_slice() {
+                    [] => {
+                        "If this is an unmodified copy, the fault may be racview's: please report this text.".to_owned()
+                    }
+                    signs => format!("It is not the retail disc: {}.", signs.join("; ")),
+                };
+                format!("Failed: {}. {advice}", faults.into_iter().flatten().collect::<Vec<_>>().join("; "))
+            }
+        }
+    }
+
+    fn write_levels(&self, f: &mut Formatter) -> fmt::Result {
+        writeln!(f, "\nLevel  Fragments       Ties     Shrubs      Mobys      Cells  Result")?;
+        for level in &self.levels {
+            write!(f, "{:>5}", level.number)?;
+            COLUMNS.iter().try_for_each(|&measure| write!(f, "{:>11}", level.counts.get(measure)))?;
+            writeln!(f, "  {}", if level.problems.is_empty() { "ok" } else { "FAIL" })?;
+        }
+        for level in &self.levels {
+            for (title, lines) in [("Problems", &level.problems), ("Notes", &level.notes)] {
+                if !lines.is_empty() {
+                    writeln!(f, "\n{title} of level {}", level.number)?;
+                }
+                lines.iter().take(MOST_LINES).try_for_each(|line| writeln!(f, "  {line}"))?;
+                if lines.len() > MOST_LINES {
+                    writeln!(f, "  and {} more, which --json lists", lines.len() - MOST_LINES)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Every total, then those figures of single levels that fail.
+    fn write_figures(&self, f: &mut Formatter) -> fmt::Result {
+        let row = |f: &mut Formatter, label: &str, figure: &Figure| {
+            writeln!(f, "{label:<32}{:>12}{:>12}  {}", figure.ours, figure.published, figure.outcome)
+        };
+        let (totals, of_levels): (Vec<_>, Vec<_>) = self.figures.iter().partition(|figure| figure.level.is_none());
+        writeln!(f, "\n{:<32}{:>12}{}", "Totals", "Ours", if self.figures.is_empty() { "" } else { "   Published" })?;
+        let mut counts = self.totals.0.clone();
+        counts.extend(totals.iter().map(|figure| (figure.measure, figure.ours)));
+        for (measure, ours) in counts.into_iter().filter(|(measure, _)| !measure.is_about_mapping()) {
+            match totals.iter().find(|figure| figure.measure == measure) {
+                Some(figure) => row(f, &measure.label(), figure)?,
+                None if ours > 0 => writeln!(f, "{:<32}{ours:>12}", measure.label())?,
+                None => {}
+            }
+        }
+        let exact: Vec<_> = of_levels.into_iter().filter(|figure| figure.outcome != Outcome::Loose).collect();
+        if !exact.is_empty() {
+            let passes = exact.iter().filter(|figure| figure.outcome == Outcome::Pass).count();
+            writeln!(f, "\nExact figures of single levels: {passes} of {} match", exact.len())?;
+        }
+        for figure in exact.into_iter().filter(|figure| figure.outcome == Outcome::Fail) {
+            row(f, &format!("level {} {}", figure.level.unwrap_or_default(), figure.measure.label()), figure)?;
+        }
+        Ok(())
+    }
+
+    fn write_mapping(&self, f: &mut Formatter) -> fmt::Result {
+        if self.totals.get(Measure::OcclusionCells) == 0 {
+            return Ok(());
+        }
+        let remark = if self.game == Game::Rac1 { "" } else { " (nobody has measured it on a retail disc)" };
+        writeln!(f, "\nAgreement with the occlusion mapping rule{remark}")?;
+        let mut measures =
+            <Measure as strum::VariantArray>::VARIANTS.iter().filter(|measure| measure.is_about_mapping());
+        measures.try_for_each(|&measure| writeln!(f, "{:<32}{:>12}", measure.label(), self.totals.get(measure)))
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "racview {} verify: {}", self.racview, self.game.title())?;
+        if let (Some(serial), Some(version)) = (&self.serial, &self.version) {
+            write!(f, ", {serial} version {version}")?;
+        }
+        writeln!(f)?;
+        self.write_levels(f)?;
+        self.write_figures(f)?;
+        self.write_mapping(f)?;
+        write!(f, "\n{}", self.conclusion())
+    }
+}

@@ -1,0 +1,107 @@
+//! Horizon custom maps: a bare container of level data, with files of the same base name beside it.
+
+use anyhow::{Result, ensure};
+
+use super::header::{Extent, LevelHeader};
+use super::image::Image;
+use super::{Content, Hints, LevelEntry, Source, loose};
+use crate::Game;
+
+/// Finds a file beside a map's container, by a name in lower case.
+pub type Beside<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Image>;
+
+pub struct Map {
+    game: Game,
+    container: Image,
+    /// RAC3: the gameplay file.
+    world: Option<Image>,
+    number: u32,
+    name: String,
+}
+
+impl Map {
+    /// `file_name` need not be UTF-8.
+    pub fn recognise(container: &Image, file_name: &[u8], beside: Beside, hints: Hints) -> Option<Self> {
+        let game = loose::container_game(container, hints.game)?;
+        let own_stem = stem(file_name);
+        let stem = own_stem.to_ascii_lowercase();
+        let mut find = |stem: &[u8], ending: &[u8]| beside(&[stem, ending].concat());
+        let world = match game {
+            Game::Rac4 => None,
+            // The map editor numbers a level's parts, where a finished map names them.
+            _ => find(&stem, b".world").or_else(|| find(stem.strip_suffix(b".0")?, b".2.wad")),
+        };
+        let version = find(&stem, b".version").or_else(|| find(stem.strip_suffix(b".pal")?, b".version"));
+        let version = version.and_then(|file| file.read(0, 0x30).ok()).unwrap_or_default();
+
+        let base_level = version.get(4..).and_then(<[u8]>::first_chunk).map(|&word| u32::from_le_bytes(word));
+        let in_name = || {
+            let digits = stem.strip_prefix(b"level")?.split(|byte| !byte.is_ascii_digit()).next()?;
+            str::from_utf8(digits).ok()?.parse().ok()
+        };
+        let title = version.get(0x10..).and_then(|text| text.split(|&byte| byte == 0).next());
+        let name = title.into_iter().chain([own_stem]).map(printable).find(|name| !name.is_empty());
+        Some(Self {
+            game,
+            container: container.clone(),
+            world,
+            number: base_level.or_else(in_name).filter(|&number| number < 1000).unwrap_or(0),
+            name: name.unwrap_or_else(|| "Custom map".to_owned()),
+        })
+    }
+}
+
+fn stem(file_name: &[u8]) -> &[u8] {
+    file_name.iter().rposition(|&byte| byte == b'.').map_or(file_name, |dot| &file_name[..dot])
+}
+
+/// The games' texts hold colour codes, which a terminal must not get.
+fn printable(text: &[u8]) -> String {
+    let text = String::from_utf8_lossy(text).replace(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER, "");
+    text.trim().chars().take(64).collect()
+}
+
+/// The name of the container that goes with one of a map's other files.
+pub fn container_name(file_name: &[u8]) -> Option<Vec<u8>> {
+    let name = file_name.to_ascii_lowercase();
+    let endings: [(&[u8], &[u8]); 3] = [(b".world", b".wad"), (b".version", b".wad"), (b".2.wad", b".0.wad")];
+    endings.into_iter().find_map(|(ending, wanted)| Some([name.strip_suffix(ending)?, wanted].concat()))
+}
+
+impl Source {
+    /// One level for each map. Maps built on the same level take the next free numbers.
+    pub(super) fn from_maps(mut maps: Vec<Map>, hints: Hints) -> Result<Self> {
+        if maps.iter().any(|map| Some(map.game) == hints.game) {
+            maps.retain(|map| Some(map.game) == hints.game);
+        }
+        let game = maps[0].game;
+        ensure!(
+            maps.iter().all(|map| map.game == game),
+            "it holds maps for two games. Choose with --game rac3 or --game rac4, or unpack it and open one .wad file"
+        );
+        maps.sort_by(|a, b| (a.number, &a.name).cmp(&(b.number, &b.name)));
+        let (mut parts, mut levels, mut end) = (Vec::new(), Vec::<LevelEntry>::new(), 0);
+        for map in maps {
+            let mut add = |part: Image| {
+                let extent = Extent { offset: end, len: part.size() };
+                end = extent.end();
+                parts.push(part);
+                extent
+            };
+            let (data, gameplay) = (add(map.container), map.world.map(add));
+            let number = levels.last().map_or(map.number, |last| map.number.max(last.number + 1));
+            let header = LevelHeader { number, base: data.offset, data: Some(data), gameplay, ..Default::default() };
+            levels.push(LevelEntry {
+                number,
+                name: map.name,
+                unavailable: None,
+                content: Content::Level(header.into()),
+            });
+        }
+        let mut source = Self { is_custom_map: true, ..Self::new(Image::joined(parts), game, levels) };
+        if game == Game::Rac3 {
+            source.game = source.rac2_or_rac3(hints.game);
+        }
+        Ok(source.with_losses_marked())
+    }
+}

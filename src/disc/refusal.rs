@@ -1,0 +1,98 @@
+//! Why a file that holds no levels cannot be opened, and what to open instead.
+
+use std::path::Path;
+
+use super::image::Image;
+use super::iso::{Boot, Volume};
+use super::toc;
+use crate::Game;
+use crate::format::wad;
+
+pub const BETA: &str =
+    "it is from the public beta of Ratchet: Deadlocked, whose levels have an earlier format. Open the released game";
+const BETA_NUMBER: &str = "SCUS97487";
+const REMASTER: &str = "it is for the PS3 or Vita, and the remasters have other formats. Open an image of the PS2 disc";
+
+/// Catalogue numbers by game. They only choose a message: a disc that opens is told by its structure.
+const NUMBERS: [&str; 4] = [
+    "SCUS97199 SCES50916 SCPS15037 SCUS97209 SCUS97240 SCED51075 SCKA20120 SCAJ20001 SCPS19211 SCPS19310 SCPS19316 \
+     PBPX95516 SCED50916",
+    "SCUS97268 SCES51607 SCPS15056 SCUS97322 SCUS97323 SCUS97374 SCKA20011 SCKA20046 SCAJ20052 SCUS97513 SCPS19302 \
+     SCPS19317",
+    "SCUS97353 SCES52456 SCPS15084 SCUS97411 SCUS97413 TCES52456 SCED52847 SCED52848 PAPX90520 SCKA20037 SCAJ20109 \
+     SCUS97518 SCPS19309",
+    "SCUS97465 SCES53285 SCPS15099 SCPS15100 SCUS97485 SCED53660 PCPX98017 SCKA20108 SCAJ20157 SCPS19321 SCPS19328",
+];
+
+/// An offset, the bytes there, and the archive's name.
+const ARCHIVES: [(usize, &[u8], &str); 7] = [
+    (0, b"7z\xBC\xAF\x27\x1C", "a 7z archive"),
+    (0, b"Rar!\x1A\x07", "a RAR archive"),
+    (0, b"\xFD7zXZ\0", "compressed with xz"),
+    (0, b"\x28\xB5\x2F\xFD", "compressed with zstd"),
+    (0, b"BZh", "compressed with bzip2"),
+    (0, b"ECM\0", "an ECM file"),
+    (257, b"ustar", "a tar archive"),
+];
+
+pub fn is_beta(boot: &Boot) -> bool {
+    boot.catalogue_number() == BETA_NUMBER
+}
+
+pub fn of_folder(folder: &Path) -> &'static str {
+    if ["PS3_GAME", "USRDIR", "engine.ps3"].iter().any(|name| folder.join(name).exists()) {
+        REMASTER
+    } else if folder.join("SYSTEM.CNF").exists() {
+        "it is a folder of files copied from a disc, and copying loses the levels. Make an image of the whole disc"
+    } else {
+        "it is a folder. Open a file: a disc image, a level file or a class file"
+    }
+}
+
+pub fn of_disc(image: &Image, volume: Option<&Volume>, boot: Option<&Boot>) -> String {
+    let has = |name| volume.is_some_and(|volume| volume.has(name));
+    let is_ours = |game: &Game, boot: &Boot| game.pick(NUMBERS).split(' ').any(|one| one == boot.catalogue_number());
+    let game = boot.and_then(|boot| Game::ALL.into_iter().find(|game| is_ours(game, boot)));
+    let cut_from = volume.map(|volume| volume.size).filter(|&size| size > image.size());
+    match (boot, game, cut_from) {
+        _ if has("PS3_GAME") || has("PS3_DISC.SFB") => REMASTER.to_owned(),
+        (Some(boot), None, _) => format!(
+            "it is the disc of another PS2 game ({}). Open Ratchet & Clank, Going Commando, Up Your Arsenal or Deadlocked",
+            boot.serial
+        ),
+        (_, _, Some(size)) => format!(
+            "the image is cut off before its levels, at {} of {size} bytes. Copy it again, or make a new one",
+            image.size()
+        ),
+        (_, Some(game), _) => format!(
+            "it is {}, but has no table of levels. An ISO remade from copied files loses the levels, which lie \
+             outside the file system. Make an image of the whole disc, sector by sector",
+            game.title()
+        ),
+        _ => "it is a disc image, but not of a PS2 game. Open an image of a PS2 Ratchet & Clank disc".to_owned(),
+    }
+}
+
+/// `head` is the start of the file.
+pub fn of_file(head: &[u8]) -> String {
+    let has = |at: usize, magic: &[u8]| head.get(at..).is_some_and(|bytes| bytes.starts_with(magic));
+    if let Some((_, _, archive)) = ARCHIVES.into_iter().find(|&(at, magic, _)| has(at, magic)) {
+        return format!("it is {archive}. Unpack it, and open what is inside");
+    }
+    let first_word = head.first_chunk().map_or(0, |&word| u32::from_le_bytes(word) as usize);
+    let reason = match () {
+        () if head.is_empty() => "it is empty. Copy or download it again",
+        () if has(0, b"\x7FPKG") || has(0, b"PSAR") || has(0, b"SCE\0") || has(0x800, b"PlayStation3") => REMASTER,
+        () if has(0, b"\x7FELF") => "it is a program, and holds no levels. Open an image of the whole disc",
+        () if has(0, b"MEDIA DESCRIPTOR") => "it only describes an image. Open the .mdf file beside it",
+        () if has(0, wad::MAGIC) => {
+            "it is one compressed part of a level, such as a map's .world file. Open the map's .wad file"
+        }
+        () if first_word == toc::BETA_LEVEL_SIZE => BETA,
+        () if [0x164, 0x22B8].contains(&first_word) || toc::OTHER_SIZES.contains(&first_word) => {
+            "it holds a level's audio or cutscenes, and no geometry. Open the level's own file, such as LEVEL1.WAD"
+        }
+        () => "it is not a disc image, a level file or a class file. Open an image of your disc, such as an ISO",
+    };
+    reason.to_owned()
+}
