@@ -74,7 +74,7 @@ impl Columns {
         let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
         let kind = self.kind.map(cell).filter(|kind| !kind.is_empty());
         let kind = kind.map(|kind| kind.parse().ok().context("the kind is not tie, shrub or moby")).transpose()?;
-        entry(kind, table_class(cell(self.class))?, cell(self.name))
+        entry(kind, table_class(cell(self.class))?, without_guard(cell(self.name)))
     }
 }
 
@@ -103,6 +103,11 @@ fn table(text: &str, separator: u8) -> Lines {
 /// The CSV reader keeps the quotation marks of a cell that starts with a space.
 fn unquoted(cell: &str) -> &str {
     cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
+}
+
+/// An apostrophe keeps a spreadsheet from running a name as a formula, in racview's own lists too.
+fn without_guard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
 }
 
 /// Decimal unless it starts with `0x`. What looks like bare hexadecimal is refused rather than misread.

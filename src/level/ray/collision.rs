@@ -29,6 +29,8 @@ pub struct CollisionHit {
     pub position: Vec3,
     /// On the side that the ray came from.
     pub normal: Vec3,
+    /// The ray came from inside the solid.
+    pub is_back: bool,
     /// A face's type byte. Hero groups have none.
     pub surface: Option<u8>,
 }
@@ -69,7 +71,8 @@ impl CollisionRays {
             let Some((distance, weights)) = piece.triangle.cross(ray).filter(|_| is_wanted) else { return MISS };
             let normal = piece.triangle.normal_facing(&Affine3A::IDENTITY, ray.direction.into());
             let position = piece.triangle.point(weights);
-            nearest = Some(CollisionHit { id: piece.id, distance, position, normal, surface: piece.surface });
+            let is_back = piece.triangle.normal().dot(ray.direction) > 0.0;
+            nearest = Some(CollisionHit { id: piece.id, distance, position, normal, is_back, surface: piece.surface });
             distance
         });
         nearest

@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::tree::{Tree, Triangle};
+use super::tree::{Tree, TreeRay, Triangle};
 use crate::format::material::{Blend, Material, Paint};
-use crate::format::mesh::{Bounds, Mesh};
+use crate::format::mesh::{Bounds, Mesh, Vertex};
 use crate::level::{Bangles, Level, Model};
 
 /// Texels with less alpha than this are cut out, and with more than `SOLID` hide what is behind them.
@@ -28,12 +28,19 @@ pub(super) struct Facet {
     opacity: Option<Opacity>,
     /// The least choice of bangles that shows it.
     needs: Bangles,
+    /// 1 if its outside is where its corners run counter-clockwise, -1 if not, 0 if unknown.
+    winding: i8,
 }
 
 impl Facet {
     #[inline]
     pub fn is_shown(&self, bangles: Bangles) -> bool {
         self.needs as u8 <= bangles as u8
+    }
+
+    #[inline]
+    pub fn is_met_from_behind(&self, ray: &TreeRay) -> bool {
+        self.triangle.normal().dot(ray.direction) * f32::from(self.winding) > 0.0
     }
 
     pub fn uv(&self, weights: Vec3) -> Vec2 {
@@ -94,6 +101,13 @@ fn meshes(model: &Model) -> impl Iterator<Item = (Bangles, &Mesh)> {
     model.meshes(Bangles::None).map(|mesh| (Bangles::None, mesh)).chain(bangles)
 }
 
+/// Stored winding is arbitrary, so only the vertex normals can tell the outside.
+fn winding(corners: [&Vertex; 3]) -> i8 {
+    let own = Triangle::new(corners.map(|corner| corner.position)).normal().normalize_or_zero();
+    let agreement = corners.iter().map(|corner| corner.normal.dot(own.into())).sum::<f32>() / 3.0;
+    if agreement.abs() < 0.3 { 0 } else { agreement.signum() as i8 }
+}
+
 /// Every triangle of a model in a pose, with its box.
 pub(super) fn posed(level: &Level, model: &Model, skin: &[Affine3A]) -> Vec<(Bounds, Facet)> {
     let mut facets = Vec::new();
@@ -113,9 +127,10 @@ pub(super) fn posed(level: &Level, model: &Model, skin: &[Affine3A]) -> Vec<(Bou
             facets.extend(part.triangles.iter().map(|&indices| {
                 let corners = indices.map(|index| positions[index as usize]);
                 let uvs = mesh.corners(indices).map(|vertex| vertex.uv);
+                let winding = winding(mesh.corners(indices));
                 (
                     Bounds::of(corners),
-                    Facet { triangle: Triangle::new(corners), uvs, material, texture, opacity, needs },
+                    Facet { triangle: Triangle::new(corners), uvs, material, texture, opacity, needs, winding },
                 )
             }));
         }

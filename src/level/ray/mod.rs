@@ -68,6 +68,8 @@ pub struct Contact {
     pub distance: f32,
     /// Nothing shows through it.
     pub is_solid: bool,
+    /// The ray came from the side that the vertex normals point away from. False where they do not tell.
+    pub is_back: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -158,7 +160,12 @@ impl RayScene {
         let test = |object: usize, local: &TreeRay, facet: &Facet| match facet.triangle.cross(local) {
             Some((distance, weights)) if facet.is_shown(Bangles::default()) => {
                 let opacity = facet.opacity(level, weights);
-                let contact = Contact { object, distance, is_solid: opacity == Opacity::Solid };
+                let contact = Contact {
+                    object,
+                    distance,
+                    is_solid: opacity == Opacity::Solid,
+                    is_back: facet.is_met_from_behind(local),
+                };
                 if opacity != Opacity::CutOut && stops(contact) { distance } else { MISS }
             }
             _ => MISS,

@@ -97,6 +97,12 @@ impl Triangle {
         if normal.dot(direction) > 0.0 { -normal } else { normal }
     }
 
+    /// Towards the side from which the corners run counter-clockwise, and of no set length.
+    #[inline]
+    pub fn normal(&self) -> Vec3A {
+        self.edges[0].cross(self.edges[1])
+    }
+
     /// The distance, and the weight of each corner there, from either side (Möller and Trumbore's method).
     #[inline]
     pub fn cross(&self, ray: &TreeRay) -> Option<(f32, Vec3)> {

@@ -1,0 +1,55 @@
+//! Faults in a level's occlusion data: those that the data shows by itself, and those that rays find.
+
+pub mod data;
+pub mod findings;
+pub mod html;
+mod map;
+pub mod mappings;
+pub mod raw;
+pub mod rays;
+mod uncovered;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::Game;
+use crate::level::Level;
+use crate::level::ray::RayScene;
+use crate::progress::Progress;
+pub use data::DataAudit;
+pub use findings::{Finding, Section, Topic};
+pub use rays::{Hole, RayAudit, RayOptions};
+pub use uncovered::Uncovered;
+
+/// Serialises as `racview audit --json` prints it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Audit {
+    pub game: Game,
+    pub number: u32,
+    pub name: String,
+    #[serde(flatten)]
+    pub data: DataAudit,
+    /// Empty, with no `sampling`, until rays have been cast.
+    #[serde(flatten)]
+    pub rays: RayAudit,
+}
+
+impl Audit {
+    /// The quick part. A level with no occlusion has no cells and no findings.
+    pub fn of_data(level: &Level) -> Self {
+        let (game, number, name) = (level.game(), level.number(), level.name().to_owned());
+        Self { game, number, name, data: DataAudit::new(level), rays: RayAudit::default() }
+    }
+
+    /// Adds the slow part, which fails only when cancelled or past a limit.
+    pub fn cast_rays(
+        &mut self,
+        level: &Level,
+        scene: &RayScene,
+        options: RayOptions,
+        progress: &Progress,
+    ) -> Result<()> {
+        self.rays = RayAudit::new(level, scene, &self.data, options, progress)?;
+        Ok(())
+    }
+}

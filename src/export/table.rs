@@ -1,0 +1,101 @@
+//! One table in every form that racview writes. Text stays text in each: no live formula, no markup.
+
+use anyhow::Result;
+use comfy_table::CellAlignment;
+use serde_json::Value;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    /// Such as `look_at_x`. CSV has them as they are; the forms for reading have "Look at x".
+    pub columns: Vec<&'static str>,
+    /// Numbers, text, and null for an empty cell.
+    pub rows: Vec<Vec<Value>>,
+}
+
+impl Table {
+    pub fn new<const N: usize>(columns: [&'static str; N], rows: impl IntoIterator<Item = [Value; N]>) -> Self {
+        Self { columns: columns.into(), rows: rows.into_iter().map(Vec::from).collect() }
+    }
+
+    pub fn without_empty_columns(mut self) -> Self {
+        for column in (0..self.columns.len()).rev() {
+            if self.rows.iter().all(|row| row[column].is_null()) {
+                self.columns.remove(column);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
+    }
+
+    /// Aligned columns for a terminal.
+    pub fn text(&self) -> String {
+        let mut table = comfy_table::Table::new();
+        table.load_preset(comfy_table::presets::NOTHING).set_header(self.titles()).add_rows(self.cells(one_line));
+        for (column, is_numeric) in table.column_iter_mut().zip(self.numeric()) {
+            column.set_padding((0, 2));
+            column.set_cell_alignment(if is_numeric { CellAlignment::Right } else { CellAlignment::Left });
+        }
+        table.trim_fmt() + "\n"
+    }
+
+    /// An object for each row.
+    pub fn json(&self) -> Value {
+        self.rows.iter().map(|row| self.columns.iter().copied().zip(row.iter().cloned()).collect::<Value>()).collect()
+    }
+
+    pub fn csv(&self) -> Result<String> {
+        // A spreadsheet runs a cell that starts like a formula, even a quoted one.
+        let inert = |text: &str| {
+            let is_live = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+            if is_live { format!("'{text}") } else { text.to_owned() }
+        };
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_record(&self.columns)?;
+        self.cells(inert).try_for_each(|row| writer.write_record(row))?;
+        Ok(String::from_utf8(writer.into_inner()?)?)
+    }
+
+    pub fn markdown(&self) -> String {
+        let escaped = |text: &str| {
+            let backslash = |c| "\\`*_[]<>|&~$!".contains(c).then_some('\\');
+            one_line(text).chars().flat_map(|c| backslash(c).into_iter().chain([c])).collect()
+        };
+        let rule = self.numeric().map(|is_numeric| if is_numeric { "--:" } else { "---" }.to_owned()).collect();
+        let rows = [self.titles(), rule].into_iter().chain(self.cells(escaped));
+        rows.map(|row| format!("| {} |\n", row.join(" | "))).collect()
+    }
+
+    pub fn html(&self) -> String {
+        let classes: Vec<_> =
+            self.numeric().map(|is_numeric| if is_numeric { " class=\"number\"" } else { "" }).collect();
+        let line = |tag: &str, row: Vec<String>| {
+            let cells = row.iter().zip(&classes).map(|(cell, class)| format!("<{tag}{class}>{cell}</{tag}>"));
+            format!("<tr>{}</tr>\n", cells.collect::<String>())
+        };
+        let body: String =
+            self.cells(|text| html_escape::encode_text(text).into()).map(|row| line("td", row)).collect();
+        format!("<table>\n{}{body}</table>\n", line("th", self.titles()))
+    }
+
+    fn titles(&self) -> Vec<String> {
+        self.columns.iter().map(|key| key[..1].to_uppercase() + &key[1..].replace('_', " ")).collect()
+    }
+
+    fn numeric(&self) -> impl Iterator<Item = bool> {
+        let is_all = |column: usize, test: fn(&Value) -> bool| self.rows.iter().all(|row| test(&row[column]));
+        (0..self.columns.len()).map(move |column| is_all(column, |cell| !cell.is_string()))
+    }
+
+    fn cells(&self, escape: impl Fn(&str) -> String) -> impl Iterator<Item = Vec<String>> {
+        let cell = move |value: &Value| match value {
+            Value::Null => String::new(),
+            Value::String(text) => escape(text),
+            other => other.to_string(),
+        };
+        self.rows.iter().map(move |row| row.iter().map(&cell).collect())
+    }
+}
+
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
