@@ -42,7 +42,11 @@ pub mod parse;
 #[doc(hidden)]
 pub mod progress;
 #[doc(hidden)]
+pub mod scene;
+#[doc(hidden)]
 pub mod store;
+#[doc(hidden)]
+pub mod view;
 
 pub use disc::{LevelEntry, Source};
 pub use game::Game;

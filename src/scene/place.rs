@@ -1,0 +1,133 @@
+//! Good places for the camera.
+
+use anyhow::{Context, Result, ensure};
+use glam::Vec3;
+
+use super::surfaces;
+use crate::format::mesh::Bounds;
+use crate::format::occlusion::{Cell, cell_bounds};
+use crate::level::{Kind, ObjectId};
+use crate::view::flags::ViewFlags;
+use crate::view::{Camera, Chunk, Layer, Switch, View};
+use crate::{Level, limits};
+
+/// From the south-west and above.
+const OVERVIEW: Vec3 = Vec3::new(0.35, 0.72, -0.6);
+/// Mobys face +X.
+const PORTRAIT: Vec3 = Vec3::new(-0.75, 0.55, -0.36);
+const RATCHET: i32 = 0;
+
+fn framing(bounds: Bounds, direction: Vec3, lens: Camera, aspect: f32) -> Camera {
+    Camera { eye: Vec3::ZERO, look_at: direction, ..lens }.framing(bounds, aspect)
+}
+
+/// Where a level opens: behind Ratchet, or else in the cell that sees the most, or else above it all.
+pub fn start(level: &Level, lens: Camera, aspect: f32) -> Camera {
+    if level.lumps.class_kind.is_some() {
+        return portrait(level, 0, lens, aspect);
+    }
+    let found = behind_ratchet(level).or_else(|| widest_view(level)).filter(|_| lens.ortho.is_none());
+    let found = found.map(|(eye, look_at)| Camera { eye, look_at, ..lens });
+    found.filter(|camera| camera.is_placed() && camera.check().is_ok()).unwrap_or_else(|| overview(level, lens, aspect))
+}
+
+fn behind_ratchet(level: &Level) -> Option<(Vec3, Vec3)> {
+    let ratchet = level.of_kind(Kind::Moby).iter().find(|moby| moby.class == Some(RATCHET))?;
+    let (feet, facing) = (ratchet.position(), Vec3::from(ratchet.matrix.x_axis).with_z(0.0).try_normalize()?);
+    let is_in_the_level =
+        Bounds::around(feet, Vec3::ZERO).union(level.bounds()).radius() < level.bounds().radius() + 8.0;
+    is_in_the_level.then_some((feet - facing * 4.5 + Vec3::Z * 2.4, feet + facing * 4.0 + Vec3::Z * 1.4))
+}
+
+fn widest_view(level: &Level) -> Option<(Vec3, Vec3)> {
+    let (grid, bounds) = (&level.occlusion.as_ref()?.grid, level.bounds());
+    let seen: Vec<u32> = grid.masks.iter().map(|mask| mask.0.iter().map(|byte| byte.count_ones()).sum()).collect();
+    // From the middle, half of what a cell sees would be behind the camera.
+    let worth = |cell: &Cell| {
+        let away = (cell_bounds(cell.at).centre() - bounds.centre()).truncate().length().min(bounds.radius() / 2.0);
+        ((seen[cell.mask] as f32 * away) as u64, cell.at.z)
+    };
+    let eye = cell_bounds(grid.cells.iter().max_by_key(|cell| worth(cell))?.at).centre();
+    Some((eye, bounds.centre().with_z(bounds.centre().z.min(eye.z))))
+}
+
+pub fn overview(level: &Level, lens: Camera, aspect: f32) -> Camera {
+    framing(level.bounds(), OVERVIEW, lens, aspect)
+}
+
+/// A class alone, as [`Level::specimen`] places it.
+pub fn portrait(level: &Level, model: usize, lens: Camera, aspect: f32) -> Camera {
+    let bounds = level.models.get(model).map(|model| model.bounds).filter(|bounds| !bounds.is_empty());
+    framing(bounds.unwrap_or(Bounds::around(Vec3::ZERO, Vec3::ONE)), PORTRAIT, lens, aspect)
+}
+
+/// Straight down with +Y up. The eye is the near plane, so its height is the cut.
+pub fn map(level: &Level, cut: Option<f32>, aspect: f32) -> Camera {
+    let bounds = level.bounds();
+    let top = level.scenery().iter().fold(bounds.max.z, |top, object| top.max(object.bounds.max.z));
+    let eye = bounds.centre().with_z(cut.unwrap_or(top.min(bounds.max.z + 1024.0) + 1.0).min(limits::COORDINATE));
+    let height = (1.04 * bounds.size().y.max(bounds.size().x / aspect)).clamp(1.0, limits::COORDINATE);
+    Camera { ortho: Some(height), ..Camera::new(eye, eye.with_z(bounds.min.z.min(eye.z) - 1.0)) }
+}
+
+/// The box around some objects or collision faces, if any of them has a place.
+pub fn bounds_of<'a>(level: &Level, ids: impl IntoIterator<Item = &'a ObjectId>) -> Option<Bounds> {
+    let own = |&id| {
+        let faces = || Bounds::of(surfaces::triangles_of(level, id).into_iter().flatten());
+        level.object(id).map_or_else(faces, |object| object.bounds)
+    };
+    Some(ids.into_iter().map(own).fold(Bounds::EMPTY, Bounds::union)).filter(|bounds| !bounds.is_empty())
+}
+
+/// With room to see what is around it.
+pub fn close_up(bounds: Bounds, from: Camera, aspect: f32) -> Camera {
+    from.framing(Bounds::around(bounds.centre(), bounds.size() * 0.6 + 0.3), aspect)
+}
+
+/// Finishes a view once its level is there: checks what the flags name, and places the camera.
+pub fn settle(level: &Level, view: &mut View, flags: &ViewFlags, aspect: f32) -> Result<()> {
+    (view.game, view.level) = (Some(level.game()), Some(level.number()));
+    for &id in [&flags.select, &flags.without, &flags.isolate, &flags.frame].into_iter().flatten() {
+        let exists = level.object(id).is_some() || bounds_of(level, [&id]).is_some();
+        ensure!(exists, "level {} has no {id}; it has {} of that kind", level.number(), level.of_kind(id.kind).len());
+    }
+    if let Some(Chunk::Only(chunk)) = flags.chunk {
+        ensure!(level.chunks.contains(&chunk), "there is no chunk {chunk}. The level's chunks are {:?}", level.chunks);
+    }
+    let find =
+        |class: crate::view::ClassId| class.find(level).with_context(|| format!("the level has no class {class}"));
+    let specimen = view.specimen.map(find).transpose()?;
+    if let Some(model) = specimen.filter(|_| flags.class.is_some()) {
+        ensure!(level.models[model].triangle_count() > 0, "that class has no mesh to show");
+    }
+    if let Some(solo) = view.solo.filter(|_| flags.sequence.is_some()) {
+        let model = specimen.or_else(|| level.object(ObjectId::new(Kind::Moby, solo.moby))?.model);
+        let rig = model.and_then(|model| level.models[model].rig.as_ref());
+        let rig = rig.context("--sequence needs an animated moby; name one with --select or --class")?;
+        let numbers: Vec<_> = rig.sequences.iter().map(|slot| slot.number).collect();
+        ensure!(numbers.contains(&solo.sequence), "its class has no sequence {}, only {numbers:?}", solo.sequence);
+    }
+
+    let lens = view.camera;
+    let camera = match specimen {
+        _ if flags.map => Camera { fov: lens.fov, ..map(level, flags.cut, aspect) },
+        Some(model) if flags.class.is_some() || !lens.is_placed() => portrait(level, model, lens, aspect),
+        _ if lens.is_placed() => lens,
+        _ if flags.frame.is_empty() => start(level, lens, aspect),
+        _ => overview(level, lens, aspect),
+    };
+    let camera = Camera { ortho: flags.ortho.or(camera.ortho), ..camera };
+    view.camera =
+        Camera { eye: flags.eye.unwrap_or(camera.eye), look_at: flags.look_at.unwrap_or(camera.look_at), ..camera };
+    if !flags.frame.is_empty() {
+        let bounds = bounds_of(level, &flags.frame).context("what --frame names has no place in the level")?;
+        let camera = close_up(bounds, view.camera, aspect);
+        view.camera = Camera { eye: flags.eye.unwrap_or(camera.eye), ..camera };
+        // The camera may land where the game would hide the very thing that was asked for.
+        view.occlusion.mode = flags.occlusion.unwrap_or(Switch::Off);
+        view.chunk = flags.chunk.unwrap_or(Chunk::All);
+        flags.frame.iter().for_each(|id| view.layers.set(Layer::of(id.kind), true));
+    }
+    ensure!(view.camera.is_placed(), "the camera looks at its own position; give both --eye and --look-at");
+    view.check()
+}

@@ -1,0 +1,169 @@
+//! One value that says what is on screen. Flags, bookmarks, the clipboard and screenshots all carry it.
+
+mod camera;
+pub mod flags;
+mod layers;
+pub mod map;
+mod options;
+pub mod saved;
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::level::{Bangles, ObjectId};
+use crate::{Game, Level, OutsideRule, limits};
+pub use camera::{Camera, FOV_RANGE, ORTHO_DEPTH};
+pub use layers::{Layer, Layers};
+pub use options::{Chunk, ClassId, Culled, Detail, Filter, GridView, Labels, Shading, Switch, name_of, title_of};
+
+pub const VERSION: u32 = 1;
+/// Past this, a float no longer tells one frame from the next.
+pub const MOST_SECONDS: f32 = 100_000.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct View {
+    pub version: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<Game>,
+    pub level: Option<u32>,
+    /// RAC4: the mission that is loaded with the level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mission: Option<u8>,
+    pub camera: Camera,
+    pub layers: Layers,
+    pub chunk: Chunk,
+    /// Hides the mobys that belong to any other mission.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mission_filter: Option<i32>,
+    pub occlusion: OcclusionView,
+    pub style: Style,
+    /// Seconds since the level started, for the sky and for every moby's first sequence.
+    pub time: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solo: Option<Solo>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub selection: BTreeSet<ObjectId>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub hidden: BTreeSet<ObjectId>,
+    /// Unless this is empty, nothing else is shown.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub isolated: BTreeSet<ObjectId>,
+    /// A class to show alone, in place of the level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub specimen: Option<ClassId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OcclusionView {
+    pub mode: Switch,
+    /// The mask and the chunk are chosen from here instead of from the eye.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frozen_at: Option<Vec3>,
+    pub outside: OutsideRule,
+    /// Where the camera last had a mask from the grid, which the game's outside rule falls back on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub came_from: Option<Vec3>,
+    pub culled: Culled,
+    pub grid: GridView,
+    /// The height of the grid's slice, when it does not follow the camera.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slice: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Style {
+    pub shading: Shading,
+    pub detail: Detail,
+    pub filter: Filter,
+    pub anti_aliasing: Switch,
+    pub bangles: Bangles,
+}
+
+/// One moby playing a sequence on a clock of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Solo {
+    /// Its index among the mobys. A class shown alone plays whatever this says.
+    pub moby: usize,
+    pub sequence: usize,
+    pub time: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            game: None,
+            level: None,
+            mission: None,
+            camera: Camera::default(),
+            layers: Layers::default(),
+            chunk: Chunk::default(),
+            mission_filter: None,
+            occlusion: OcclusionView::default(),
+            style: Style::default(),
+            time: 0.0,
+            solo: None,
+            selection: BTreeSet::new(),
+            hidden: BTreeSet::new(),
+            isolated: BTreeSet::new(),
+            specimen: None,
+        }
+    }
+}
+
+impl View {
+    /// Refuses a view from outside whose numbers must not reach the camera or the GPU.
+    pub fn check(&self) -> Result<()> {
+        ensure!(self.version <= VERSION, "a newer racview wrote this view. Update racview to use it");
+        self.camera.check()?;
+        let occlusion = &self.occlusion;
+        let points = [occlusion.frozen_at, occlusion.came_from, occlusion.slice.map(Vec3::splat)];
+        ensure!(
+            points.into_iter().flatten().all(limits::is_sane),
+            "coordinates must be within ±{}",
+            limits::COORDINATE
+        );
+        let mut times = [self.time].into_iter().chain(self.solo.map(|solo| solo.time));
+        ensure!(times.all(|time| (0.0..=MOST_SECONDS).contains(&time)), "times must be from 0 to {MOST_SECONDS} s");
+        Ok(())
+    }
+
+    /// Where the game would think that its camera is.
+    pub fn standpoint(&self) -> Vec3 {
+        self.occlusion.frozen_at.unwrap_or(self.camera.eye)
+    }
+
+    /// The same way of looking, without anything that names a place or an object in this level.
+    pub fn for_another_level(&self) -> Self {
+        let OcclusionView { mode, outside, culled, grid, .. } = self.occlusion;
+        Self {
+            layers: self.layers,
+            style: self.style,
+            camera: Camera { fov: self.camera.fov, ..Camera::default() },
+            chunk: if self.chunk == Chunk::All { Chunk::All } else { Chunk::Follow },
+            occlusion: OcclusionView { mode, outside, culled, grid, ..OcclusionView::default() },
+            ..Self::default()
+        }
+    }
+
+    /// Lets go of a class or a chunk that this level lacks, as after a file was edited.
+    pub fn forget_what_is_missing(&mut self, level: &Level) {
+        self.specimen = self.specimen.filter(|class| class.find(level).is_some());
+        if matches!(self.chunk, Chunk::Only(chunk) if !level.chunks.contains(&chunk)) {
+            self.chunk = Chunk::Follow;
+        }
+    }
+
+    /// Only the game's own picture: no selection, markers, collision or grid.
+    pub fn without_overlays(&self) -> Self {
+        let occlusion = OcclusionView { grid: GridView::Off, ..self.occlusion };
+        Self { layers: self.layers.without_overlays(), occlusion, selection: BTreeSet::new(), ..self.clone() }
+    }
+}
