@@ -73,7 +73,7 @@ fn rac1_contents(files: Vec<Vec<u8>>) -> Out {
         // The header's four ranges are absolute.
         for at in (header::RAC1.data..).step_by(8).take(4) {
             let [first, count] = bytemuck::pod_read_unaligned::<[u32; 2]>(&file[at..at + 8]);
- if count > 0 {
+            if count > 0 {
                 image.set(sector as usize * SECTOR + at, sector + first);
             }
         }

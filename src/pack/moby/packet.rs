@@ -88,7 +88,7 @@ impl ListWriter<'_> {
             let triangles = mesh.triangles.iter().filter(|triangle| glows(triangle) == glowing);
             let strips = strips::join(triangles, |vertex| self.store(vertex))?;
             let fits = |run: &[Strip<Stored>]| {
-                strips::vertices(run).count() <= MOST_INDICES
+                strips::vertices(run).count() + run.len() <= MOST_INDICES
                     && strips::by_material(run).count() <= MOST_SETUPS
                     && distinct(strips::vertices(run)).len() <= MOST_VERTICES
                     && distinct(strips::vertices(run).flat_map(|vertex| vertex.point.joints())).len()
@@ -134,6 +134,8 @@ impl ListWriter<'_> {
         let (mut stream, mut secrets, mut records, mut setups) =
             (vec![0xFE, 0, 0, 0], Vec::new(), Vec::new(), Vec::new());
         for strip in strips {
+            // Readers alternate the winding through the whole packet, so a strip starts at an even place.
+            stream.resize(stream.len().next_multiple_of(2), 0x81);
             let first = stream.len();
             let indices = strip.vertices.iter().map(|vertex| index_of(&vertices, vertex) as u8 + 1);
             stream.extend(indices.enumerate().map(|(i, index)| if i < 2 { index | 0x80 } else { index }));

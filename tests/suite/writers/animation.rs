@@ -15,7 +15,8 @@ fn every_form_of_sequence_gives_its_keys_back() {
             class.joints.push(Joint { parent: (index > 0 && rng.u8(..9) > 0).then(|| rng.usize(..index)), bind });
         }
         // How far each joint moves decides which stream holds it.
-        let motions: Vec<_> = class.joints.iter().map(|_| ([0.0, 0.01, 0.05, 0.3][rng.usize(..4)], rng.u8(..4))).collect();
+        let motions: Vec<_> =
+            class.joints.iter().map(|_| ([0.0, 0.01, 0.05, 0.3][rng.usize(..4)], rng.u8(..4))).collect();
         for packed in [false, true] {
             let mut frames = Vec::new();
             for _ in 0..rng.usize(1..9) {
@@ -46,7 +47,10 @@ fn every_form_of_sequence_gives_its_keys_back() {
                 for (before, after) in frame.key.iter().zip(sequence.key(index).unwrap()) {
                     assert!(before.rotation.dot(after.rotation).abs() > 0.9998, "{game} {before:?} {after:?}");
                     let vectors = [before, &after].map(|key| [key.translation, key.scale, key.own_scale]);
-                    assert!(vectors[0].iter().zip(vectors[1]).all(|(a, b)| a.abs_diff_eq(b, 2e-3)), "{game} {vectors:?}");
+                    assert!(
+                        vectors[0].iter().zip(vectors[1]).all(|(a, b)| a.abs_diff_eq(b, 2e-3)),
+                        "{game} {vectors:?}"
+                    );
                 }
             }
         }

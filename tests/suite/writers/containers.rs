@@ -40,7 +40,8 @@ fn a_disc_lists_its_levels_and_tells_its_game() {
             pack::Level { number, terrain, ..Default::default() }.lumps(game).unwrap()
         };
         let disc = Disc::new(game, numbers.iter().map(level).collect());
-        let source = Disc { serial: "TEST_123.45".into(), is_pal: rng.bool(), long_headers: rng.bool(), ..disc }.open().unwrap();
+        let source =
+            Disc { serial: "TEST_123.45".into(), is_pal: rng.bool(), long_headers: rng.bool(), ..disc }.open().unwrap();
         numbers.sort_unstable();
         assert_eq!((source.game(), source.serial()), (game, Some("TEST_123.45")));
         assert_eq!(source.levels().iter().map(|level| level.number).collect::<Vec<_>>(), numbers);
@@ -74,13 +75,20 @@ fn chunks_keep_their_own_terrain_and_collision() {
         let level = load(&written, game);
         assert_eq!(level.of_kind(Kind::Tfrag).iter().map(|fragment| fragment.chunk).collect::<Vec<_>>(), [0, 1, 1, 2]);
         assert_eq!(level.settings.chunk_planes, written.settings.chunk_planes);
-        assert_eq!(level.lumps.bytes(racview::format::bytes::LumpId::ChunkCollision(2)).data(), written.collision[2].bytes().unwrap());
+        assert_eq!(
+            level.lumps.bytes(racview::format::bytes::LumpId::ChunkCollision(2)).data(),
+            written.collision[2].bytes().unwrap()
+        );
     }
 }
 
 #[test]
 fn missions_bring_their_own_classes_and_pictures() {
-    let mission = |number| Mission { number, classes: vec![MobyClass::new(900, cube())], mobys: vec![Moby::new(900, Vec3::ONE); 2] };
+    let mission = |number| Mission {
+        number,
+        classes: vec![MobyClass::new(900, cube())],
+        mobys: vec![Moby::new(900, Vec3::ONE); 2],
+    };
     let written = pack::Level {
         textures: textures(&mut fastrand::Rng::with_seed(1)),
         mobys: vec![Moby::new(1, Vec3::ZERO)],

@@ -5,7 +5,9 @@ use racview::format::material::{Blend, Material, Paint};
 use racview::format::mesh as read;
 use racview::format::shrub::Billboard;
 use racview::level::{Kind, TextureTable};
-use racview::pack::{self, Fragment, Joint, Mesh, Moby, MobyClass, Shell, Shrub, ShrubClass, Texture, Tie, TieClass, Vertex};
+use racview::pack::{
+    self, Fragment, Joint, Mesh, Moby, MobyClass, Shell, Shrub, ShrubClass, Texture, Tie, TieClass, Vertex,
+};
 use racview::{Game, Level};
 
 use super::{for_all_games, load, point, sheet, textures};
@@ -20,8 +22,9 @@ fn same_triangles(
     let found: Vec<_> = found.triangles().collect();
     let mut pairs = Vec::new();
     for triangle in &written.triangles {
-        // Only a sheet's first corner starts both of a quad's triangles, so three corners in order tell them apart.
-        let turned = found.iter().flat_map(|&(material, [a, b, c])| [[a, b, c], [b, c, a], [c, a, b]].map(|turn| (material, turn)));
+        let turned = found
+            .iter()
+            .flat_map(|&(material, [a, b, c])| [[a, b, c], [b, c, a], [c, a, b]].map(|turn| (material, turn)));
         let is_close = |(a, b): (&Vertex, &&read::Vertex)| a.position.abs_diff_eq(b.position, 2e-3);
         let mut matching = turned.filter(|(_, corners)| triangle.corners.iter().zip(corners).all(is_close));
         let (material, corners) = matching.next().expect("a triangle is missing, or its winding changed");
@@ -36,7 +39,13 @@ fn pixels(level: &Level, texture: Option<usize>) -> Vec<u8> {
     level.textures[texture.unwrap()].picture.rgba()
 }
 
-fn same_mesh(written: &pack::Level, mesh: &Mesh, level: &Level, model: usize, found: &read::Mesh) -> Vec<(Vertex, read::Vertex)> {
+fn same_mesh(
+    written: &pack::Level,
+    mesh: &Mesh,
+    level: &Level,
+    model: usize,
+    found: &read::Mesh,
+) -> Vec<(Vertex, read::Vertex)> {
     same_triangles(mesh, found, |before, after| match before.paint {
         Paint::Slot(texture) => {
             (before.clamp, before.blend) == (after.clamp, after.blend)
@@ -82,7 +91,8 @@ fn ties_keep_their_details_blend_modes_glow_and_colours() {
         let first = rng.usize(..5);
         let mut mesh = |side| {
             let dress = |rng: &mut fastrand::Rng, vertex: &mut Vertex| {
-                (vertex.glows, vertex.morph) = (rng.u8(..8) == 0, if rng.bool() { Vec3::ZERO } else { point(rng, 0.2) });
+                (vertex.glows, vertex.morph) =
+                    (rng.u8(..8) == 0, if rng.bool() { Vec3::ZERO } else { point(rng, 0.2) });
             };
             sheet(rng, side, dress).with_materials(|material| {
                 if let (Paint::Slot(texture), true) = (material.paint, game != Game::Rac1) {
@@ -90,7 +100,12 @@ fn ties_keep_their_details_blend_modes_glow_and_colours() {
                 }
             })
         };
-        let class = TieClass { number: 7, lods: vec![mesh(5), mesh(3), mesh(1)], glow: Some([9, 99, 199]), ..Default::default() };
+        let class = TieClass {
+            number: 7,
+            lods: vec![mesh(5), mesh(3), mesh(1)],
+            glow: Some([9, 99, 199]),
+            ..Default::default()
+        };
         let slots = class.light_slots(game);
         let ambient: Vec<_> = slots.iter().map(|_| [0; 3].map(|_| 8 * rng.u8(..30))).collect();
         let ties = vec![Tie { ambient: ambient.clone(), ..Tie::new(7, Affine3A::IDENTITY) }];
@@ -113,7 +128,8 @@ fn a_tie_with_more_vertices_than_light_slots_blends_them() {
         let ramp = |position: Vec3| 20.0 + 7.0 * position.x;
         let ambient = class.light_slots(game).iter().map(|slot| [ramp(slot.position) as u8; 3]).collect();
         let ties = vec![Tie { ambient, ..Tie::new(1, Affine3A::IDENTITY) }];
-        let level = load(&pack::Level { textures: textures(rng), tie_classes: vec![class], ties, ..Default::default() }, game);
+        let level =
+            load(&pack::Level { textures: textures(rng), tie_classes: vec![class], ties, ..Default::default() }, game);
         let vertices = &level.models[0].lods[0].vertices;
         for vertex in vertices {
             let error = f32::from(level.vertex_colour(&level.objects[0], vertex)[0]) - ramp(vertex.position);
@@ -128,13 +144,18 @@ fn a_tie_with_more_vertices_than_light_slots_blends_them() {
 #[test]
 fn shrubs_keep_their_mesh_and_billboard() {
     for_all_games(6, |game, rng| {
-        let (billboard, side) = (Billboard { distance: 40.0, width: 3.0, height: 5.0, lower_edge: -0.5 }, rng.usize(1..8));
+        let (billboard, side) =
+            (Billboard { distance: 40.0, width: 3.0, height: 5.0, lower_edge: -0.5 }, rng.usize(1..8));
         let picture = textures(rng).remove(3);
-        let class = ShrubClass { billboard: Some((billboard, picture.clone())), ..ShrubClass::new(3, sheet(rng, side, |_, _| ())) };
+        let class = ShrubClass {
+            billboard: Some((billboard, picture.clone())),
+            ..ShrubClass::new(3, sheet(rng, side, |_, _| ()))
+        };
         let shrubs = vec![Shrub { ambient: [10, 20, 30], ..Shrub::new(3, Affine3A::IDENTITY) }];
         let written = pack::Level { textures: textures(rng), shrub_classes: vec![class], shrubs, ..Default::default() };
         let level = load(&written, game);
-        for (before, after) in same_mesh(&written, &written.shrub_classes[0].mesh, &level, 0, &level.models[0].lods[0]) {
+        for (before, after) in same_mesh(&written, &written.shrub_classes[0].mesh, &level, 0, &level.models[0].lods[0])
+        {
             assert!(before.normal.dot(after.normal) > 0.9);
             assert_eq!(level.vertex_colour(&level.objects[0], &after), [10, 20, 30]);
         }
@@ -162,7 +183,11 @@ fn mobys_keep_every_list_with_skins_and_glow() {
             number: 500,
             lods: [mesh(18), plain, mesh(1)][..game.pick([2, 2, 3, 3])].to_vec(),
             metal: metal.with_vertices(|vertex| (vertex.uv, vertex.glows) = (Vec2::ZERO, false)),
-            bangles: if is_wide { Vec::new() } else { vec![[mesh(2), mesh(1)], Default::default(), [mesh(3), Mesh::default()]] },
+            bangles: if is_wide {
+                Vec::new()
+            } else {
+                vec![[mesh(2), mesh(1)], Default::default(), [mesh(3), Mesh::default()]]
+            },
             glow: Some([1, 2, 3]),
             joints: vec![Joint::default(); 40],
             older_form,
@@ -174,8 +199,12 @@ fn mobys_keep_every_list_with_skins_and_glow() {
         let written = pack::Level { textures: textures(rng), moby_classes: vec![class], mobys, ..Default::default() };
         let level = load(&written, game);
         let (class, model) = (&written.moby_classes[0], &level.models[0]);
-        assert_eq!(model.bangles.iter().map(|bangle| bangle.number).collect::<Vec<_>>(), if is_wide { vec![] } else { vec![0, 2] });
-        let bangles = model.bangles.iter().flat_map(|found| class.bangles[found.number].iter().zip([&found.high, &found.low]));
+        assert_eq!(
+            model.bangles.iter().map(|bangle| bangle.number).collect::<Vec<_>>(),
+            if is_wide { vec![] } else { vec![0, 2] }
+        );
+        let bangles =
+            model.bangles.iter().flat_map(|found| class.bangles[found.number].iter().zip([&found.high, &found.low]));
         for (mesh, found) in class.lods.iter().zip(&model.lods).chain([(&class.metal, &model.metal)]).chain(bangles) {
             for corners in same_mesh(&written, mesh, &level, 0, found).chunks(3) {
                 // RAC2's wide tables have no way to mark a glow.
@@ -194,23 +223,30 @@ fn mobys_keep_every_list_with_skins_and_glow() {
 #[test]
 fn the_sky_keeps_its_shells_colours_and_turning() {
     for_all_games(4, |game, rng| {
-        let mut mesh = || sheet(rng, 7, |rng, vertex| (vertex.colour, vertex.alpha) = ([rng.u8(..), 2, 3], rng.u8(..=128)));
-        let dome = mesh().with_materials(|material| material.paint = Paint::Plain).with_vertices(|vertex| vertex.uv = Vec2::ZERO);
+        let mut mesh =
+            || sheet(rng, 7, |rng, vertex| (vertex.colour, vertex.alpha) = ([rng.u8(..), 2, 3], rng.u8(..=128)));
+        let dome = mesh()
+            .with_materials(|material| material.paint = Paint::Plain)
+            .with_vertices(|vertex| vertex.uv = Vec2::ZERO);
         let clouds = Shell { mesh: mesh(), bloom: true, angles: point(rng, 3.0), spin: point(rng, 0.01) };
         let sky = vec![Shell { mesh: dome, ..Default::default() }, clouds];
         let written = pack::Level { number: 2, textures: textures(rng), sky, ..Default::default() };
         let level = load(&written, game);
-        for (before, after) in same_triangles(&written.sky[0].mesh, &level.sky[0].mesh, |_, after| after.paint == Paint::Plain) {
+        for (before, after) in
+            same_triangles(&written.sky[0].mesh, &level.sky[0].mesh, |_, after| after.paint == Paint::Plain)
+        {
             assert_eq!(after.light, [before.colour[0], 2, 3, before.alpha].map(u16::from));
         }
         let same_material = |before: Material, after: Material| {
             let (Paint::Slot(texture), Paint::Slot(slot)) = (before.paint, after.paint) else { return false };
             (after.blend == Blend::AddByAlpha) == (game >= Game::Rac3)
-                && pixels(&level, level.sky_textures[usize::from(slot)]) == written.textures[usize::from(texture)].pixels.as_flattened()
+                && pixels(&level, level.sky_textures[usize::from(slot)])
+                    == written.textures[usize::from(texture)].pixels.as_flattened()
         };
         let corners = same_triangles(&written.sky[1].mesh, &level.sky[1].mesh, same_material);
-        assert!(corners.iter().all(|(before, after)| after.light[3] == before.alpha.into()));
-        let turning = [written.sky[1].angles, written.sky[1].spin].map(|angles| if game >= Game::Rac3 { angles } else { Vec3::ZERO });
+        assert!(corners.iter().all(|(before, after)| after.light[3] == u16::from(before.alpha)));
+        let turning = [written.sky[1].angles, written.sky[1].spin]
+            .map(|angles| if game >= Game::Rac3 { angles } else { Vec3::ZERO });
         assert!(level.sky[1].angles.abs_diff_eq(turning[0], 1e-4) && level.sky[1].spin.abs_diff_eq(turning[1], 1e-4));
     });
 }
@@ -219,7 +255,12 @@ fn the_sky_keeps_its_shells_colours_and_turning() {
 fn environment_maps_and_effects_survive_a_cut_to_256_colours() {
     for game in Game::ALL {
         let ramp = |side| Texture::from_fn(side, side, |x, y| [x as u8, y as u8, side as u8, 255]);
-        let written = pack::Level { chrome_map: Some(ramp(128)), glass_map: Some(ramp(64)), effect_textures: vec![ramp(32)], ..Default::default() };
+        let written = pack::Level {
+            chrome_map: Some(ramp(128)),
+            glass_map: Some(ramp(64)),
+            effect_textures: vec![ramp(32)],
+            ..Default::default()
+        };
         let level = load(&written, game);
         for (table, side) in [(TextureTable::Chrome, 128), (TextureTable::Glass, 64), (TextureTable::Effect, 32)] {
             let found = pixels(&level, level.find_texture(table, 0));
@@ -232,7 +273,10 @@ fn environment_maps_and_effects_survive_a_cut_to_256_colours() {
 #[test]
 fn a_texture_that_the_level_lacks_is_an_empty_slot() {
     for game in Game::ALL {
-        let moby_classes = vec![MobyClass::new(1, Mesh::cuboid(Vec3::ZERO, Vec3::ONE, 9)), MobyClass { number: 2, ..Default::default() }];
+        let moby_classes = vec![
+            MobyClass::new(1, Mesh::cuboid(Vec3::ZERO, Vec3::ONE, 9)),
+            MobyClass { number: 2, ..Default::default() },
+        ];
         let mobys = [1, 2].map(|class| Moby::new(class, Vec3::ONE)).into();
         let level = load(&pack::Level { moby_classes, mobys, ..Default::default() }, game);
         assert_eq!(level.of_kind(Kind::Moby).iter().map(|moby| moby.triangles).collect::<Vec<_>>(), [12, 0]);

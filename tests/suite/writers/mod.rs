@@ -1,6 +1,7 @@
 //! What the writers write, the readers read back: every format, in every game.
 
 mod animation;
+mod bake;
 mod containers;
 mod geometry;
 mod placement;
@@ -14,7 +15,13 @@ use racview::{Game, Level};
 
 /// Runs a check on seeded cases in each game.
 fn for_all_games(cases: u32, check: impl Fn(Game, &mut Rng)) {
-    let config = Config { cases, rng_seed: RngSeed::Fixed(8), failure_persistence: None, max_shrink_iters: 0, ..Config::default() };
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(8),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    };
     let run = |seed| {
         Game::ALL.into_iter().for_each(|game| check(game, &mut Rng::with_seed(seed)));
         Ok(())
@@ -35,8 +42,11 @@ fn point(rng: &mut Rng, reach: f32) -> Vec3 {
 /// Four pictures that the formats hold exactly. Each is smooth, because RAC4's reader judges some orders by that.
 fn textures(rng: &mut Rng) -> Vec<Texture> {
     let texture = |number: u8| {
-        let (width, height, alpha) = (8 << rng.usize(..4), 8 << rng.usize(..4), [255, 2 * rng.u8(..128)][rng.usize(..2)]);
-        Texture::from_fn(width, height, |x, y| [(x * 16 / width * 16) as u8, (y * 16 / height * 16) as u8, number, alpha])
+        let (width, height, alpha) =
+            (8 << rng.usize(..4), 8 << rng.usize(..4), [255, 2 * rng.u8(..128)][rng.usize(..2)]);
+        Texture::from_fn(width, height, |x, y| {
+            [(x * 16 / width * 16) as u8, (y * 16 / height * 16) as u8, number, alpha]
+        })
     };
     (0..4).map(texture).collect()
 }

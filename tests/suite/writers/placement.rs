@@ -25,11 +25,23 @@ fn instances_settings_and_markers_come_back() {
         let matrices = [(); 7].map(|()| matrix());
         let light = Light { colour: point(rng, 1.0), back: -rng.f32(), direction: point(rng, 1.0) };
         let pvar: Vec<u8> = (0..rng.usize(4..40)).map(|_| rng.u8(..)).collect();
-        let moby = Moby { rotation: point(rng, 3.0), scale: 0.5 + rng.f32(), pvar, pvar_links: vec![0], ..Moby::new(5, point(rng, 9.0)) };
+        let moby = Moby {
+            rotation: point(rng, 3.0),
+            scale: 0.5 + rng.f32(),
+            pvar,
+            pvar_links: vec![0],
+            ..Moby::new(5, point(rng, 9.0))
+        };
         let path = Path { points: (0..rng.usize(2..6)).map(|_| point(rng, 9.0)).collect(), closed: rng.bool() };
         let fog = Some(Fog { colour: [1, 2, rng.u8(..)], distances: [8.0, 200.0], intensities: [255.0, 60.0] });
         let written = pack::Level {
-            settings: Settings { background: [9, 8, 7], fog, death_height: Some(3.0), ship: Some((Vec3::ONE, 2.0)), ..Default::default() },
+            settings: Settings {
+                background: [9, 8, 7],
+                fog,
+                death_height: Some(3.0),
+                ship: Some((Vec3::ONE, 2.0)),
+                ..Default::default()
+            },
             lights: vec![LightSet::default(), LightSet([light; 2])],
             ties: vec![Tie::new(3, matrices[0])],
             shrubs: vec![Shrub::new(4, matrices[1])],
@@ -48,7 +60,9 @@ fn instances_settings_and_markers_come_back() {
             cameras: vec![Fields::new().with(camera::POSITION, [4.0, 5.0, 6.0]).with(camera::PVAR, -1)],
             sounds: vec![Fields::new().with(sound::PVAR, -1).with(sound::CLASS, 12)],
             environment_points: vec![
-                Fields::new().with(environment_point::POSITION, [4.0, 5.0, 6.0]).with(environment_point::PACKED_POSITION, [16, 20, 24]),
+                Fields::new()
+                    .with(environment_point::POSITION, [4.0, 5.0, 6.0])
+                    .with(environment_point::PACKED_POSITION, [16, 20, 24]),
             ],
             ..Default::default()
         };
@@ -94,7 +108,13 @@ fn collision_keeps_each_face_once_with_its_side() {
         let mut found = collision::read(Bytes::new(LumpId::CoreData, &bytes), &mut decoder).unwrap();
         found.faces.sort_by_key(|face| face.surface);
         assert_eq!((found.faces.len(), decoder.warnings), (60, vec![]));
-        assert!(found.faces.iter().zip(&faces).all(|(after, before)| after.corners[..3 + usize::from(after.is_quad)] == before.corners));
+        assert!(
+            found
+                .faces
+                .iter()
+                .zip(&faces)
+                .all(|(after, before)| after.corners[..3 + usize::from(after.is_quad)] == before.corners)
+        );
         assert_eq!(found.hero_groups[0].triangles, [wall]);
     });
 }
@@ -111,14 +131,20 @@ fn occlusion_keeps_its_cells_octants_and_bits() {
             terrain: bits[..2].iter().map(|&bit| Fragment { bit, ..cube() }).collect(),
             ties: bits[2..4].iter().map(|&bit| Tie { bit, ..Tie::new(1, Affine3A::IDENTITY) }).collect(),
             mobys: bits[4..].iter().map(|&bit| Moby { bit, ..Moby::new(1, Vec3::ZERO) }).collect(),
-            occlusion: Some(Occlusion { cells: cells.clone().into_iter().collect(), octants: Some(Octants { centre: Vec3::ONE, masks }) }),
+            occlusion: Some(Occlusion {
+                cells: cells.clone().into_iter().collect(),
+                octants: Some(Octants { centre: Vec3::ONE, masks }),
+            }),
             ..Default::default()
         };
         let level = load(&written, game);
         let occlusion = level.occlusion.as_ref().unwrap();
-        let found: HashMap<_, _> = occlusion.grid.cells.iter().map(|cell| (cell.at, occlusion.grid.masks[cell.mask])).collect();
+        let found: HashMap<_, _> =
+            occlusion.grid.cells.iter().map(|cell| (cell.at, occlusion.grid.masks[cell.mask])).collect();
         assert!(found == cells && occlusion.grid.masks.len() <= 8);
-        assert!(occlusion.octants.as_ref().is_some_and(|octants| octants.centre == Vec3::ONE && octants.masks == masks));
+        assert!(
+            occlusion.octants.as_ref().is_some_and(|octants| octants.centre == Vec3::ONE && octants.masks == masks)
+        );
         assert!(level.scenery().iter().map(|object| i32::from(object.bit())).eq(bits.map(|bit| bit.unwrap_or(1023))));
     });
 }
