@@ -2,9 +2,11 @@
 
 mod args;
 mod audit;
+mod destination;
 mod export;
 mod find;
 mod info;
+mod names;
 mod report;
 mod verify;
 mod visible;
@@ -29,6 +31,7 @@ enum Command {
     Visible(visible::Args),
     Audit(audit::Args),
     Find(find::Args),
+    Names(names::Args),
     Export(export::Args),
     Verify(verify::Args),
     /// Print a completion script for a shell
@@ -59,6 +62,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Visible(args)) => visible::run(args),
         Some(Command::Audit(args)) => audit::run(args),
         Some(Command::Find(args)) => find::run(args),
+        Some(Command::Names(args)) => names::run(args),
         Some(Command::Export(args)) => export::run(args),
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Completions { shell }) => {

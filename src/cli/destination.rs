@@ -1,0 +1,53 @@
+//! Where a report goes, and in which form.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use super::args::WrongUsage;
+use super::report::note;
+use crate::Source;
+use crate::names::ClassNames;
+use crate::output::OutputFile;
+
+/// Standard output, or a file that has proved writable.
+pub struct Destination(Option<OutputFile>);
+
+impl Destination {
+    pub fn open(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Self> {
+        Ok(Self(path.map(|path| OutputFile::create(path, inputs)).transpose()?))
+    }
+
+    pub fn write(self, text: &str) -> Result<()> {
+        let Some(file) = self.0 else { return Ok(std::io::stdout().lock().write_all(text.as_bytes())?) };
+        let done = format!("Wrote {}", file.path().display());
+        file.finish_with(text.as_bytes()).map(|()| note(done))
+    }
+}
+
+/// The form that was asked for, or else the one that the output file's extension names, or else the default.
+pub fn form<F: ValueEnum + Default>(asked: Option<F>, output: Option<&Path>) -> Result<F> {
+    match (asked, output.and_then(Path::extension).map(|extension| extension.to_string_lossy())) {
+        (Some(form), _) => Ok(form),
+        (None, None) => Ok(F::default()),
+        (None, Some(extension)) => F::from_str(&extension, true).map_err(|_| {
+            let forms =
+                F::value_variants().iter().filter_map(|form| Some(form.to_possible_value()?.get_name().to_owned()));
+            let forms = forms.collect::<Vec<_>>().join(", ");
+            WrongUsage(format!(".{extension} names no format here. Choose one with --format: {forms}")).into()
+        }),
+    }
+}
+
+/// The user's class names. A fault in their file is a warning.
+pub fn stored_names() -> ClassNames {
+    let (names, warning) = crate::store::load();
+    warning.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    names
+}
+
+pub fn names_for(source: &Source) -> ClassNames {
+    stored_names().for_source(source)
+}
