@@ -192,14 +192,9 @@ impl<'a> Sight<'a> {
     /// Whether a point is under the ground or inside something, as far as the faces' outsides can tell.
     pub fn is_buried(&self, point: Vec3) -> bool {
         let mut probe = self.probe(point);
-        let options = CollisionOptions { chunk: Some(probe.chunk), ..CollisionOptions::default() };
+        let options = CollisionOptions { chunk: probe.chunk, ..CollisionOptions::default() };
         is_enclosed(|direction| Some(self.collision.cast(Ray::new(point, direction), &options)?.is_back))
             || is_enclosed(|direction| probe.blocker(Ray::new(point, direction)).map(|contact| contact.is_back))
-    }
-
-    /// The chunk whose terrain is loaded while the camera is here.
-    pub fn chunk_at(&self, point: Vec3) -> u8 {
-        Some(self.level.settings.chunk_at(point)).filter(|chunk| self.level.chunks.contains(chunk)).unwrap_or(0)
     }
 
     fn eyes(&self, cell: IVec3, count: usize, random: &mut Rng) -> Vec<Vec3> {
@@ -216,7 +211,7 @@ impl<'a> Sight<'a> {
         let outwards = Vec3::from_array([(); 3].map(|()| 1.0 - random.f32().powi(2))) * (bounds.size() / 2.0 - MARGIN);
         let sides = BVec3::from_array([1, 2, 4].map(|axis| corner & axis != 0));
         let eye = rounded(bounds.centre() + Vec3::select(sides, outwards, -outwards));
-        (self.chunk_at(eye) == self.chunk_at(bounds.centre())).then_some(eye)
+        (self.level.chunk_at(eye) == self.level.chunk_at(bounds.centre())).then_some(eye)
     }
 
     fn aim(&self, eye: Vec3, object: usize, random: &mut Rng) -> Option<Ray> {
@@ -231,13 +226,13 @@ impl<'a> Sight<'a> {
     }
 
     fn probe(&self, eye: Vec3) -> Probe<'_> {
-        Probe { sight: self, chunk: self.chunk_at(eye), contacts: Vec::new() }
+        Probe { sight: self, chunk: self.level.chunk_at(eye), contacts: Vec::new() }
     }
 }
 
 impl Target {
-    fn is_in(&self, chunk: u8) -> bool {
-        self.chunk.is_none_or(|own| own == chunk)
+    fn is_in(&self, chunk: Option<u8>) -> bool {
+        self.chunk.is_none() || chunk.is_none() || self.chunk == chunk
     }
 
     fn reaches(&self, eye: Vec3) -> bool {
@@ -254,10 +249,10 @@ fn glimpse(contact: &Contact, eye: Vec3, direction: Vec3, fill: f32) -> Glimpse 
     Glimpse { object: contact.object, view: Viewpoint::new(eye, look_at), fill }
 }
 
-/// Casts rays within one chunk.
+/// Casts rays at the terrain of one chunk, or of all where the level does not choose one.
 struct Probe<'a> {
     sight: &'a Sight<'a>,
-    chunk: u8,
+    chunk: Option<u8>,
     contacts: Vec<Contact>,
 }
 

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::analysis::bits::BitTable;
-use crate::export::OutputFolder;
 use crate::export::table::Table;
+use crate::export::{OutputFolder, hex};
 use crate::level::{Kind, Level, Occlusion};
 
 /// Adds `level-N-cells.csv`, `-masks.csv` and `-mappings.csv`. A level with no occlusion adds nothing.
@@ -28,7 +28,7 @@ fn masks(level: &Level, occlusion: &Occlusion) -> Table {
     let masks = occlusion.grid.masks.iter().zip(BitTable::new(level).mask_costs(level));
     let rows = masks.enumerate().map(|(number, (mask, cost))| {
         // The prefix keeps a spreadsheet from rounding a mask whose digits happen to be decimal.
-        let bytes = format!("0x{}", mask.0.iter().map(|byte| format!("{byte:02x}")).collect::<String>());
+        let bytes = format!("0x{}", hex(&mask.0));
         [json!(number), json!(cost.objects), json!(cost.triangles), json!(bytes)]
     });
     Table::new(["mask", "objects", "triangles", "bytes"], rows)

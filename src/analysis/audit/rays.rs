@@ -244,10 +244,11 @@ impl Caster<'_> {
     }
 
     fn waste_in(&self, cell: Cell) -> Option<WastefulCell> {
-        let (mask, chunk) = (&self.grid.masks[cell.mask], self.sight.chunk_at(cell_bounds(cell.at).centre()));
+        let (mask, chunk) = (&self.grid.masks[cell.mask], self.level.chunk_at(cell_bounds(cell.at).centre()));
         let is_shown = |place: usize| {
             let object = &self.level.objects[place];
-            let is_loaded = object.triangles > 0 && (object.id.kind != Kind::Tfrag || object.chunk == chunk);
+            let is_loaded = object.triangles > 0
+                && (object.id.kind != Kind::Tfrag || chunk.is_none_or(|chunk| object.chunk == chunk));
             is_loaded && self.bits[place] != ALWAYS_VISIBLE && mask.shows(self.bits[place])
         };
         let thorough = Sampling { aimed_rays: usize::MAX, ..self.sampling };
