@@ -99,6 +99,21 @@ impl Mesh {
         self.parts.retain(|part| !part.triangles.is_empty());
     }
 
+    /// Gives each vertex that has no normal, as one that only glows has none, that of its faces.
+    pub fn fill_in_normals(&mut self) {
+        if self.vertices.iter().all(|vertex| vertex.normal != Vec3::ZERO) {
+            return;
+        }
+        let mut sums = vec![Vec3::ZERO; self.vertices.len()];
+        for &triangle in self.parts.iter().flat_map(|part| &part.triangles) {
+            let [a, b, c] = self.corners(triangle).map(|corner| corner.position);
+            triangle.into_iter().for_each(|corner| sums[corner as usize] += (b - a).cross(c - a));
+        }
+        for (vertex, sum) in self.vertices.iter_mut().zip(sums).filter(|(vertex, _)| vertex.normal == Vec3::ZERO) {
+            vertex.normal = sum.normalize_or(Vec3::Z);
+        }
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.parts.iter().map(|part| part.triangles.len()).sum()
     }

@@ -183,6 +183,7 @@ impl Reader<'_> {
             self.packet(entry, packet, plain, &lights, &mut mesh, decoder)
                 .with_context(|| format!("packet {number}"))?;
         }
+        mesh.fill_in_normals();
         let totals = if is_rac1 {
             self.record.get(header::WIDE_TOTALS)[lod]
         } else {
@@ -223,7 +224,7 @@ impl Reader<'_> {
             mesh.vertices.push(Vertex {
                 position: vec3_from_words([x, y, z]) * self.unit,
                 uv: uv_from_words(s, t),
-                normal: normal.normalize_or(Vec3::Z),
+                normal: normal.normalize_or_zero(),
                 light: entries.map(|entry| self.palette_index(entry)),
                 ..Vertex::default()
             });
