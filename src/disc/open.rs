@@ -118,7 +118,7 @@ impl Source {
             Some((game, mut headers)) => {
                 let is_new = |(form, header): &(Game, LevelHeader)| {
                     (*form == game || (*form, game) == (Game::Rac3, Game::Rac2))
-                        && headers.iter().all(|listed| listed.number != header.number)
+                        && headers.iter().all(|listed| listed.number != header.number && listed.base != header.base)
                         && loose::has_core_data(image, game, header)
                 };
                 let unlisted: Vec<_> = in_folders.filter(is_new).map(|(_, header)| header).collect();

@@ -76,7 +76,7 @@ fn examine(lumps: Lumps) -> bool {
 }
 
 /// The sectors that describe a disc: runs of a first sector and a count. The rest of a disc lies between and after.
-const DISC_PARTS: [(u64, u64); 5] = [(16, 1), (261, 1), (1000, 1), (1001, 30), (1500, 6)];
+const DISC_PARTS: [(u64, u64); 5] = [(16, 1), (259, 3), (1000, 1), (1001, 30), (1500, 6)];
 
 /// A whole file. With a first byte of 0xD1, the rest is instead the parts of a disc that lead to its levels.
 pub fn file(input: &[u8]) -> bool {
@@ -93,7 +93,9 @@ pub fn file(input: &[u8]) -> bool {
                 let _ = rest.read(&mut bytes);
                 Image::from_bytes(bytes)
             };
-            Image::joined(ZEROS.iter().zip(DISC_PARTS).flat_map(|(gap, (_, count))| [gap.clone(), part(count)]).collect())
+            Image::joined(
+                ZEROS.iter().zip(DISC_PARTS).flat_map(|(gap, (_, count))| [gap.clone(), part(count)]).collect(),
+            )
         }
         _ => Image::from_bytes(input.to_vec()),
     };
@@ -118,7 +120,8 @@ pub fn file_seeds() -> Vec<Vec<u8>> {
     flate2::read::GzDecoder::new(CONTAINERS[6]).read_to_end(&mut map).unwrap();
     for (size, data, gameplay) in [(0x30, 0x10, 0x18), (0x60, 0x10, 0x20), (0x68, 0x0C, 0x1C), (0xC68, 0x18, 0x58)] {
         let mut words = [0u32; 1024];
-        (words[0], words[data / 4], words[data / 4 + 1], words[gameplay / 4], words[gameplay / 4 + 1]) = (size, 2, 9, 1, 1);
+        (words[0], words[data / 4], words[data / 4 + 1], words[gameplay / 4], words[gameplay / 4 + 1]) =
+            (size, 2, 9, 1, 1);
         seeds.push([bytemuck::cast_slice(&words), &map[..]].concat());
     }
     seeds.push(map);
@@ -139,7 +142,8 @@ const STREAM: u8 = 9;
 /// One block: a byte for its format, a byte for its game, then the block.
 pub fn block(input: &[u8]) -> bool {
     let [format, game, data @ ..] = input else { return false };
-    let (game, bytes, budget) = (Game::ALL[usize::from(game % 4)], Bytes::new(LumpId::CoreData, data), Budget::default());
+    let (game, bytes, budget) =
+        (Game::ALL[usize::from(game % 4)], Bytes::new(LumpId::CoreData, data), Budget::default());
     let decoder = &mut Decoder::new(game, &budget);
     let class = |kind| {
         let hints = Hints { game: Some(game), kind: Some(kind) };
@@ -173,7 +177,9 @@ pub fn block(input: &[u8]) -> bool {
                 assert!(grid.cells.iter().all(|cell| cell.mask < grid.masks.len()));
             }
             PICTURE => drop(Picture::read_pif(bytes, &budget)?.rgba()),
-            MESH_PACK => moby::read_pack(bytes.tail(0x48)?, bytes, decoder)?.lods.iter().for_each(assert_mesh_is_drawable),
+            MESH_PACK => {
+                moby::read_pack(bytes.tail(0x48)?, bytes, decoder)?.lods.iter().for_each(assert_mesh_is_drawable)
+            }
             _ => drop(wad::decompress(data)?),
         }
         Ok(true)
@@ -184,7 +190,12 @@ pub fn block(input: &[u8]) -> bool {
 /// Every block of a level, each up to where the next starts.
 pub fn blocks_of(level: &Level) -> Vec<Vec<u8>> {
     let core = CoreIndex::read(level.game(), level.lumps.bytes(LumpId::CoreIndex)).unwrap();
-    let words = [(TERRAIN, header::TERRAIN), (SKY, header::SKY), (COLLISION, header::COLLISION), (OCCLUSION, header::OCCLUSION)];
+    let words = [
+        (TERRAIN, header::TERRAIN),
+        (SKY, header::SKY),
+        (COLLISION, header::COLLISION),
+        (OCCLUSION, header::OCCLUSION),
+    ];
     let mut starts: Vec<(u8, usize)> = words.map(|(format, word)| (format, core.header.usize(word))).into();
     for (kind, format) in [(Kind::Tie, TIE), (Kind::Shrub, SHRUB), (Kind::Moby, MOBY)] {
         let spans = level.models.iter().filter(|model| model.kind == kind).filter_map(|model| Some(model.header?.span));
@@ -210,7 +221,8 @@ pub fn block_seeds() -> Vec<Vec<u8>> {
     let mut picture = vec![7; 2 + 0x420 + 16 * 16];
     picture[..22].copy_from_slice(b"\x07\x032FIP\0\0\0\0\x10\0\0\0\x10\0\0\0\x93\0\0\0");
     seeds.push(picture);
-    let stream = b"WAD\x2A\0\0\0---------\x01ABCD\xAD\x00E\x11\x02\x00xy\x2A\x04\x00\x20\x01\x10\x00\x12\x00\x00\xEE\xEE\xEE";
+    let stream =
+        b"WAD\x2A\0\0\0---------\x01ABCD\xAD\x00E\x11\x02\x00xy\x2A\x04\x00\x20\x01\x10\x00\x12\x00\x00\xEE\xEE\xEE";
     seeds.push([&[STREAM, 0], &stream[..]].concat());
     seeds
 }
@@ -226,15 +238,17 @@ const TABLES: [LumpId; 6] = [
 ];
 
 /// The first level of each test disc.
-static TINY_LEVELS: LazyLock<[Lumps; 4]> = LazyLock::new(|| {
-    Game::ALL.map(disc).map(|source| source.read_lumps(source.levels()[0].number, None).unwrap())
-});
+static TINY_LEVELS: LazyLock<[Lumps; 4]> =
+    LazyLock::new(|| Game::ALL.map(disc).map(|source| source.read_lumps(source.levels()[0].number, None).unwrap()));
 
 /// A test level with one lump replaced: a byte for the lump, a byte for the game, then the lump.
 pub fn level(input: &[u8]) -> bool {
     let [lump, game, data @ ..] = input else { return false };
     let mut lumps = TINY_LEVELS[usize::from(game % 4)].clone();
-    lumps.all.insert(TABLES[usize::from(*lump) % TABLES.len()], Lump { bytes: data.to_vec(), stored: None, compressed: false });
+    lumps.all.insert(
+        TABLES[usize::from(*lump) % TABLES.len()],
+        Lump { bytes: data.to_vec(), stored: None, compressed: false },
+    );
     examine(lumps)
 }
 

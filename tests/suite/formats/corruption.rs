@@ -1,0 +1,131 @@
+//! Seeded cuts and corruptions of every parser's input. `RACVIEW_CORRUPTIONS=10000` makes each test that long.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use racview::analysis::verify::Tally;
+use racview::disc::lumps::Lumps;
+use racview::format::bytes::LumpId;
+use racview::{Game, Level};
+
+use super::harness;
+use crate::common::{disc, disc_bytes, levels, open_bytes};
+
+/// Counts, offsets and floats at their extremes.
+const WORDS: [u32; 12] = [
+    0,
+    1,
+    0xFF,
+    0x7FFF,
+    0xFFFF,
+    0x00FF_FFFF,
+    0x7FFF_FFFF,
+    0x8000_0000,
+    0xFFFF_FFFF,
+    0x7F80_0000,
+    0x7FC0_0000,
+    0x7F00_0000,
+];
+
+/// A place in `len` bytes. Headers and tables come first, so every order of magnitude is as likely.
+fn place(rng: &mut Rng, len: usize) -> usize {
+    if rng.bool() { rng.usize(..len) } else { ((len as f64).powf(rng.f64()) as usize).min(len - 1) }
+}
+
+/// Changes a few places, at or after `start` and within `reach` of it.
+fn corrupt(rng: &mut Rng, bytes: &mut Vec<u8>, start: usize, reach: usize) {
+    let reach = reach.min(bytes.len().saturating_sub(start + 4));
+    if reach == 0 {
+        return;
+    }
+    if rng.u8(..12) == 0 {
+        return bytes.truncate(start + place(rng, reach));
+    }
+    for _ in 0..rng.usize(1..6) {
+        let (at, other) = (start + place(rng, reach), start + place(rng, reach));
+        let word = start + (at - start) / 4 * 4;
+        match rng.u8(..5) {
+            0 => bytes[at] ^= 1 << rng.u8(..8),
+            1 => bytes[at] = rng.u8(..),
+            2 => bytes.copy_within(other..other + 4, word),
+            _ => bytes[word..word + 4].copy_from_slice(&WORDS[rng.usize(..WORDS.len())].to_le_bytes()),
+        }
+    }
+}
+
+/// Runs numbered cases, each of which tells whether its input still decoded cleanly.
+fn run(usual: u64, case: impl Fn(&mut Rng) -> bool) {
+    let cases = std::env::var("RACVIEW_CORRUPTIONS").map_or(usual, |count| count.parse().unwrap());
+    let (mut clean, mut slowest) = (0, Duration::ZERO);
+    for seed in 0..cases {
+        let start = Instant::now();
+        let outcome = catch_unwind(AssertUnwindSafe(|| case(&mut Rng::with_seed(seed))));
+        clean += u64::from(outcome.unwrap_or_else(|_| panic!("seed {seed} failed")));
+        slowest = slowest.max(start.elapsed());
+    }
+    println!("{cases} cases, {} noticed, the slowest {slowest:.2?}", cases - clean);
+    assert!(0 < clean && clean < cases, "the corruptions should reach the parsers, and not only their first checks");
+}
+
+fn run_harness(usual: u64, seeds: &[Vec<u8>], selectors: usize, harness: fn(&[u8]) -> bool) {
+    run(usual, |rng| {
+        let mut input = seeds[rng.usize(..seeds.len())].clone();
+        // The parts of a disc each start on a sector, after one byte.
+        let start = if input[0] == 0xD1 { 1 + 0x800 * rng.usize(..input.len() / 0x800) } else { selectors };
+        corrupt(rng, &mut input, start, usize::MAX);
+        harness(&input)
+    });
+}
+
+#[test]
+fn containers_tables_of_contents_and_level_files() {
+    run_harness(1000, &harness::file_seeds(), 0, harness::file);
+}
+
+#[test]
+fn classes_and_blocks() {
+    run_harness(3000, &harness::block_seeds(), 2, harness::block);
+}
+
+#[test]
+fn core_indices_and_gameplay_files() {
+    run_harness(300, &harness::level_seeds(), 2, harness::level);
+}
+
+fn examine(lumps: anyhow::Result<Lumps>) -> bool {
+    lumps.and_then(Level::from_lumps).is_ok_and(|level| {
+        harness::assert_drawable(&level);
+        Tally::of(&level);
+        level.check_everything().is_empty()
+    })
+}
+
+/// A third of the cases change the image where a lump is stored, and the rest a lump inside its compression.
+#[test]
+fn whole_discs() {
+    let sources = Game::ALL.map(disc);
+    run(120, |rng| {
+        let level = &levels()[rng.usize(..levels().len())].0;
+        let (game, number) = (level.game(), level.number());
+        let mission = level.lumps.missions.first().copied();
+        let mut lumps = sources[game as usize].read_lumps(number, mission).unwrap();
+        let ids: Vec<_> = lumps.all.keys().copied().chain([LumpId::CoreData; 2]).collect();
+        let id = ids[rng.usize(..ids.len())];
+        let lump = lumps.all.get_mut(&id).unwrap();
+        if rng.u8(..3) == 0 {
+            let (mut iso, stored) = (disc_bytes(game).to_vec(), lump.stored.unwrap());
+            let toc = game.pick([1500, 1001, 1001, 1001]) * 0x800;
+            // What lists a lump lies just before the first one.
+            let (start, reach) = if rng.u8(..4) == 0 { (toc, 0x14000) } else { (stored.offset - 0x80, stored.len) };
+            corrupt(rng, &mut iso, start as usize, reach as usize);
+            return examine(open_bytes(iso).and_then(|source| source.read_lumps(number, mission)));
+        }
+        let headers = level.models.iter().filter_map(|model| model.header).map(|header| header.span.offset);
+        let blocks = [0x08, 0x0C, 0x10, 0x14].map(|at| super::core_word(level, at));
+        let starts: Vec<_> = headers.chain(blocks).collect();
+        let start = if id == LumpId::CoreData { starts[rng.usize(..starts.len())] } else { 0 };
+        corrupt(rng, &mut lump.bytes, start, 0x20000);
+        examine(Ok(lumps))
+    });
+}

@@ -1,0 +1,135 @@
+//! Input that would multiply the work, or put unusable numbers in a level, is refused by name.
+
+use glam::{Affine3A, Vec3};
+use racview::format::bytes::{Bytes, LumpId};
+use racview::format::gameplay::Section;
+use racview::format::gameplay::records::{moby, settings};
+use racview::format::{Decoder, collision, occlusion, wad};
+use racview::level::{Kind, Shape};
+use racview::limits::{Budget, DECODED_BYTES};
+use racview::pack::{self, Fields};
+use racview::{Game, Level};
+
+use super::examples::stream;
+use super::{assert_one_problem, bytes_of, core_word, edited, harness, set, small_level, sound};
+
+fn message<T>(result: anyhow::Result<T>) -> String {
+    format!("{:#}", result.err().expect("it should be refused"))
+}
+
+#[test]
+fn a_stream_that_expands_too_far() {
+    let bomb = |packets| stream(&[&b"\x01ABCD"[..], &b"\x20\xFF\0\0".repeat(packets)].concat());
+    assert_eq!(wad::decompress_within(&bomb(3000), 1 << 20).unwrap().len(), 4 + 288 * 3000);
+    assert_eq!(message(wad::decompress(&bomb(1 << 20))), "it expands past the limit of 256 MiB");
+}
+
+#[test]
+fn grids_whose_nodes_all_point_at_one_node() {
+    let node = |slot: u16| [vec![0, 4000], vec![slot; 4000]].concat();
+    let block = bytes_of(&[vec![0, 0], node(2002), node(4003), node(0)].concat());
+    let refusal = message(occlusion::Grid::read(Bytes::new(LumpId::CoreData, &block)));
+    assert!(refusal.contains("occlusion grid slots is past the limit"), "{refusal}");
+
+    let wide_node = |slot: u32| bytes_of(&[vec![4000 << 16], vec![slot; 4000]].concat());
+    let block = [bytes_of(&[8, 0]), bytes_of(&node(2001)), wide_node(24_008), wide_node(0)].concat();
+    let refusal = message(collision::read(
+        Bytes::new(LumpId::CoreData, &block),
+        &mut Decoder::new(Game::Rac1, &Budget::default()),
+    ));
+    assert!(refusal.contains("collision grid slots is past the limit"), "{refusal}");
+}
+
+/// Replaces a table of the core index with copies of its first entry.
+fn with_copies(level: &Level, table: usize, size: usize, count: usize, change: fn(&mut [u8])) -> Level {
+    edited(level, LumpId::CoreIndex, |index| {
+        let mut entry = index[core_word(level, table + 4)..][..size].to_vec();
+        change(&mut entry);
+        let words = [count as u32, index.len() as u32];
+        set(index, table, words);
+        index.extend(entry.repeat(count));
+    })
+}
+
+#[test]
+fn thousands_of_entries_on_one_large_block() {
+    let whole = edited(&sound(&small_level(1), Game::Rac1), LumpId::CoreData, |data| data.resize(8 << 20, 0));
+    let level = with_copies(&whole, 0x30, 0x10, 8000, |entry| set(entry, 4, [2048i16; 2]));
+    assert!(level.textures.len() <= 2 + DECODED_BYTES / (16 << 20));
+    assert!(
+        level
+            .problems()
+            .iter()
+            .any(|problem| problem.contains("limit of 768 MiB") && problem.ends_with("more like it)"))
+    );
+    assert!(level.problems().len() < 20, "{:?}", level.problems());
+}
+
+#[test]
+fn every_decoder_of_classes_charges_for_its_output() {
+    for block in harness::blocks_of(&crate::common::levels()[1].0).iter().skip(4) {
+        let (budget, bytes) = (Budget::default(), Bytes::new(LumpId::CoreData, &block[2..]));
+        budget.spend(DECODED_BYTES - 100).unwrap();
+        let decoder = &mut Decoder::new(Game::Rac1, &budget);
+        let refusal = match block[0] {
+            0 => message(racview::format::tie::read(bytes, decoder)),
+            1 => message(racview::format::shrub::read(bytes, decoder)),
+            _ => message(racview::format::moby::read(bytes, decoder)),
+        };
+        assert!(refusal.contains("limit of 768 MiB"), "{refusal}");
+    }
+}
+
+#[test]
+fn counts_and_sizes_past_their_limits() {
+    let whole = sound(&small_level(1), Game::Rac2);
+    assert_one_problem(with_copies(&whole, 0x20, 0x20, 9000, |_| ()).problems(), "past the limit of 8192");
+    assert_one_problem(
+        with_copies(&whole, 0x30, 0x10, 1, |entry| set(entry, 4, 4096i16)).problems(),
+        "past the limit of 2048",
+    );
+    let sections = vec![(Section::Ties, bytes_of(&[i32::MAX, 0, 0, 0]))];
+    assert_one_problem(
+        pack::Level { sections, ..small_level(1) }.load(Game::Rac2).unwrap().problems(),
+        "past the limit of 200000",
+    );
+}
+
+#[test]
+fn groups_that_all_share_one_long_list() {
+    let section = [bytes_of(&[4000, 8000, 0, 0]), vec![0; 4 * 4000 + 8000]].concat();
+    let level =
+        pack::Level { sections: vec![(Section::MobyGroups, section)], ..small_level(1) }.load(Game::Rac2).unwrap();
+    assert_one_problem(level.problems(), "limit of 768 MiB");
+}
+
+#[test]
+fn numbers_that_are_not_finite_or_are_huge_reach_nothing() {
+    for bad in [f32::NAN, f32::INFINITY, -1e30] {
+        let mut level = small_level(1);
+        let matrix = Affine3A::from_translation(Vec3::ONE.with_y(bad));
+        let moby = |fields| pack::Moby { fields, ..pack::Moby::new(500, Vec3::ONE) };
+        level.mobys =
+            [Fields::new().with(moby::POSITION, [bad; 3]), Fields::new().with(moby::SCALE, bad)].map(moby).into();
+        (level.ties[0].matrix, level.shrubs) = (matrix, vec![pack::Shrub::new(1, matrix)]);
+        level.paths = vec![pack::Path { points: vec![Vec3::ONE, Vec3::splat(bad)], closed: false }];
+        level.settings_fields = Fields::new()
+            .with(settings::FOG_COLOUR, [1; 3])
+            .with(settings::FOG_DISTANCES, [bad; 2])
+            .with(settings::DEATH_HEIGHT, bad)
+            .with(settings::SHIP_POSITION, [1.0, bad, 1.0]);
+        let level = level.load(Game::Rac1).unwrap();
+        harness::assert_drawable(&level);
+        assert_eq!(level.problems().len(), 5, "{:?}", level.problems());
+        assert!(level.objects.iter().all(|object| object.id.kind == Kind::Tfrag || object.shape == Shape::Broken));
+        assert_eq!((level.settings.fog, level.settings.death_height, level.settings.ship), (None, None, None));
+    }
+}
+
+#[test]
+fn many_problems_of_one_kind_become_one_line() {
+    let ties = vec![pack::Tie::new(7, Affine3A::from_translation(Vec3::NAN)); 120];
+    let level = pack::Level { ties, ..small_level(1) }.load(Game::Rac3).unwrap();
+    assert_one_problem(level.problems(), "(and 119 more like it)");
+    assert!(level.problems()[0].starts_with("tie:0 skipped"));
+}

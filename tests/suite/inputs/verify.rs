@@ -1,0 +1,166 @@
+//! `racview verify`.
+
+use racview::analysis::verify::{Identity, LevelReport, Measure, Outcome, Report, Tally, Verdict, verify};
+use racview::disc::Boot;
+use racview::format::bytes::LumpId;
+use racview::level::Kind;
+use racview::progress::Progress;
+use racview::{Game, OutsideRule, Source, pack};
+
+use super::{assert_says, refusal, write};
+use crate::common::{disc, disc_bytes, disc_file, json_of, levels, list, racview};
+
+fn report_on(source: &Source) -> Report {
+    verify(source, None, &Progress::default()).unwrap()
+}
+
+#[test]
+fn a_rebuilt_disc_is_different_not_broken() {
+    let folder = tempfile::tempdir().unwrap();
+    for game in [Game::Rac2, Game::Rac3, Game::Rac4] {
+        let report = json_of(racview().arg("verify").arg(disc_file(game, folder.path())));
+        assert_eq!((&report["verdict"], list(&report["levels"]).len()), (&"different".into(), 2));
+        assert!(list(&report["figures"]).iter().all(|figure| figure["outcome"] != "fail"));
+    }
+    assert_eq!(report_on(&Source::demo().unwrap()).levels.iter().flat_map(|level| &level.problems).count(), 0);
+}
+
+#[test]
+fn a_failed_self_check_fails_and_the_report_names_no_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let stale = write(folder.path(), "private/rac1.iso", disc_bytes(Game::Rac1));
+    let cut = write(folder.path(), "private/rac4.iso", &disc_bytes(Game::Rac4)[..5_000_000]);
+    for (file, words) in [(&stale, "terrain mappings are stale"), (&cut, "cut off")] {
+        let text = String::from_utf8(racview().arg("verify").arg(file).assert().code(1).get_output().stdout.clone());
+        let text = text.unwrap();
+        assert_says(&text, &["Problems of level 2", words, "Failed: problems in 1 of"]);
+        assert!(!text.contains("private") && !text.contains(".iso"), "{text}");
+    }
+    racview().arg("verify").arg(&stale).args(["--level", "1"]).assert().success();
+}
+
+#[test]
+fn counts_agree_with_the_unpacker_and_with_asking_every_cell() {
+    for (level, expected) in levels() {
+        let (tally, grid) = (Tally::of(level), &level.occlusion.as_ref().unwrap().grid);
+        let over_chunks =
+            |key: &str| list(&expected["collision"]).iter().map(|chunk| chunk[key].as_u64().unwrap()).sum();
+        let collision =
+            [Measure::CollisionCells, Measure::CollisionFaces, Measure::CollisionQuads, Measure::HeroGroups];
+        let keys = ["cells", "stored_faces", "stored_quads", "hero_groups"];
+        assert_eq!(collision.map(|measure| tally.get(measure)), keys.map(over_chunks));
+        assert_eq!(tally.get(Measure::TerrainTextures), list(&expected["tfrag_textures"]).len() as u64);
+
+        let mut times_seen = Kind::CULLED.map(|kind| vec![0; level.of_kind(kind).len()]);
+        for cell in &grid.cells {
+            let visible = level.visible_from((4.0 * cell.at.as_vec3() + 2.0).into(), OutsideRule::All);
+            for (counts, shown) in times_seen.iter_mut().zip([visible.tfrags, visible.ties, visible.mobys]) {
+                shown.into_iter().for_each(|index| counts[index] += 1);
+            }
+        }
+        let sums = [Measure::VisibleFragmentSum, Measure::VisibleTieSum, Measure::VisibleMobySum];
+        assert_eq!(sums.map(|sum| tally.get(sum)), times_seen.each_ref().map(|counts| counts.iter().sum()));
+        let never = [Measure::NeverVisibleFragments, Measure::NeverVisibleTies, Measure::NeverVisibleMobys];
+        let unseen = times_seen.map(|counts| counts.iter().filter(|&&count| count == 0).count() as u64);
+        assert_eq!(never.map(|never| tally.get(never)), unseen);
+    }
+}
+
+#[test]
+fn the_mapping_figures_of_a_sequel() {
+    let totals = report_on(&disc(Game::Rac3)).totals;
+    assert_eq!(totals.get(Measure::FragmentIdIsTriangleCount), totals.get(Measure::Fragments));
+    assert_eq!([Measure::TiesWithoutRecord, Measure::BitsOutOfRange].map(|measure| totals.get(measure)), [1, 2]);
+    assert!(totals.get(Measure::ShownFromOwnCell) > 100 && totals.get(Measure::HiddenFromOwnCell) == 0);
+}
+
+fn retail(game: Game, serial: &str, version: &str, size: u64, level_numbers: Vec<u32>) -> Identity {
+    let boot = Some(Boot { serial: serial.to_owned(), version: version.to_owned(), is_pal: false });
+    Identity { game, boot, size, is_rebuilt: false, level_numbers }
+}
+
+fn blank(number: u32) -> LevelReport {
+    LevelReport { number, problems: Vec::new(), notes: Vec::new(), counts: Tally::default() }
+}
+
+#[test]
+fn exact_figures_pass_or_fail_and_loose_ones_only_show() {
+    let mut disc =
+        retail(Game::Rac2, "SCUS_972.68", "1.01", 3_828_350_976, (0..=20).chain(22..=26).chain([30]).collect());
+    let judge = |disc: &Identity, mobys| {
+        let counts = Tally([(Measure::Mobys, mobys), (Measure::Ties, 42_671), (Measure::Shrubs, 28_901)].into());
+        Report::new(disc, vec![LevelReport { counts, ..blank(0) }], true)
+    };
+    assert_says(&judge(&disc, 17_422).to_string(), &["Passed", "All 3 exact figures match", "9442  loose"]);
+    assert_eq!(judge(&disc, 17_421).verdict, Verdict::Failed);
+    assert_says(&judge(&disc, 17_421).to_string(), &["17421       17422  FAIL"]);
+    disc.size += 1 << 20;
+    assert_eq!(judge(&disc, 17_421).verdict, Verdict::Different);
+    disc.boot.as_mut().unwrap().version = "0.09".to_owned();
+    assert_eq!((judge(&disc, 1).verdict, judge(&disc, 1).figures.len()), (Verdict::Passed, 0));
+}
+
+#[test]
+fn the_published_figures_of_single_levels_add_up_to_the_published_totals() {
+    let rac3_levels = (1..=55).filter(|number| ![15, 25, 37, 38].contains(number)).collect();
+    for (disc, columns) in [
+        (retail(Game::Rac1, "SCUS_971.99", "1.00", 2_057_664 * 2048, (0..19).collect()), 9),
+        (retail(Game::Rac3, "SCUS_973.53", "1.00", 4_379_377_664, rac3_levels), 4),
+    ] {
+        let report = Report::new(&disc, disc.level_numbers.iter().copied().map(blank).collect(), true);
+        assert_eq!(report.differences, [""; 0]);
+        let mut checked = 0;
+        for total in report.figures.iter().filter(|figure| figure.level.is_none()) {
+            let parts =
+                report.figures.iter().filter(|figure| figure.level.is_some() && figure.measure == total.measure);
+            if parts.clone().count() == disc.level_numbers.len() {
+                assert_eq!(parts.map(|figure| figure.published).sum::<u64>(), total.published, "{:?}", total.measure);
+                checked += 1;
+            }
+        }
+        assert_eq!(checked, columns);
+        assert!(report.figures.iter().any(|figure| figure.outcome == Outcome::Fail));
+    }
+}
+
+#[test]
+fn faults_that_retail_discs_have_are_only_notes() {
+    let check = |number, bad_fragments| {
+        let mut level = crate::formats::small_level(number);
+        level.terrain = vec![level.terrain[0].clone(); 3];
+        let fields = pack::Fields::new().with(racview::format::tfrag::header::LIST_C, 0xFFFF);
+        level.terrain.iter_mut().take(bad_fragments).for_each(|fragment| fragment.fields = fields.clone());
+        let level = report_on(&level.open(Game::Rac3).unwrap()).levels.remove(0);
+        (level.notes.len(), level.problems.len())
+    };
+    assert_eq!([check(23, 1), check(23, 2), check(22, 1)], [(1, 0), (1, 1), (0, 1)]);
+}
+
+#[test]
+fn it_finds_what_loading_leaves_for_later() {
+    let mut level = crate::formats::small_level(2);
+    level.missions = vec![pack::Mission { number: 9, classes: level.moby_classes.clone(), mobys: level.mobys.clone() }];
+    let loaded = level.load(Game::Rac4).unwrap();
+    let second_sequence = loaded.models.last().unwrap().rig.as_ref().unwrap().sequences[1].start;
+    let collision = super::word(loaded.lumps.bytes(LumpId::CoreIndex).data(), 0x14);
+    let mut lumps = level.lumps(Game::Rac4).unwrap();
+    super::set_word(&mut lumps.core_data, second_sequence + 0x1C, 0x7FFF_0000);
+    super::set_word(&mut lumps.core_data, collision, 0x7FFF_0000);
+    super::set_word(&mut lumps.missions[0].classes, 0x14, 0x7FFF_0000);
+    let source = pack::Disc::new(Game::Rac4, vec![lumps]).open().unwrap();
+    assert_eq!(source.load(2).unwrap().problems(), [""; 0]);
+    let problems = report_on(&source).levels[0].problems.join("\n");
+    assert_says(
+        &problems,
+        &["collision of chunk 0 skipped", "moby class 500, sequence 1", "mission 9: moby class 500"],
+    );
+}
+
+#[test]
+fn it_reports_progress_and_can_be_cancelled() {
+    let progress = Progress::default();
+    verify(&disc(Game::Rac2), None, &progress).unwrap();
+    assert_eq!(progress.fraction(), 1.0);
+    progress.cancel();
+    assert_says(&refusal(verify(&disc(Game::Rac2), None, &progress)), &["cancelled"]);
+}
