@@ -1,6 +1,6 @@
 //! Files taken out of a disc: a level file, a bare container of level data, a class.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::header::{self, Extent, LevelHeader};
 use super::image::Image;
@@ -71,6 +71,12 @@ pub fn class(image: &Image, hints: Hints) -> Result<Option<(Game, ClassKind)>> {
         (ClassKind::Tie, tie::recognise(class)),
         (ClassKind::Moby, moby::recognise(class)),
     ];
+    // A moby with no mesh has so little to go by that other files pass for one.
+    let certain =
+        tests.iter().find(|(kind, game)| game.is_some() && (*kind != ClassKind::Moby || moby::has_mesh(class)));
+    if let Some(((kind, _), wanted)) = certain.zip(hints.kind).filter(|((kind, _), wanted)| kind != wanted) {
+        bail!("it holds a {kind}, not a {wanted}. Leave out --kind");
+    }
     let found = tests.into_iter().find(|&(kind, game)| hints.kind.map_or(game.is_some(), |wanted| wanted == kind));
     Ok(found.map(|(kind, game)| (hints.game.or(game).unwrap_or(Game::Rac4), kind)))
 }

@@ -7,6 +7,16 @@ pub fn level_name(game: Game, number: u32) -> String {
     known.map_or_else(|| format!("Level {number}"), |(_, name)| (*name).to_owned())
 }
 
+/// For the demo disc and the generated benchmark discs, whose levels are not the game's.
+pub fn own_level_name(serial: &str, number: u32) -> Option<String> {
+    let name = match (serial, number) {
+        ("DEMO_000.01", 1) => "Ember Canyon".to_owned(),
+        ("DEMO_000.01", 2) => "Occlusion School".to_owned(),
+        _ => format!("Level {number}"),
+    };
+    serial.starts_with("DEMO_").then_some(name)
+}
+
 const RAC1: &[(u32, &str)] = &[
     (0, "Veldin (tutorial)"),
     (1, "Novalis"),

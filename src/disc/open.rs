@@ -114,7 +114,7 @@ impl Source {
         // Some builds have level files that their table does not list, and a remade RAC2 disc has nothing else.
         let sectors = volume.iter().flat_map(|volume| volume.level_files(image));
         let in_folders = sectors.filter_map(|sector| loose::level_file(image, sector * SECTOR));
-        let source = match table {
+        let mut source = match table {
             Some((game, mut headers)) => {
                 let is_new = |(form, header): &(Game, LevelHeader)| {
                     (*form == game || (*form, game) == (Game::Rac3, Game::Rac2))
@@ -139,6 +139,11 @@ impl Source {
                 Self::from_headers(image.clone(), game, headers.collect()).with_game_told(hints)
             }
         };
+        for level in &mut source.levels {
+            if let Some(name) = boot.as_ref().and_then(|boot| names::own_level_name(&boot.serial, level.number)) {
+                level.name = name;
+            }
+        }
         Ok(Some(Self { boot, is_disc: true, is_rebuilt: volume.is_some_and(|volume| volume.is_rebuilt), ..source }))
     }
 

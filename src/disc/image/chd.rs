@@ -53,7 +53,23 @@ fn check_header(file: &Image) -> Result<()> {
         _ => 4 * size.div_ceil(hunk_size as u64),
     };
     ensure!(map.saturating_add(map_size) <= file.size, CUT_OFF);
-    limits::check("bytes in a CHD's map", map_size as usize, limits::LUMP_BYTES).map(drop)
+    limits::check("bytes in a CHD's map", map_size as usize, limits::LUMP_BYTES)?;
+    ensure!(
+        !is_compressed || has_16_codes(&file.read(map + 16, 24)?),
+        "the CHD's map is damaged. Convert the image again"
+    );
+    Ok(())
+}
+
+/// A compressed map opens with the lengths of its Huffman codes, four bits each. A 1 starts an escape or a run.
+fn has_16_codes(tree: &[u8]) -> bool {
+    let mut nibbles = tree.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    let mut codes = 0;
+    while codes < 16 {
+        let is_run = nibbles.next() == Some(1) && nibbles.next() != Some(1);
+        codes += if is_run { 3 + nibbles.next().unwrap_or(0) } else { 1 };
+    }
+    codes == 16
 }
 
 /// A last resort, should a codec still panic on a damaged hunk.

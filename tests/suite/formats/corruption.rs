@@ -4,10 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use racview::analysis::verify::Tally;
-use racview::disc::lumps::Lumps;
+use racview::Game;
 use racview::format::bytes::LumpId;
-use racview::{Game, Level};
 
 use super::harness;
 use crate::common::{disc, disc_bytes, levels, open_bytes};
@@ -93,14 +91,6 @@ fn core_indices_and_gameplay_files() {
     run_harness(300, &harness::level_seeds(), 2, harness::level);
 }
 
-fn examine(lumps: anyhow::Result<Lumps>) -> bool {
-    lumps.and_then(Level::from_lumps).is_ok_and(|level| {
-        harness::assert_drawable(&level);
-        Tally::of(&level);
-        level.check_everything().is_empty()
-    })
-}
-
 /// A third of the cases change the image where a lump is stored, and the rest a lump inside its compression.
 #[test]
 fn whole_discs() {
@@ -119,13 +109,13 @@ fn whole_discs() {
             // What lists a lump lies just before the first one.
             let (start, reach) = if rng.u8(..4) == 0 { (toc, 0x14000) } else { (stored.offset - 0x80, stored.len) };
             corrupt(rng, &mut iso, start as usize, reach as usize);
-            return examine(open_bytes(iso).and_then(|source| source.read_lumps(number, mission)));
+            return open_bytes(iso).and_then(|source| source.read_lumps(number, mission)).is_ok_and(harness::examine);
         }
         let headers = level.models.iter().filter_map(|model| model.header).map(|header| header.span.offset);
         let blocks = [0x08, 0x0C, 0x10, 0x14].map(|at| super::core_word(level, at));
         let starts: Vec<_> = headers.chain(blocks).collect();
         let start = if id == LumpId::CoreData { starts[rng.usize(..starts.len())] } else { 0 };
         corrupt(rng, &mut lump.bytes, start, 0x20000);
-        examine(Ok(lumps))
+        harness::examine(lumps)
     });
 }

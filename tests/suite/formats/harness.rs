@@ -68,7 +68,7 @@ pub fn assert_drawable(level: &Level) {
     level.visible_from(level.bounds().centre().into(), OutsideRule::Game);
 }
 
-fn examine(lumps: Lumps) -> bool {
+pub fn examine(lumps: Lumps) -> bool {
     let Ok(level) = Level::from_lumps(lumps) else { return false };
     assert_drawable(&level);
     Tally::of(&level);

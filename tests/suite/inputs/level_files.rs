@@ -53,7 +53,7 @@ fn the_last_range_may_run_past_the_end_but_its_lump_may_not() {
     }
     for game in Game::ALL {
         let file = level_file(game);
-        for end in [file.len() / 4, SECTOR + 8] {
+        for end in [file.len() / 4, 2 * SECTOR + 8] {
             assert_says(
                 &refusal(open_bytes(file[..end].to_vec()).unwrap().load(headers(game)[1].number)),
                 &["cut off"],
@@ -111,9 +111,16 @@ fn every_class_of_the_test_discs_opens_as_a_loose_file_with_no_flags() {
 }
 
 #[test]
-fn a_class_read_as_the_wrong_kind_names_the_flags() {
-    let tie = blocks_of(&levels()[0].0)[4][2..].to_vec();
-    let source =
-        Source::from_image(Image::from_bytes(tie), Hints { game: None, kind: Some(ClassKind::Shrub) }).unwrap();
-    assert_says(&refusal(source.load(0)), &["does not read as a shrub", "--kind"]);
+fn the_kind_flag_is_for_what_the_bytes_cannot_tell() {
+    let open = |bytes: &[u8], kind| {
+        Source::from_image(Image::from_bytes(bytes.to_vec()), Hints { game: Some(Game::Rac1), kind })
+    };
+    let mut tie = blocks_of(&levels()[0].0)[4][2..].to_vec();
+    assert_says(&refusal(open(&tie, Some(ClassKind::Shrub))), &["a tie, not a shrub", "--kind"]);
+    let first_register = super::word(&tie, 0x2C) + 8;
+    tie[first_register] = 0;
+    assert!(open(&tie, None).is_err());
+    assert!(open(&tie, Some(ClassKind::Tie)).unwrap().load(0).unwrap().counts().placed_triangles > 0);
+    let noise = open(&[0xCD; 200], Some(ClassKind::Moby)).unwrap();
+    assert_says(&refusal(noise.load(0)), &["does not read as a moby", "--kind"]);
 }

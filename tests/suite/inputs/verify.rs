@@ -44,7 +44,7 @@ fn counts_agree_with_the_unpacker_and_with_asking_every_cell() {
     for (level, expected) in levels() {
         let (tally, grid) = (Tally::of(level), &level.occlusion.as_ref().unwrap().grid);
         let over_chunks =
-            |key: &str| list(&expected["collision"]).iter().map(|chunk| chunk[key].as_u64().unwrap()).sum();
+            |key: &str| list(&expected["collision"]).iter().map(|chunk| chunk[key].as_u64().unwrap()).sum::<u64>();
         let collision =
             [Measure::CollisionCells, Measure::CollisionFaces, Measure::CollisionQuads, Measure::HeroGroups];
         let keys = ["cells", "stored_faces", "stored_quads", "hero_groups"];
@@ -59,7 +59,7 @@ fn counts_agree_with_the_unpacker_and_with_asking_every_cell() {
             }
         }
         let sums = [Measure::VisibleFragmentSum, Measure::VisibleTieSum, Measure::VisibleMobySum];
-        assert_eq!(sums.map(|sum| tally.get(sum)), times_seen.each_ref().map(|counts| counts.iter().sum()));
+        assert_eq!(sums.map(|sum| tally.get(sum)), times_seen.each_ref().map(|counts| counts.iter().sum::<u64>()));
         let never = [Measure::NeverVisibleFragments, Measure::NeverVisibleTies, Measure::NeverVisibleMobys];
         let unseen = times_seen.map(|counts| counts.iter().filter(|&&count| count == 0).count() as u64);
         assert_eq!(never.map(|never| tally.get(never)), unseen);
@@ -141,7 +141,7 @@ fn it_finds_what_loading_leaves_for_later() {
     let mut level = crate::formats::small_level(2);
     level.missions = vec![pack::Mission { number: 9, classes: level.moby_classes.clone(), mobys: level.mobys.clone() }];
     let loaded = level.load(Game::Rac4).unwrap();
-    let second_sequence = loaded.models.last().unwrap().rig.as_ref().unwrap().sequences[1].start;
+    let second_sequence = loaded.models.iter().find_map(|model| model.rig.as_ref()).unwrap().sequences[1].start;
     let collision = super::word(loaded.lumps.bytes(LumpId::CoreIndex).data(), 0x14);
     let mut lumps = level.lumps(Game::Rac4).unwrap();
     super::set_word(&mut lumps.core_data, second_sequence + 0x1C, 0x7FFF_0000);
