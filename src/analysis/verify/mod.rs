@@ -99,9 +99,11 @@ pub fn verify(source: &Source, only: Option<u32>, progress: &Progress) -> Result
     };
     // Threads rather than rayon jobs, of which a waiting worker would start ever more.
     let mut levels = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..rayon::current_num_threads().min(MOST_AT_ONCE)).map(|_| scope.spawn(work)).collect();
-        let results = workers.into_iter().map(|worker| worker.join().map_err(|_| anyhow!("a check crashed"))?);
-        results.collect::<Result<Vec<_>>>()
+        let helpers: Vec<_> = (1..rayon::current_num_threads().min(MOST_AT_ONCE)).map(|_| scope.spawn(work)).collect();
+        // This thread may be the pool's only one, so it must not just wait.
+        let own = work();
+        let others = helpers.into_iter().map(|helper| helper.join().map_err(|_| anyhow!("a check crashed"))?);
+        others.chain([own]).collect::<Result<Vec<_>>>()
     })?
     .concat();
     levels.sort_by_key(|level| level.number);

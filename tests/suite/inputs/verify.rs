@@ -157,6 +157,12 @@ fn it_finds_what_loading_leaves_for_later() {
 }
 
 #[test]
+fn it_runs_on_a_pool_of_one_thread() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    assert_eq!(pool.install(|| report_on(&disc(Game::Rac2))).levels.len(), 2);
+}
+
+#[test]
 fn it_reports_progress_and_can_be_cancelled() {
     let progress = Progress::default();
     verify(&disc(Game::Rac2), None, &progress).unwrap();
