@@ -41,12 +41,18 @@ pub mod pack;
 pub mod parse;
 #[doc(hidden)]
 pub mod progress;
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub mod render;
 #[doc(hidden)]
 pub mod scene;
 #[doc(hidden)]
 pub mod store;
 #[doc(hidden)]
 pub mod view;
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub mod viewer;
 
 pub use disc::{LevelEntry, Source};
 pub use game::Game;

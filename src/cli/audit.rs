@@ -1,7 +1,6 @@
 //! `racview audit`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -90,7 +89,7 @@ pub fn run(args: Args) -> Result<()> {
             Ok((level, audit)) => {
                 holes += audit.rays.hole_count;
                 raw_folder.iter().try_for_each(|folder| raw::save(&level, folder))?;
-                report.add(&Arc::new(level), &audit)?;
+                report.add(&level, &audit)?;
             }
             Err(error) if is_single => return Err(error),
             Err(error) => {
@@ -129,7 +128,7 @@ struct Report {
 }
 
 impl Report {
-    fn add(&mut self, level: &Arc<Level>, audit: &Audit) -> Result<()> {
+    fn add(&mut self, level: &Level, audit: &Audit) -> Result<()> {
         let part = match self.format {
             Format::Table => audit.text(level, &self.names, self.rows),
             Format::Json => serde_json::to_string(audit)?,
@@ -137,9 +136,13 @@ impl Report {
                 let csv = audit.table(level, &self.names).csv()?;
                 csv.split_inclusive('\n').skip(usize::from(!self.parts.is_empty())).collect()
             }
-            Format::Html => html::level_part(level, audit, &self.names, &mut |_, _| {
-                anyhow::bail!("this racview was built without its renderer")
-            }),
+            Format::Html => {
+                #[cfg(feature = "viewer")]
+                let mut camera = crate::render::audit_camera(level, crate::render::Gpu::open);
+                #[cfg(not(feature = "viewer"))]
+                let mut camera = |_, _| anyhow::bail!("this racview was built without its renderer");
+                html::level_part(level, audit, &self.names, &mut camera)
+            }
         };
         self.parts.push(part);
         Ok(())

@@ -2,14 +2,20 @@
 
 mod args;
 mod audit;
+#[cfg(feature = "viewer")]
+mod bench;
 mod destination;
 mod export;
 mod find;
 mod info;
 mod names;
 mod report;
+#[cfg(feature = "viewer")]
+mod shot;
 mod verify;
 mod visible;
+#[cfg(feature = "viewer")]
+mod window;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -23,17 +29,24 @@ use clap::{CommandFactory, Parser, Subcommand};
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[cfg(feature = "viewer")]
+    #[command(flatten)]
+    window: window::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
     Info(info::Args),
     Visible(visible::Args),
+    #[cfg(feature = "viewer")]
+    Shot(Box<shot::Args>),
     Audit(audit::Args),
     Find(find::Args),
     Names(names::Args),
     Export(export::Args),
     Verify(verify::Args),
+    #[cfg(feature = "viewer")]
+    Bench(Box<bench::Args>),
     /// Print a completion script for a shell
     Completions {
         shell: clap_complete::Shell,
@@ -60,16 +73,23 @@ fn run(cli: Cli) -> Result<()> {
     match cli.command {
         Some(Command::Info(args)) => info::run(args),
         Some(Command::Visible(args)) => visible::run(args),
+        #[cfg(feature = "viewer")]
+        Some(Command::Shot(args)) => shot::run(*args),
         Some(Command::Audit(args)) => audit::run(args),
         Some(Command::Find(args)) => find::run(args),
         Some(Command::Names(args)) => names::run(args),
         Some(Command::Export(args)) => export::run(args),
         Some(Command::Verify(args)) => verify::run(args),
+        #[cfg(feature = "viewer")]
+        Some(Command::Bench(args)) => bench::run(*args),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "racview", &mut script);
             report::print(String::from_utf8_lossy(&script))
         }
+        #[cfg(feature = "viewer")]
+        None => window::run(cli.window),
+        #[cfg(not(feature = "viewer"))]
         None => report::print(Cli::command().render_help()),
     }
 }

@@ -52,6 +52,10 @@ pub fn distinct(number: usize) -> Rgb {
     bytes(Vec3::ONE.lerp(pure, 0.62) * (245.0 - 30.0 * (number % 3) as f32))
 }
 
+pub fn of_chunk(chunk: u8) -> Rgb {
+    distinct(usize::from(chunk) + 1)
+}
+
 /// By the surface bits of a collision type. Ordinary ground is grey, so that the rest stands out.
 pub fn of_surface(surface: u8) -> Rgb {
     match surface & 0x1F {

@@ -1,0 +1,210 @@
+//! `racview bench`.
+
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
+use std::time::Instant;
+
+use anyhow::Result;
+use glam::{Vec2, Vec3};
+use serde::Serialize;
+
+use super::args::{SourceArgs, WrongUsage};
+use super::report::{print, print_json, table};
+use crate::Level;
+use crate::format::occlusion::cell_bounds;
+use crate::render::{Extras, Gpu, Painter, Target};
+use crate::scene::{Lookups, Scene, Shown, place};
+use crate::view::flags::{self, ViewFlags};
+use crate::view::{Camera, Chunk, Switch, View};
+
+const LOADS: usize = 5;
+
+/// Time loading and drawing a level on this machine
+///
+/// The flight stands on the floor of the occlusion grid in evenly spread places, turning as it goes. With --eye it
+/// turns on that spot.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: SourceArgs,
+    /// The size of a frame
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = flags::size)]
+    size: [u32; 2],
+    /// The frames of the flight; 0 times only the loading, and needs no graphics adapter
+    #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u16))]
+    frames: u16,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    view: ViewFlags,
+}
+
+/// Times are in milliseconds. Those of loading are medians, and those of frames are means.
+#[derive(Default, Serialize)]
+struct Report {
+    open_ms: f64,
+    read_ms: f64,
+    decode_ms: f64,
+    /// After the first load. Only Linux tells.
+    decode_peak_mib: Option<u64>,
+    mask_unchanged_ms: f64,
+    mask_changed_ms: f64,
+    adapter: Option<String>,
+    upload_ms: Option<f64>,
+    flights: Vec<Flight>,
+    peak_mib: Option<u64>,
+}
+
+#[derive(Default, Serialize)]
+struct Flight {
+    name: &'static str,
+    frame_ms: f64,
+    /// The CPU's work before the frame is submitted.
+    prepare_ms: f64,
+    draw_calls: f64,
+    triangles: f64,
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let started = Instant::now();
+    (work(), started.elapsed().as_secs_f64() * 1000.0)
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times.get(times.len() / 2).copied().unwrap_or_default()
+}
+
+fn peak_mib() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()? / 1024)
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut view = View::default();
+    args.view.apply(&mut view).map_err(|error| WrongUsage(error.to_string()))?;
+    let (source, open_ms) = timed(|| args.input.open());
+    let (source, mut report) = (source?, Report { open_ms, ..Report::default() });
+    let number = args.input.level_number(&source)?;
+    let (mut reads, mut decodes) = (Vec::new(), Vec::new());
+    let level = loop {
+        let (lumps, read_ms) = timed(|| source.read_lumps(number, view.mission));
+        let (level, decode_ms) = timed(|| lumps.and_then(Level::from_lumps));
+        report.decode_peak_mib = report.decode_peak_mib.or_else(peak_mib);
+        reads.push(read_ms);
+        decodes.push(decode_ms);
+        if let (level, LOADS) = (level?, reads.len()) {
+            break level;
+        }
+    };
+    (report.read_ms, report.decode_ms) = (median(reads), median(decodes));
+    place::settle(&level, &mut view, &args.view, args.size[0] as f32 / args.size[1] as f32)?;
+    time_masks(&level, &view, &mut report);
+    if args.frames > 0 {
+        time_frames(&level, &view, &args, &mut report)?;
+    }
+    report.peak_mib = peak_mib();
+    if args.json { print_json(&report) } else { print(report.text(&level, args.size)) }
+}
+
+/// With no grid, or with `on_the_spot`, every camera stands where the view's does.
+fn flight(level: &Level, view: &View, count: u16, on_the_spot: bool) -> Vec<View> {
+    let cells = level.occlusion.iter().flat_map(|occlusion| &occlusion.grid.cells).filter(|_| !on_the_spot);
+    let floor: BTreeMap<_, _> = cells.rev().map(|cell| ((cell.at.y, cell.at.x), cell.at)).collect();
+    let floor: Vec<Vec3> = floor.into_values().map(|cell| cell_bounds(cell).centre()).collect();
+    let stop = |step: u16| {
+        let share = (f32::from(step) + 0.5) / f32::from(count);
+        let eye = floor.get((share * floor.len() as f32) as usize).copied().unwrap_or(view.camera.eye);
+        let look_at = eye + 10.0 * Vec2::from_angle(5.0 * TAU * share).extend(0.0);
+        View { camera: Camera { eye, look_at, ..view.camera }, ..view.clone() }
+    };
+    (0..count).map(stop).collect()
+}
+
+fn time_masks(level: &Level, view: &View, report: &mut Report) {
+    let view = View { chunk: Chunk::All, ..view.clone() };
+    let (mut shown, mut changed, mut unchanged) = (Shown::new(level, &view), Vec::new(), Vec::new());
+    for view in flight(level, &view, 200, false) {
+        let before = shown.generation;
+        let ((), time) = timed(|| shown.update(level, &view));
+        changed.extend((shown.generation != before).then_some(time));
+        unchanged.push(timed(|| shown.update(level, &view)).1);
+    }
+    (report.mask_changed_ms, report.mask_unchanged_ms) = (median(changed), median(unchanged));
+}
+
+fn time_frames(level: &Level, view: &View, args: &Args, report: &mut Report) -> Result<()> {
+    let gpu = Gpu::open()?;
+    gpu.check(&crate::view::saved::PictureOptions::sized(args.size))?;
+    let (painter, upload_ms) = timed(|| Painter::new(&gpu, level).and_then(|painter| gpu.wait().map(|()| painter)));
+    (report.adapter, report.upload_ms) = (Some(gpu.name()), Some(upload_ms));
+    let (mut painter, lookups, mut shown) = (painter?, Lookups::default(), Shown::new(level, view));
+    let target = Target::new(&gpu, args.size, view.style.anti_aliasing.is_on());
+    let mut frame = |view: &View, sums: &mut Flight| -> Result<()> {
+        let started = Instant::now();
+        shown.update(level, view);
+        let scene = Scene { level, lookups: &lookups, view, shown: &shown };
+        let (commands, stats) = painter.record(&scene, &Extras::default(), &target, 1.0)?;
+        let prepared = started.elapsed();
+        gpu.queue.submit([commands]);
+        gpu.wait()?;
+        let share = 1.0 / f64::from(args.frames);
+        sums.frame_ms += started.elapsed().as_secs_f64() * 1000.0 * share;
+        sums.prepare_ms += prepared.as_secs_f64() * 1000.0 * share;
+        sums.draw_calls += stats.draw_calls as f64 * share;
+        sums.triangles += stats.in_frame.triangles as f64 * share;
+        Ok(())
+    };
+    let camera = place::overview(level, view.camera, args.size[0] as f32 / args.size[1] as f32);
+    let mut whole = View { camera, chunk: Chunk::All, ..view.clone() };
+    whole.occlusion.mode = Switch::Off;
+    // The first frame compiles the shaders.
+    frame(&whole, &mut Flight::default())?;
+    let [mut on, mut off, mut all] =
+        ["occlusion on", "occlusion off", "whole level in frame"].map(|name| Flight { name, ..Flight::default() });
+    // Turn about, so that a busy machine slows all three alike.
+    for mut view in flight(level, view, args.frames, args.view.eye.is_some()) {
+        for (mode, sums) in [(Switch::On, &mut on), (Switch::Off, &mut off)] {
+            view.occlusion.mode = mode;
+            frame(&view, sums)?;
+        }
+        frame(&whole, &mut all)?;
+    }
+    report.flights = vec![on, off, all];
+    Ok(())
+}
+
+impl Report {
+    fn text(&self, level: &Level, [width, height]: [u32; 2]) -> String {
+        let time = |name: &str, ms: Option<f64>| Some([name.to_owned(), format!("{:.4}", ms?), "ms".to_owned()]);
+        let memory = |name: &str, mib: Option<u64>| Some([name.to_owned(), mib?.to_string(), "MiB".to_owned()]);
+        let rows = [
+            time("Open the source", Some(self.open_ms)),
+            time("Read and decompress", Some(self.read_ms)),
+            time("Decode and light", Some(self.decode_ms)),
+            time("Upload to the GPU", self.upload_ms),
+            time("Occlusion, same mask", Some(self.mask_unchanged_ms)),
+            time("Occlusion, new mask", Some(self.mask_changed_ms)),
+            memory("Peak memory, decoding", self.decode_peak_mib),
+            memory("Peak memory, in all", self.peak_mib),
+        ];
+        let title = format!("Level {}: {}", level.number(), level.name());
+        let mut text = table([&title, "", ""], rows.into_iter().flatten());
+        if let Some(adapter) = &self.adapter {
+            let rows = self.flights.iter().map(|flight| {
+                let Flight { name, frame_ms, prepare_ms, draw_calls, triangles } = flight;
+                [
+                    name.to_string(),
+                    format!("{frame_ms:.2}"),
+                    format!("{prepare_ms:.2}"),
+                    format!("{draw_calls:.0}"),
+                    format!("{triangles:.0}"),
+                ]
+            });
+            let header = ["Flight", "Frame, ms", "Preparing, ms", "Draw calls", "Triangles in frame"];
+            text += &format!("\n\n{width}x{height} on {adapter}\n{}", table(header, rows));
+        }
+        text
+    }
+}

@@ -1,0 +1,115 @@
+//! The graphics adapter, opened here rather than by Bevy so that having none is an error and not a panic.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use bevy::tasks::block_on;
+use wgpu::util::DeviceExt;
+
+use super::pipelines::Pipelines;
+
+const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver, or a software one: on Debian and \
+                          Ubuntu, the packages mesa-vulkan-drivers and libvulkan1";
+
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub(super) pipelines: Pipelines,
+}
+
+impl Gpu {
+    pub fn open() -> Result<Arc<Self>> {
+        // Our indirect draws are made from checked data, and checking them again costs a compute pass each frame.
+        let flags = wgpu::InstanceFlags::empty().with_env();
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor });
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = block_on(instance.request_adapter(&options)).ok().context(NO_ADAPTER)?;
+        let wanted = wgpu::Features::POLYGON_MODE_LINE | wgpu::Features::INDIRECT_FIRST_INSTANCE;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wanted,
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = block_on(adapter.request_device(&descriptor)).with_context(|| {
+            format!("cannot use the graphics adapter {}. Update its driver", adapter.get_info().name)
+        })?;
+        let pipelines = Pipelines::new(&device, adapter.get_info().device_type == wgpu::DeviceType::Cpu);
+        Ok(Arc::new(Self { instance, adapter, device, queue, pipelines }))
+    }
+
+    pub fn name(&self) -> String {
+        let info = self.adapter.get_info();
+        format!("{} ({})", info.name, info.backend)
+    }
+
+    /// Pixels along one side of a picture.
+    pub fn largest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// Until all that has been submitted is drawn.
+    pub fn wait(&self) -> Result<()> {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).context("the graphics adapter stopped answering")?;
+        Ok(())
+    }
+
+    /// Turns the adapter's errors during some work, such as running out of memory, into the work's own.
+    pub(super) fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let invalid = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let memory = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let result = work();
+        let errors = [block_on(memory.pop()), block_on(invalid.pop())];
+        errors.into_iter().flatten().next().map_or(result, |error| Err(anyhow!("the graphics adapter failed: {error}")))
+    }
+
+    /// Never empty, since an empty buffer cannot be bound.
+    pub(super) fn buffer<T: bytemuck::Pod>(&self, items: &[T], usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+        let contents = if items.is_empty() { &[0; 16] } else { bytemuck::cast_slice(items) };
+        self.check_size(contents.len(), usage)?;
+        Ok(self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage }))
+    }
+
+    fn check_size(&self, bytes: usize, usage: wgpu::BufferUsages) -> Result<()> {
+        let limits = self.device.limits();
+        let is_storage = usage.contains(wgpu::BufferUsages::STORAGE);
+        let most = if is_storage { limits.max_storage_buffer_binding_size } else { limits.max_buffer_size };
+        anyhow::ensure!(
+            bytes as u64 <= most,
+            "it is past this graphics adapter's limit of {} MiB a buffer",
+            most >> 20
+        );
+        Ok(())
+    }
+}
+
+/// A buffer that is filled again for each frame, and grows when it must.
+pub(super) struct Stream {
+    pub buffer: wgpu::Buffer,
+}
+
+impl Stream {
+    pub fn new(gpu: &Gpu, usage: wgpu::BufferUsages) -> Self {
+        Self::sized(gpu, 4096, usage | wgpu::BufferUsages::COPY_DST)
+    }
+
+    fn sized(gpu: &Gpu, size: u64, usage: wgpu::BufferUsages) -> Self {
+        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        Self { buffer: gpu.device.create_buffer(&descriptor) }
+    }
+
+    pub fn write<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) -> Result<()> {
+        let bytes: &[u8] = bytemuck::cast_slice(items);
+        if bytes.len() as u64 > self.buffer.size() {
+            let size = bytes.len().next_power_of_two();
+            gpu.check_size(size, self.buffer.usage())?;
+            *self = Self::sized(gpu, size as u64, self.buffer.usage());
+        }
+        gpu.queue.write_buffer(&self.buffer, 0, bytes);
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! A class: its name, its meshes and textures, and its own records.
+
+use std::collections::BTreeSet;
+
+use egui::Ui;
+
+use super::{animation, record};
+use crate::Level;
+use crate::level::{Kind, Model};
+use crate::view::title_of;
+use crate::viewer::panels::dialogs::Dialogs;
+use crate::viewer::panels::pictures::{self, Pictures};
+use crate::viewer::panels::widgets::{self, fact, facts, number, section};
+use crate::viewer::session::Session;
+
+/// The class being named, and its name so far.
+#[derive(Default)]
+pub struct NameField(Option<(Kind, i32, String)>);
+
+impl NameField {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, kind: Kind, class: i32) {
+        // A click on another object ends the typing too.
+        if let Some((kind, class, name)) = self.0.take_if(|(own_kind, own, _)| (*own_kind, *own) != (kind, class)) {
+            session.name_class(kind, class, &name);
+        }
+        let stored = session.view.game.and_then(|game| session.names.get(game, kind, class)).unwrap_or_default();
+        let mut text = self.0.as_ref().map_or(stored.to_owned(), |(.., name)| name.clone());
+        let field = egui::TextEdit::singleline(&mut text).id_salt((kind, class)).hint_text("Give it a name");
+        let response = ui.add(field.desired_width(ui.available_width() - 10.0));
+        if response.changed() {
+            self.0 = Some((kind, class, text));
+        }
+        if let Some((.., name)) = self
+            .0
+            .take_if(|_| !response.has_focus())
+            .filter(|_| !ui.input(|input| input.key_pressed(egui::Key::Escape)))
+        {
+            session.name_class(kind, class, &name);
+        }
+    }
+}
+
+pub fn page(ui: &mut Ui, session: &mut Session, level: &Level, index: usize, name: &mut NameField) {
+    let model = &level.models[index];
+    let class = model.class.unwrap_or_default();
+    ui.heading(format!("{} class {}", title_of(&model.kind.to_string()), widgets::class_number(class)));
+    facts(ui, "class", |ui| {
+        widgets::row(ui, "Class name", |ui| name.show(ui, session, model.kind, class));
+        widgets::choose(ui, "Detail", &mut session.view.style.detail);
+        if !model.bangles.is_empty() {
+            widgets::choose(ui, "Bangles", &mut session.view.style.bangles);
+        }
+    });
+    animation::show(ui, session, level, model, 0);
+    let instances = level.of_kind(model.kind).iter().filter(|object| object.model == Some(index));
+    let ids: Vec<_> = instances.map(|object| object.id).collect();
+    section(ui, "Instances", true, |ui| {
+        ui.weak(format!("{} in this level.", if ids.is_empty() { "None".to_owned() } else { number(ids.len()) }));
+        let before = session.view.selection.clone();
+        widgets::object_links(ui, &ids, session);
+        if session.view.selection != before {
+            session.frame_selection();
+        }
+    });
+}
+
+/// Places in the level's textures.
+pub fn textures_of(level: &Level, model: &Model) -> BTreeSet<usize> {
+    let meshes = model.lods.iter().chain([&model.metal]).chain(model.bangles.iter().map(|bangle| &bangle.high));
+    let worn = meshes.flat_map(|mesh| &mesh.parts).filter_map(|part| level.texture_of(model, part.material.paint));
+    worn.chain(model.billboard.map(|(_, texture)| texture)).collect()
+}
+
+pub fn details(
+    ui: &mut Ui,
+    session: &mut Session,
+    level: &Level,
+    index: usize,
+    pictures: &mut Pictures,
+    dialogs: &mut Dialogs,
+) {
+    let model = &level.models[index];
+    section(ui, "Model", true, |ui| {
+        facts(ui, "model", |ui| {
+            let lods: Vec<_> = model.lods.iter().map(|mesh| number(mesh.triangle_count())).collect();
+            fact(ui, "Triangles", if lods.is_empty() { "No mesh".to_owned() } else { lods.join(" / ") })
+                .on_hover_text("At each level of detail");
+            if !model.bounds.is_empty() {
+                fact(ui, "Size", widgets::point(model.bounds.size()));
+            }
+            let joints = model.rig.as_ref().map_or(0, |rig| rig.skeleton.joints.len());
+            for (name, count) in [
+                ("Joints", joints),
+                ("Bangles", model.bangles.len()),
+                ("Reflective triangles", model.metal.triangle_count()),
+            ] {
+                if count > 0 {
+                    fact(ui, name, number(count));
+                }
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            for texture in textures_of(level, model) {
+                if pictures::texture_tile(ui, pictures, level, texture, 48.0).clicked() {
+                    dialogs.show_texture(texture);
+                }
+            }
+        });
+        if let Some(class) = model.class.filter(|_| ui.button("Find this class on the disc").clicked()) {
+            dialogs.search_for(session, model.kind, class);
+        }
+    });
+    for (title, origin) in [("Class header", model.header), ("Class table entry", model.entry)] {
+        origin.into_iter().for_each(|origin| section(ui, title, false, |ui| record::show(ui, level, origin)));
+    }
+}

@@ -1,0 +1,205 @@
+//! A record's fields, and the bytes that they are.
+
+use std::ops::Range;
+
+use egui::{Color32, RichText, Sense, Ui, vec2};
+use serde_json::Value;
+
+use crate::Level;
+use crate::disc::lumps::Lump;
+use crate::format::bytes::Span;
+use crate::format::record::{FieldInfo, Origin};
+use crate::view::title_of;
+use crate::viewer::panels::theme;
+
+const SECTOR: u64 = 2048;
+const ROW_BYTES: usize = 8;
+const ROW_HEIGHT: f32 = 15.0;
+
+/// Such as "compressed at sector 1506".
+pub fn storage(lump: &Lump) -> String {
+    let Some(stored) = lump.stored else { return "inside the core data".to_owned() };
+    let rest = Some(stored.offset % SECTOR).filter(|&rest| rest > 0).map(|rest| format!(" + 0x{rest:X}"));
+    format!(
+        "{} at sector {}{}",
+        if lump.compressed { "compressed" } else { "stored" },
+        stored.offset / SECTOR,
+        rest.unwrap_or_default()
+    )
+}
+
+pub fn location(ui: &mut Ui, level: &Level, span: Span) {
+    let Some(lump) = level.lumps.all.get(&span.lump) else { return };
+    let state = if lump.compressed { "decompressed " } else { "" };
+    let text = format!(
+        "{} bytes at 0x{:X} in the {state}{} lump, which is {}.",
+        span.len,
+        span.offset,
+        span.lump,
+        storage(lump)
+    );
+    ui.add(egui::Label::new(RichText::new(text).weak()).selectable(true));
+}
+
+/// Numbers as they are, with a matrix's columns on lines of their own.
+pub fn value_text(value: &Value) -> String {
+    match value {
+        Value::Array(items) => items
+            .iter()
+            .map(value_text)
+            .collect::<Vec<_>>()
+            .join(if items.iter().any(Value::is_array) { "\n" } else { ", " }),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+/// Pointing at a field lights its bytes, and pointing at a byte its field. A click keeps that field lit.
+pub fn show(ui: &mut Ui, level: &Level, origin: Origin) {
+    let Ok(bytes) = level.lumps.at(origin.span).map(|bytes| bytes.data()) else { return };
+    let range = |field: &FieldInfo| level.game().pick(field.offsets).map(|start| start..start + field.size);
+    let fields =
+        origin.layout.fields.iter().filter_map(|field| Some((field, range(field).filter(|at| at.end <= bytes.len())?)));
+    let mut fields: Vec<_> = fields.collect();
+    fields.sort_by_key(|(_, at)| at.start);
+    let id = ui.id().with(std::ptr::from_ref(origin.layout) as usize);
+    // The kept field, and the one that was pointed at in the last frame.
+    let (mut kept, pointed): (Option<usize>, Option<usize>) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let (lit, mut pointing, mut is_from_list) = (pointed.or(kept).filter(|&lit| lit < fields.len()), None, false);
+    let mut notice = |number: usize, response: &egui::Response| {
+        pointing = pointing.or(response.contains_pointer().then_some(number));
+        kept = if response.clicked() { Some(number) } else { kept };
+    };
+
+    location(ui, level, origin.span);
+    let list = egui::ScrollArea::vertical().id_salt(id.with("fields")).max_height(190.0).min_scrolled_height(190.0);
+    list.auto_shrink([false, true]).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for (number, (field, at)) in fields.iter().enumerate() {
+            let response = field_row(ui, field, &bytes[at.clone()], lit == Some(number));
+            is_from_list |= response.contains_pointer();
+            notice(number, &response);
+        }
+    });
+    ui.separator();
+    let caption =
+        lit.map(|lit| &fields[lit]).map_or("Point at a field to see its bytes.\n".to_owned(), |(field, at)| {
+            let place = format!(
+                "{}+0x{:X} (0x{:X} into the record)",
+                origin.span.lump,
+                origin.span.offset + at.start,
+                at.start
+            );
+            format!("{}: {}\n{place}", title_of(field.name), field.type_name)
+        });
+    ui.add(egui::Label::new(caption).selectable(true));
+    let shown = lit.map_or(0..0, |lit| fields[lit].1.clone());
+    if let Some((byte, response)) = hex(ui, id, origin.span.offset, bytes, shown, is_from_list) {
+        fields.iter().position(|(_, at)| at.contains(&byte)).into_iter().for_each(|number| notice(number, &response));
+    }
+    if pointing != pointed {
+        ui.ctx().request_repaint();
+    }
+    ui.data_mut(|data| data.insert_temp(id, (kept, pointing)));
+}
+
+fn field_row(ui: &mut Ui, field: &FieldInfo, bytes: &[u8], is_lit: bool) -> egui::Response {
+    let fill = if is_lit { ui.visuals().selection.bg_fill } else { Color32::TRANSPARENT };
+    let shown = egui::Frame::new().fill(fill).corner_radius(2.0).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.horizontal_top(|ui| {
+            ui.allocate_ui(vec2(104.0, 15.0), |ui| {
+                ui.set_width(104.0);
+                ui.add(egui::Label::new(RichText::new(title_of(field.name)).weak()).truncate());
+            });
+            ui.add(egui::Label::new(value_text(&(field.read)(bytes))).wrap());
+        });
+    });
+    let response = ui.interact(shown.response.rect, ui.id().with(field.name), Sense::click());
+    if field.meaning.is_empty() { response } else { response.on_hover_text(field.meaning.trim()) }
+}
+
+/// Rows of bytes with `lit` marked. Returns the byte under the pointer.
+pub fn hex(
+    ui: &mut Ui,
+    id: egui::Id,
+    offset: usize,
+    bytes: &[u8],
+    lit: Range<usize>,
+    follows: bool,
+) -> Option<(usize, egui::Response)> {
+    let mut area = egui::ScrollArea::vertical()
+        .id_salt(id.with("hex"))
+        .max_height(8.0 * ROW_HEIGHT)
+        .min_scrolled_height(8.0 * ROW_HEIGHT);
+    if follows {
+        area = area.vertical_scroll_offset((lit.start / ROW_BYTES).saturating_sub(1) as f32 * ROW_HEIGHT);
+    }
+    let (font, mut pointed) = (egui::TextStyle::Monospace.resolve(ui.style()), None);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        area.auto_shrink([false, true]).show_rows(ui, ROW_HEIGHT, bytes.len().div_ceil(ROW_BYTES), |ui, rows| {
+            for first in rows.map(|row| row * ROW_BYTES) {
+                let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+                let write = |at: egui::Pos2, text: String, colour| {
+                    ui.painter().text(at, egui::Align2::LEFT_TOP, text, font.clone(), colour)
+                };
+                write(rect.min, format!("{:07X}", offset + first), ui.visuals().weak_text_color());
+                for (column, byte) in bytes[first..].iter().take(ROW_BYTES).enumerate() {
+                    let left = 62.0 + 21.0 * column as f32 + 6.0 * (column / 4) as f32;
+                    let cell = egui::Rect::from_min_size(rect.min + vec2(left, 0.0), vec2(21.0, ROW_HEIGHT));
+                    let is_lit = lit.contains(&(first + column));
+                    if is_lit {
+                        ui.painter().rect_filled(cell, 0.0, ui.visuals().selection.bg_fill);
+                    }
+                    write(
+                        cell.min + vec2(3.0, 1.0),
+                        format!("{byte:02X}"),
+                        if is_lit { theme::ACCENT } else { ui.visuals().text_color() },
+                    );
+                    if response.hover_pos().is_some_and(|pointer| cell.contains(pointer)) {
+                        pointed = Some((first + column, response.clone()));
+                    }
+                }
+            }
+        });
+    });
+    pointed
+}
+
+/// Bytes with no known layout.
+pub fn raw(ui: &mut Ui, level: &Level, span: Span) {
+    location(ui, level, span);
+    if let Ok(bytes) = level.lumps.at(span) {
+        hex(ui, ui.id(), span.offset, bytes.data(), 0..0, false);
+    }
+}
+
+/// Each word as bytes, an integer and a float, since only the class's code knows which it is.
+pub fn pvar(ui: &mut Ui, level: &Level, span: Span) {
+    let Ok(bytes) = level.lumps.at(span) else { return };
+    location(ui, level, span);
+    let words = bytes.data().chunks(4).collect::<Vec<_>>();
+    ui.label(RichText::new("Offset Bytes        Integer  Float").monospace().weak());
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let area = egui::ScrollArea::vertical()
+        .id_salt("pvar")
+        .max_height(200.0)
+        .min_scrolled_height(200.0)
+        .auto_shrink([false, true]);
+    area.show_rows(ui, ui.text_style_height(&egui::TextStyle::Monospace), words.len(), |ui, rows| {
+        for (row, word) in rows.map(|row| (row, words[row])) {
+            let numbers = <[u8; 4]>::try_from(word).map_or(String::new(), |word| {
+                let float = f32::from_le_bytes(word);
+                let is_plain = float == 0.0 || (1e-4..1e7).contains(&float.abs());
+                format!(
+                    "{:11}  {}",
+                    i32::from_le_bytes(word),
+                    if is_plain { format!("{float:.4}") } else { format!("{float:.2e}") }
+                )
+            });
+            let text = format!("{:04X}   {:8} {numbers}", 4 * row, crate::export::hex(word).to_uppercase());
+            ui.add(egui::Label::new(RichText::new(text).monospace()).extend().selectable(true));
+        }
+    });
+}

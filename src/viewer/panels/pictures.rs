@@ -1,0 +1,101 @@
+//! Small pictures for the panels, made when they first come into sight and a few to a frame.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::time::{Duration, Instant};
+
+use egui::{Color32, ColorImage, Rect, Response, TextureHandle, TextureId, TextureOptions, Ui, Vec2, pos2};
+
+use crate::Level;
+use crate::scene::place;
+use crate::view::saved::PictureOptions;
+use crate::view::{ClassId, View};
+use crate::viewer::session::Session;
+
+const TIME_A_FRAME: Duration = Duration::from_millis(12);
+
+#[derive(Default)]
+pub struct Pictures {
+    /// One that could not be made is not tried again.
+    made: HashMap<egui::Id, Option<TextureHandle>>,
+    spent: Duration,
+}
+
+impl Pictures {
+    pub fn begin_frame(&mut self) {
+        self.spent = Duration::ZERO;
+    }
+
+    fn get(
+        &mut self,
+        ui: &Ui,
+        key: impl Hash,
+        options: TextureOptions,
+        make: impl FnOnce() -> Option<ColorImage>,
+    ) -> Option<TextureId> {
+        let key = egui::Id::new(key);
+        if !self.made.contains_key(&key) {
+            ui.ctx().request_repaint();
+            if self.spent < TIME_A_FRAME {
+                let started = Instant::now();
+                self.made.insert(key, make().map(|image| ui.ctx().load_texture("picture", image, options)));
+                self.spent += started.elapsed();
+            }
+        }
+        Some(self.made.get(&key)?.as_ref()?.id())
+    }
+
+    /// `place` is in the level's textures.
+    pub fn texture(&mut self, ui: &Ui, level: &Level, place: usize) -> Option<TextureId> {
+        let picture = &level.textures[place].picture;
+        let options = TextureOptions { magnification: egui::TextureFilter::Nearest, ..TextureOptions::LINEAR };
+        self.get(ui, ("texture", place), options, || {
+            Some(ColorImage::from_rgba_unmultiplied([picture.width, picture.height], &picture.rgba()))
+        })
+    }
+
+    /// A view of the open level.
+    pub fn view(&mut self, ui: &Ui, session: &mut Session, view: &View, size: [u32; 2]) -> Option<TextureId> {
+        self.get(ui, (serde_json::to_string(view).ok()?, size), TextureOptions::LINEAR, || {
+            let image = session.bare_picture(view, &PictureOptions::sized(size)).ok()?;
+            Some(ColorImage::from_rgba_unmultiplied(size.map(|side| side as usize), &image))
+        })
+    }
+
+    pub fn class(&mut self, ui: &Ui, session: &mut Session, level: &Level, model: usize) -> Option<TextureId> {
+        let class = ClassId { kind: Some(level.models[model].kind), class: level.models[model].class? };
+        let lens = crate::view::Camera { fov: 30.0, ..Default::default() };
+        let view = View { specimen: Some(class), camera: place::portrait(level, model, lens, 1.0), ..View::default() };
+        self.view(ui, session, &view, [128; 2])
+    }
+}
+
+/// A picture that can be clicked, on a chequered ground that shows its alpha.
+pub fn tile(ui: &mut Ui, size: Vec2, label: &str, texture: impl FnOnce(&Ui) -> Option<TextureId>) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, egui::Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, label));
+    if !ui.is_rect_visible(rect) {
+        return response;
+    }
+    ui.painter().rect_filled(rect, 0.0, Color32::from_gray(44));
+    if let Some(texture) = texture(ui) {
+        for square in (0..16).filter(|square| (square + square / 4) % 2 == 0) {
+            let corner = rect.min + egui::vec2((square % 4) as f32, (square / 4) as f32) * size / 4.0;
+            ui.painter().rect_filled(Rect::from_min_size(corner, size / 4.0), 0.0, Color32::from_gray(64));
+        }
+        ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+    if response.hovered() {
+        ui.painter().rect_stroke(rect, 0.0, (1.5, super::theme::ACCENT), egui::StrokeKind::Outside);
+    }
+    response
+}
+
+/// A texture in its own proportions, within a square.
+pub fn texture_tile(ui: &mut Ui, pictures: &mut Pictures, level: &Level, place: usize, side: f32) -> Response {
+    let texture = &level.textures[place];
+    let size = egui::vec2(texture.picture.width as f32, texture.picture.height as f32);
+    let size = (size * side / size.max_elem()).max(Vec2::splat(8.0));
+    let tip = format!("{}, {} × {}", texture.name(), texture.picture.width, texture.picture.height);
+    tile(ui, size, &texture.name(), |ui| pictures.texture(ui, level, place)).on_hover_text(tip)
+}
