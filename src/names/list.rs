@@ -23,6 +23,10 @@ pub fn read(text: &str) -> Lines {
     tables.into_iter().chain(assigned).max_by_key(good).unwrap_or_default()
 }
 
+fn has_classes(kind: &Kind) -> bool {
+    matches!(kind, Kind::Tie | Kind::Shrub | Kind::Moby | Kind::Camera | Kind::Sound)
+}
+
 fn is_comment(line: &str) -> bool {
     line.starts_with('#') || line.starts_with("//")
 }
@@ -73,7 +77,9 @@ impl Columns {
     fn read(self, cells: &[&str]) -> Result<Entry> {
         let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
         let kind = self.kind.map(cell).filter(|kind| !kind.is_empty());
-        let kind = kind.map(|kind| kind.parse().ok().context("the kind is not tie, shrub or moby")).transpose()?;
+        let kind = kind
+            .map(|kind| kind.parse().ok().filter(has_classes).context("the kind is not tie, shrub or moby"))
+            .transpose()?;
         entry(kind, table_class(cell(self.class))?, without_guard(cell(self.name)))
     }
 }
@@ -93,11 +99,16 @@ fn table(text: &str, separator: u8) -> Lines {
             // What stands above a header is a title.
             lines.retain(|(_, entry)| header.is_some() || entry.is_ok());
             header = Some(columns);
-        } else if cells.iter().any(|cell| !cell.is_empty()) {
+        } else if cells.iter().any(|cell| !is_blank(cell)) {
             lines.push((number, header.unwrap_or_else(|| Columns::from_row(&cells)).read(&cells)));
         }
     }
     lines
+}
+
+/// Empty, or the rule under a Markdown table's header.
+fn is_blank(cell: &str) -> bool {
+    cell.chars().all(|c| "-:".contains(c))
 }
 
 /// The CSV reader keeps the quotation marks of a cell that starts with a space.

@@ -1,0 +1,319 @@
+//! The audit, on a level with a known right answer and on the test discs.
+
+use std::collections::BTreeSet;
+
+use glam::{IVec3, Vec3, ivec3, vec3};
+use racview::analysis::audit::mappings::Fault;
+use racview::analysis::audit::{Audit, RayOptions, Topic, html};
+use racview::analysis::sight::{Sampling, Sight};
+use racview::format::gameplay::Section;
+use racview::format::gameplay::records::tie;
+use racview::format::occlusion::{Mask, cell_of};
+use racview::level::ray::RayScene;
+use racview::level::{Kind, ObjectId};
+use racview::names::ClassNames;
+use racview::pack::occlusion::{mappings, mask_of};
+use racview::pack::{self, Fields, Fragment, Mesh};
+use racview::progress::Progress;
+use racview::{Game, Level};
+use serde_json::{Value, json};
+
+use super::said;
+use super::walls::{self, HALLS, Hall, LOST_STATUE, bit};
+use crate::common::{disc_file, json_of, levels, list, racview};
+
+fn audit_with(level: &Level, options: RayOptions) -> Audit {
+    let mut audit = Audit::of_data(level);
+    audit.cast_rays(level, &RayScene::new(level), options, &Progress::default()).unwrap();
+    audit
+}
+
+fn audit(level: &pack::Level) -> Audit {
+    audit_with(&level.load(Game::Rac3).unwrap(), RayOptions::default())
+}
+
+fn set(holes: impl IntoIterator<Item = (IVec3, ObjectId)>) -> BTreeSet<([i32; 3], ObjectId)> {
+    holes.into_iter().map(|(cell, id)| (cell.into(), id)).collect()
+}
+
+fn holes(audit: &Audit) -> BTreeSet<([i32; 3], ObjectId)> {
+    set(audit.rays.holes.iter().map(|hole| (hole.cell, hole.object())))
+}
+
+fn cells(level: &mut pack::Level) -> &mut Vec<(IVec3, Mask)> {
+    &mut level.occlusion.as_mut().unwrap().cells
+}
+
+#[test]
+fn every_planted_hole_is_found_and_no_other() {
+    let (holed, planted) = walls::holed();
+    for game in Game::ALL {
+        let options = RayOptions { seed: game as u64, density: None };
+        assert_eq!(holes(&audit_with(&walls::sound().load(game).unwrap(), options)), set([]));
+        let audit = audit_with(&holed.load(game).unwrap(), options);
+        assert_eq!((holes(&audit), audit.rays.hole_count), (set(planted.clone()), planted.len()));
+        assert!(audit.rays.holes.is_sorted_by(|a, b| a.fill >= b.fill));
+        assert!(audit.rays.holes.iter().all(|hole| cell_of(hole.camera.eye) == hole.cell));
+    }
+}
+
+#[test]
+fn a_hole_fills_as_much_of_the_view_as_a_count_of_pixels_says() {
+    let level = walls::holed().0.load(Game::Rac1).unwrap();
+    let (audit, rays) = (audit_with(&level, RayOptions::default()), RayScene::new(&level));
+    for hole in
+        audit.rays.holes.iter().filter(|hole| [Hall::Solid.statue(), Hall::Window.statue()].contains(&hole.object()))
+    {
+        let world_from_view = glam::Mat3::look_at_rh(hole.camera.eye, hole.camera.look_at, Vec3::Z).transpose();
+        let pixels =
+            (0..10_000).map(|i| vec3((i % 100) as f32 - 49.5, (i / 100) as f32 - 49.5, -50.0) * vec3(0.63, 0.488, 1.0));
+        let cast = |pixel| {
+            rays.cast(
+                &level,
+                racview::level::ray::Ray::new(hole.camera.eye, world_from_view * pixel),
+                &Default::default(),
+            )
+        };
+        let share =
+            pixels.filter_map(cast).filter(|hit| level.objects[hit.object].id == hole.object()).count() as f32 / 1e4;
+        assert!((hole.fill / share - 1.0).abs() < 0.2, "{hole:?} fills {share}");
+    }
+}
+
+#[test]
+fn each_object_that_no_cell_shows_gets_its_verdict() {
+    let audit = audit(&walls::holed().0);
+    assert_eq!(audit.data.never_visible.ids().collect::<Vec<_>>(), [Hall::Solid.statue(), LOST_STATUE]);
+    let [statue, lost] = audit.rays.verdicts[..] else { panic!("{:?}", audit.rays.verdicts) };
+    assert!(Hall::Solid.cells(1).any(|cell| Some(cell) == statue.in_sight_from));
+    assert_eq!(lost.in_sight_from, None);
+}
+
+#[test]
+fn waste_is_what_a_mask_shows_behind_walls() {
+    let mut level = walls::sound();
+    cells(&mut level).retain(|(cell, _)| Hall::Solid.cells(0).any(|own| own == *cell));
+    assert_eq!(audit(&level).rays.waste.share, 0.0);
+    cells(&mut level)
+        .iter_mut()
+        .for_each(|(_, mask)| [LOST_STATUE, Hall::Solid.floor(1)].into_iter().for_each(|id| mask.set(bit(id))));
+    let waste = audit(&level).rays.waste;
+    assert_eq!(
+        waste.cells.iter().map(|cell| (cell.unseen.objects, cell.unseen.triangles)).collect::<Vec<_>>(),
+        [(2, 14); 8]
+    );
+    assert_eq!(waste.share, 14.0 / (14.0 + 14.0 + 2.0 + 12.0));
+}
+
+#[test]
+fn buried_cells_are_left_out() {
+    let mut level = walls::sound();
+    level.collision[0].add_mesh(&Mesh::cuboid(vec3(59.0, 19.0, 11.0), vec3(65.0, 25.0, 17.0), 0), 0x1F);
+    let corners = [(70.0, 18.0), (80.0, 18.0), (80.0, 28.0), (70.0, 28.0)];
+    level.terrain.push(Fragment::new(Mesh::quad(corners.map(|(x, y)| vec3(x, y, 20.0)), 0)));
+    let (in_the_block, under_the_ground, in_the_open) = (ivec3(15, 5, 3), ivec3(18, 5, 3), ivec3(12, 5, 3));
+    *cells(&mut level) = [in_the_block, under_the_ground, in_the_open].map(|cell| (cell, Mask::NONE)).into();
+    let audit = audit(&level);
+    assert_eq!(audit.rays.sampling.unwrap().buried_cells, 2);
+    assert_eq!(
+        holes(&audit).into_iter().map(|(cell, _)| cell.into()).collect::<std::collections::HashSet<IVec3>>(),
+        [in_the_open].into()
+    );
+}
+
+#[test]
+fn the_terrain_of_another_chunk_neither_blocks_nor_counts() {
+    let (mut level, planted) = walls::holed();
+    let across =
+        [(-5.0, -5.0), (5.0, -5.0), (5.0, 5.0), (-5.0, 5.0)].map(|(y, z)| Hall::Window.centre() + vec3(0.5, y, z));
+    level.terrain.push(Fragment { chunk: 1, bit: Some(900), ..Fragment::new(Mesh::quad(across, 0)) });
+    level.settings.chunk_planes = vec![(vec3(100.0, 0.0, 0.0), Vec3::X)];
+    assert_eq!(holes(&audit(&level)), set(planted));
+}
+
+#[test]
+fn an_object_beyond_its_draw_distance_is_no_hole() {
+    let (mut level, planted) = walls::holed();
+    level.ties[Hall::Glass.statue().index].fields = Fields::new().with(tie::DRAW_DISTANCE, 5);
+    assert_eq!(holes(&audit(&level)), set(planted.into_iter().filter(|&(_, id)| id != Hall::Glass.statue())));
+}
+
+#[test]
+fn the_sight_from_a_cell_is_its_right_mask() {
+    let level = walls::sound().load(Game::Rac2).unwrap();
+    let rays = RayScene::new(&level);
+    let sight = Sight::new(&level, &rays);
+    for (hall, cell) in HALLS.map(|hall| (hall, hall.cell(2, 0, 1))) {
+        let seen = sight.in_sight(cell, &Sampling::new(7, 4.0)).unwrap();
+        let bits = seen.iter().map(|glimpse| level.objects[glimpse.object].bit()).filter(|&bit| bit < 1023);
+        assert_eq!(
+            mask_of(bits),
+            level.mask_at(cell.as_vec3() * 4.0 + 2.0, Default::default(), None).mask,
+            "hall {}",
+            hall as u8
+        );
+    }
+}
+
+#[test]
+fn a_seed_gives_one_report_on_any_number_of_threads() {
+    let level = &levels()[0].0;
+    let run = |threads, seed| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| audit_with(level, RayOptions { seed, density: Some(0.2) }))
+    };
+    assert_eq!(run(1, 5), run(3, 5));
+    assert_ne!(run(1, 5).rays.holes, run(1, 6).rays.holes);
+    let cancelled = Progress::default();
+    cancelled.cancel();
+    assert!(Audit::of_data(level).cast_rays(level, &RayScene::new(level), RayOptions::default(), &cancelled).is_err());
+}
+
+#[test]
+fn the_data_alone_shows_its_faults() {
+    let mut level = walls::sound();
+    cells(&mut level).retain(|(cell, _)| !Hall::Door.cells(1).any(|own| own == *cell));
+    let terrain: Vec<[i32; 2]> = (0..10).map(|index| [index, if index == 3 { 77 } else { 2 }]).collect();
+    let ties: Vec<[i32; 2]> = (1..11).map(|index| [100 + index, index]).chain([[5000, 2], [7, 99]]).collect();
+    level.sections.push((Section::OcclusionMappings, mappings([&terrain, &ties, &[]])));
+    let faults = |game| {
+        let faults = Audit::of_data(&level.load(game).unwrap()).data.mapping_faults.into_iter();
+        let faults = faults.filter(|fault| fault.kind != Kind::Moby);
+        faults
+            .map(|fault| (fault.fault, fault.object.map(String::from).unwrap_or_default(), fault.record))
+            .collect::<Vec<_>>()
+    };
+    let fault = |fault, object: &str, record| (fault, object.to_owned(), record);
+    let (unmatched, unused) = (fault(Fault::Unmatched, "tie:0", None), fault(Fault::Unused, "", Some(11)));
+    // The first record with an id wins in RAC1, and the last in the sequels.
+    let first = [
+        fault(Fault::Stale, "tfrag:3", Some(3)),
+        unmatched.clone(),
+        fault(Fault::Repeated, "tie:2", Some(10)),
+        unused.clone(),
+    ];
+    assert_eq!(faults(Game::Rac1), first);
+    let (too_high, lost) = (fault(Fault::OutOfRange, "tie:2", Some(10)), fault(Fault::Repeated, "tie:2", Some(1)));
+    assert_eq!(faults(Game::Rac4), [unmatched, too_high, lost, unused, fault(Fault::Doubtful, "tfrag:3", Some(3))]);
+
+    let ground = Audit::of_data(&level.load(Game::Rac1).unwrap()).data.uncovered_ground;
+    assert_eq!(ground.iter().map(|patch| patch.area).collect::<Vec<_>>(), [49.0]);
+    assert!(Hall::Door.cells(1).any(|cell| cell == ground[0].cell));
+}
+
+#[test]
+fn masks_and_bits_are_counted() {
+    let mut level = walls::sound().load(Game::Rac1).unwrap();
+    level.occlusion.as_mut().unwrap().grid.masks.push(Mask::ALL);
+    let data = Audit::of_data(&level).data;
+    assert_eq!((data.cells, data.masks, &data.unused_masks), (80, 7, &vec![6]));
+    assert_eq!(data.never_visible.ids().collect::<Vec<_>>(), [LOST_STATUE], "an unused mask shows nothing");
+    assert_eq!((data.bit_use.used, data.bit_use.shared, data.bit_use.always_visible_objects), (26, 0, 1));
+    // The window takes four quads; then come the shell, two floors, the statue, the crate and the door.
+    let costliest = data.costliest_cells[0];
+    assert_eq!((costliest.cell, costliest.cost.triangles), (Hall::Window.cell(0, 0, 0), 8 + 12 + 4 + 12 + 12 + 2));
+}
+
+#[test]
+fn no_object_that_a_probe_of_the_test_discs_sees_is_never_visible() {
+    for (level, expected) in levels() {
+        let audit = Audit::of_data(level);
+        let is_stale = audit.data.mapping_faults.iter().any(|fault| fault.fault == Fault::Stale);
+        assert_eq!(
+            json!([audit.data.cells, is_stale]),
+            json!([expected["counts"]["occlusion_cells"], expected["stale_terrain_mappings"]])
+        );
+        let grid = &level.occlusion.as_ref().unwrap().grid;
+        for kind in Kind::CULLED {
+            let bits = list(&expected[format!("{kind}s")])
+                .iter()
+                .map(|object| object["occlusion_bit"].as_u64().unwrap() as u16);
+            let hidden =
+                bits.enumerate().filter(|&(_, bit)| grid.cells.iter().all(|cell| !grid.masks[cell.mask].shows(bit)));
+            assert_eq!(
+                json!(audit.data.never_visible)[format!("{kind}s")],
+                hidden.map(|(index, _)| index).collect::<Value>()
+            );
+        }
+        let placed = audit.sections(level).into_iter().flat_map(|section| section.findings);
+        assert!(
+            placed
+                .filter(|finding| finding.object.is_some() || finding.cell.is_some())
+                .all(|finding| finding.camera.is_some())
+        );
+    }
+}
+
+#[test]
+fn the_page_holds_its_pictures_and_keeps_names_as_text() {
+    let level = walls::holed().0.load(Game::Rac1).unwrap();
+    let (audit, mut names, mut taken) = (audit_with(&level, RayOptions::default()), ClassNames::default(), Vec::new());
+    names.set(Game::Rac1, Kind::Tie, 100, "<script>alert(1)</script>");
+    let part = html::level_part(&level, &audit, &names, &mut |view, occlusion| {
+        taken.push((view, occlusion));
+        Ok(image::RgbaImage::new(2, 2))
+    });
+    let (page, worst) = (html::page("a <b> title", &[part]), audit.rays.holes[0].camera);
+    assert_eq!(taken[..2], [(worst, true), (worst, false)]);
+    assert_eq!((page.matches("src=\"data:image/png").count(), page.matches("<svg").count()), (10, 2));
+    assert!(
+        page.contains("&lt;script&gt;") && !["<script", "a <b>", "http", "href"].iter().any(|text| page.contains(text))
+    );
+    assert!(
+        html::level_part(&level, &audit, &names, &mut |_, _| anyhow::bail!("no adapter"))
+            .contains("no pictures: no adapter")
+    );
+    assert_eq!(audit.sections(&level)[0].topic, Topic::Hole);
+}
+
+#[test]
+fn the_command_reports_in_each_form_and_strict_fails_on_a_hole() {
+    let (folder, (holed, planted)) = (tempfile::tempdir().unwrap(), walls::holed());
+    for (name, level) in
+        [("holed", holed), ("sound", walls::sound()), ("open", pack::Level { occlusion: None, ..walls::sound() })]
+    {
+        std::fs::write(folder.path().join(name), level.image(Game::Rac2).unwrap()).unwrap();
+    }
+    let run = |flags: &str| racview().current_dir(&folder).arg("audit").args(flags.split(' ')).assert();
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(said(run("sound --strict").success()).0.contains("estimates"));
+    assert!(said(run("open --strict").success()).0.contains("no occlusion data"));
+    let (report, complaint) = said(run("holed --strict --json").code(1));
+    assert!(complaint.contains("15 holes"));
+    let report: Value = serde_json::from_str(&report).unwrap();
+    assert_eq!(report["never_visible"], json!({ "tfrags": [], "ties": [1, 10], "mobys": [] }));
+    let listed = |hole: &Value| {
+        (
+            serde_json::from_value(hole["cell"].clone()).unwrap(),
+            format!("{}:{}", hole["kind"].as_str().unwrap(), hole["index"]).parse().unwrap(),
+        )
+    };
+    assert_eq!(set(list(&report["holes"]).iter().map(listed)), set(planted));
+
+    run("holed -o report.csv --raw raw").success().stdout("");
+    assert_eq!(read("report.csv").lines().filter(|line| line.starts_with("0,hole,")).count(), 15);
+    assert_eq!(["cells", "mappings"].map(|name| read(&format!("raw/level-0-{name}.csv")).lines().count()), [81, 27]);
+    assert!(read("raw/level-0-cells.csv").starts_with("x,y,z,mask\n4,4,2,0\n"));
+    // Mask 0 shows bit 0, the floor; bit 100, the shell; and bit 300, the crate.
+    let bytes = format!("0x01{}10{}10{}", "00".repeat(11), "00".repeat(24), "00".repeat(90));
+    assert_eq!(read("raw/level-0-masks.csv").lines().nth(1).unwrap(), format!("0,4,30,{bytes}"));
+    run("sound -o report.html").success();
+    assert!(read("report.html").starts_with("<!DOCTYPE html>"));
+    for wrong in ["--density 0", "--density nan", "--no-rays --strict", "-o report.pdf"] {
+        run(&format!("sound {wrong}")).code(2);
+    }
+    run("sound -o missing/report.json").code(1);
+}
+
+#[test]
+fn without_a_level_every_level_is_audited() {
+    let folder = tempfile::tempdir().unwrap();
+    let disc = disc_file(Game::Rac1, folder.path());
+    let report = json_of(racview().arg("audit").arg(&disc).arg("--no-rays"));
+    assert_eq!(
+        list(&report["levels"]).iter().map(|level| level["number"].clone()).collect::<Value>(),
+        json!([0, 1, 2])
+    );
+    let csv = said(racview().arg("audit").arg(&disc).args(["--no-rays", "--format", "csv"]).assert().success()).0;
+    assert_eq!(csv.matches("level,finding").count(), 1);
+}
