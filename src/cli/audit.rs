@@ -131,7 +131,7 @@ impl Report {
     fn add(&mut self, level: &Level, audit: &Audit) -> Result<()> {
         let part = match self.format {
             Format::Table => audit.text(level, &self.names, self.rows),
-            Format::Json => serde_json::to_string(audit)?,
+            Format::Json => audit.json(level, &self.names)?,
             Format::Csv => {
                 let csv = audit.table(level, &self.names).csv()?;
                 csv.split_inclusive('\n').skip(usize::from(!self.parts.is_empty())).collect()

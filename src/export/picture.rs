@@ -12,9 +12,8 @@ pub fn texture_png(picture: &Picture) -> Result<Vec<u8>> {
         if !picture.opaque {
             encoder.set_trns(picture.palette.map(|colour| colour[3]).to_vec());
         }
-        // Neighbouring indices need not be near in value, so filters do not help.
-        encoder.set_compression(png::Compression::Fastest);
-        encoder.set_filter(png::Filter::NoFilter);
+        // Dithered indices hardly compress, and trying would be a quarter of an export's time.
+        encoder.set_compression(png::Compression::NoCompression);
     })
 }
 

@@ -129,4 +129,6 @@ fn table_class(cell: &str) -> Result<i32> {
         bail!("the class {cell} may be hexadecimal; write 0x{cell} if it is, or else plain decimal");
     }
     parse::class_number(cell)
+        .ok()
+        .with_context(|| format!("{cell:?} is not a class; write plain digits, such as 1200 or 0x4B0"))
 }

@@ -1,5 +1,7 @@
 //! An audit in words: the same sections and rows for the terminal, the page, CSV and the window's panel.
 
+use std::collections::BTreeMap;
+
 use glam::{IVec3, Vec3};
 use serde_json::{Value, json};
 
@@ -214,6 +216,22 @@ impl Audit {
             text += &format!("\n{}. {}\n{}", section.heading(most_rows), section.meaning, table.text());
         }
         text
+    }
+
+    /// As `racview audit --json` prints it: all of the audit, and the class names of the objects in it.
+    pub fn json(&self, level: &Level, names: &ClassNames) -> serde_json::Result<String> {
+        #[derive(serde::Serialize)]
+        struct Named<'a> {
+            #[serde(flatten)]
+            audit: &'a Audit,
+            class_names: BTreeMap<ObjectId, &'a str>,
+        }
+        let findings = self.sections(level).into_iter().flat_map(|section| section.findings);
+        let named = |id: ObjectId| Some((id, names.of(level.game(), level.object(id)?)?));
+        serde_json::to_string(&Named {
+            audit: self,
+            class_names: findings.filter_map(|finding| named(finding.object?)).collect(),
+        })
     }
 
     /// Every finding as one table, with a row for each listed hole.

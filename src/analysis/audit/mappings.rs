@@ -13,7 +13,6 @@ use crate::level::{Kind, Level, Object, ObjectId, Occlusion};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
-
 pub enum Fault {
     /// The terrain records do not fit the fragments.
     Stale,

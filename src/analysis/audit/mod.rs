@@ -21,7 +21,6 @@ pub use findings::{Finding, Section, Topic};
 pub use rays::{Hole, RayAudit, RayOptions};
 pub use uncovered::Uncovered;
 
-/// Serialises as `racview audit --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Audit {
     pub game: Game,

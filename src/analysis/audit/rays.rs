@@ -25,7 +25,7 @@ const MEASURED_HOLES: usize = 2000;
 const WASTE_CELLS: usize = 64;
 /// Rays at density 1 for each object that no cell shows.
 const VERDICT_RAYS: f32 = 1024.0;
-/// Cells times objects. The largest retail level has about 120 million.
+/// Cells times objects. A large retail level has about a hundred million.
 const MOST_PAIRS: usize = 50_000_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -214,7 +214,8 @@ impl Caster<'_> {
     /// Aims at one object from all over the grid, the nearer cells most. Gives the cell's place in the grid too.
     fn search_for(&self, id: ObjectId) -> Result<Option<(usize, Hole)>> {
         self.progress.advance(1)?;
-        let Some(object) = self.level.position_of(id) else { return Ok(None) };
+        let has_mesh = |&object: &usize| self.level.objects[object].triangles > 0;
+        let Some(object) = self.level.position_of(id).filter(has_mesh) else { return Ok(None) };
         let (centre, cells) = (self.level.objects[object].bounds.centre(), &self.grid.cells);
         let mut random = self.sampling.random(IVec3::new(object as i32, -1, 0));
         let distance = |&cell: &usize| cell_bounds(cells[cell].at).centre().distance_squared(centre);

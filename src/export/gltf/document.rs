@@ -18,7 +18,7 @@ use super::axes::Transform;
 use crate::format::mesh::Bounds;
 use crate::limits;
 
-/// Bytes of data, and nodes, in one file. The largest retail level needs under a tenth of each.
+/// Bytes of data, and nodes, in one file.
 const MOST_BYTES: usize = 1 << 30;
 const MOST_NODES: usize = 2_000_000;
 

@@ -81,6 +81,7 @@ fn names_given_on_the_command_line_appear_in_every_command() {
     assert_eq!(output("find rac2.iso --name crate --format markdown").0.matches(r"| =Crate\|\<b\> |").count(), count);
     assert!(output("find rac2.iso --name crate").1.starts_with(&format!("{count} placements")));
     assert!(output("audit rac2.iso --level 1 --no-rays").0.contains("=Crate|<b>"));
+    assert_eq!(json_of(&mut command("audit rac2.iso --level 1 --no-rays"))["class_names"]["moby:6"], "=Crate|<b>");
     output("export rac2.iso --level 1 --objects moby:6 -o one.glb");
     let scene = gltf::Gltf::from_slice(&std::fs::read(folder.path().join("one.glb")).unwrap()).unwrap();
     assert!(scene.nodes().any(|node| node.name() == Some("moby:6 =Crate|<b>")));

@@ -12,7 +12,7 @@ use racview::level::lighting::LightSet;
 use racview::level::{Kind, Object, Shape};
 use racview::pack::{self, Area, Fields, Mesh, Path, Shrub, ShrubClass};
 use racview::{Game, Level};
-use serde_json::{Value, json};
+use serde_json::Value;
 use strum::VariantArray;
 
 use super::walls;
@@ -138,7 +138,7 @@ fn those_fields_hold_what_the_independent_unpacker_read() {
             assert_eq!(fields(level, fragment.origin)["triangle_count"], expected["lod_triangles"][0]);
         }
         for model in level.models.iter().filter(|model| model.kind != Kind::Tfrag) {
-            assert_eq!(fields(level, model.entry.unwrap())["class"], json!(model.class));
+            assert_eq!(decode("i32", stored(level, model.entry.unwrap().span))[1], f64::from(model.class.unwrap()));
         }
     }
 }
