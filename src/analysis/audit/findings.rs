@@ -129,7 +129,11 @@ impl Audit {
     /// The sections that have findings, gravest first. Holes are one row for each object.
     pub fn sections(&self, level: &Level) -> Vec<Section> {
         let sections = [
-            (Topic::Hole, "Holes", "Objects in plain sight that a mask hides, each from its worst cell."),
+            (
+                Topic::Hole,
+                "Objects with holes",
+                "In plain sight, yet hidden by a mask. Each is listed with its worst cell.",
+            ),
             (Topic::NeverVisible, "Never visible", "Objects that no cell shows."),
             (
                 Topic::Mapping,

@@ -38,11 +38,7 @@ pub fn level_part(level: &Level, audit: &Audit, names: &ClassNames, camera: Came
     let worst: Vec<Hole> = audit.rays.objects_with_holes.iter().take(PICTURED_HOLES).map(|holed| holed.worst).collect();
     html.extend(level.occlusion.iter().map(|occlusion| maps(level, &occlusion.grid, audit, &worst)));
     if !worst.is_empty() {
-        let pairs = (1..).zip(&worst).map(|(number, hole)| pictures(level, names, number, hole, camera));
-        let pairs = pairs.collect::<Result<String>>().unwrap_or_else(|error| {
-            format!("<p>This page has no pictures: {}.</p>\n", encode_text(&format!("{error:#}")))
-        });
-        html += &format!("<h3>The worst holes</h3>\n{pairs}");
+        html += &worst_holes(level, names, &worst, camera);
     }
     for section in audit.sections(level) {
         let (heading, table) = (section.heading(MOST_ROWS), section.table(level, names, MOST_ROWS, true).html());
@@ -52,12 +48,12 @@ pub fn level_part(level: &Level, audit: &Audit, names: &ClassNames, camera: Came
 }
 
 fn maps(level: &Level, grid: &Grid, audit: &Audit, worst: &[Hole]) -> String {
-    let figure = |what: &str, (svg, most): (String, usize)| {
+    let figure = |what: &str, (svg, [least, most]): (String, [usize; 2])| {
         let ramp = format!(
             "<span class=\"ramp\" style=\"background: linear-gradient(90deg, {})\"></span>",
             map::RAMP.join(", ")
         );
-        format!("<figure>{svg}<figcaption>{what}: 1 {ramp} {most}; grey is none.</figcaption></figure>\n")
+        format!("<figure>{svg}<figcaption>{what}: {least} {ramp} {most}; grey is none.</figcaption></figure>\n")
     };
     let costs = BitTable::new(level).mask_costs(level);
     let triangles: Vec<_> = grid.cells.iter().map(|cell| costs[cell.mask].triangles).collect();
@@ -72,21 +68,28 @@ fn maps(level: &Level, grid: &Grid, audit: &Audit, worst: &[Hole]) -> String {
     )
 }
 
-fn pictures(level: &Level, names: &ClassNames, number: usize, hole: &Hole, camera: Camera) -> Result<String> {
-    let name = level.object(hole.object()).and_then(|object| names.of(level.game(), object));
-    let name = name.map_or(String::new(), |name| format!(" ({})", encode_text(name)));
+fn worst_holes(level: &Level, names: &ClassNames, worst: &[Hole], camera: Camera) -> String {
+    let mut html = "<h3>The worst holes</h3>\n".to_owned();
+    let pairs: Result<Vec<String>> = worst.iter().map(|hole| pictures(hole.camera, camera)).collect();
+    if let Err(error) = &pairs {
+        html += &format!("<p>This page has no pictures: {}.</p>\n", encode_text(&format!("{error:#}")));
+    }
+    let mut pairs = pairs.into_iter().flatten();
+    for (number, hole) in (1..).zip(worst) {
+        let name = level.object(hole.object()).and_then(|object| names.of(level.game(), object));
+        let name = name.map_or(String::new(), |name| format!(" ({})", encode_text(name)));
+        let (id, fill, cell) = (hole.object(), percent(hole.fill), cell_name(hole.cell));
+        html += &format!("<p><b>{number}. {id}{name}</b> fills {fill} of the view from cell {cell}.</p>\n");
+        html.extend(pairs.next());
+    }
+    html
+}
+
+fn pictures(view: Viewpoint, camera: Camera) -> Result<String> {
     let mut figure = |occlusion: bool, caption: &str| -> Result<String> {
-        let png = BASE64_STANDARD.encode(rgba_png(&camera(hole.camera, occlusion)?)?);
-        Ok(format!(
-            "<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{png}\"><figcaption>{caption}</figcaption></figure>\n"
-        ))
+        let png = BASE64_STANDARD.encode(rgba_png(&camera(view, occlusion)?)?);
+        let image = format!("<img alt=\"{caption}\" src=\"data:image/png;base64,{png}\">");
+        Ok(format!("<figure>{image}<figcaption>{caption}</figcaption></figure>\n"))
     };
-    Ok(format!(
-        "<p><b>{number}. {}{name}</b> fills {} of the view from cell {}.</p>\n<div class=\"pair\">\n{}{}</div>\n",
-        hole.object(),
-        percent(hole.fill),
-        cell_name(hole.cell),
-        figure(true, "Occlusion on")?,
-        figure(false, "Occlusion off")?,
-    ))
+    Ok(format!("<div class=\"pair\">\n{}{}</div>\n", figure(true, "Occlusion on")?, figure(false, "Occlusion off")?))
 }

@@ -11,15 +11,17 @@ use crate::format::occlusion::{CELL_SIZE, Grid};
 pub(super) const RAMP: [&str; 8] =
     ["#2d2a63", "#33488f", "#2c6b9a", "#218d93", "#2fad7c", "#72c95b", "#bfdd3a", "#fde93b"];
 
-/// Each column of cells gets the colour of its greatest value; `marks` are numbered from 1. Also gives the value that
-/// the brightest colour stands for.
-pub(super) fn draw(grid: &Grid, values: &[usize], marks: &[Vec3]) -> (String, usize) {
+/// Each column of cells gets the colour of its greatest value; `marks` are numbered from 1. Also gives the values that
+/// the ends of the ramp stand for. A value of 0 is grey.
+pub(super) fn draw(grid: &Grid, values: &[usize], marks: &[Vec3]) -> (String, [usize; 2]) {
     let mut columns: BTreeMap<[i32; 2], usize> = BTreeMap::new();
     for (cell, &value) in grid.cells.iter().zip(values) {
         let greatest = columns.entry([cell.at.x, cell.at.y]).or_default();
         *greatest = value.max(*greatest);
     }
     let most = columns.values().copied().max().unwrap_or(0);
+    let least = columns.values().copied().filter(|&value| value > 0).min().unwrap_or(0);
+    let shade = |value: usize| ((value + 1).saturating_sub(least.max(1)) * RAMP.len()).div_ceil(most + 1 - least);
     let places = || columns.keys().map(|&place| IVec2::from(place));
     let (low, high) = (places().fold(IVec2::MAX, IVec2::min), places().fold(IVec2::ZERO, IVec2::max) + 1);
     let size = (high - low).as_vec2();
@@ -27,7 +29,7 @@ pub(super) fn draw(grid: &Grid, values: &[usize], marks: &[Vec3]) -> (String, us
 
     let mut paths = vec![String::new(); 1 + RAMP.len()];
     for (&[x, y], &value) in &columns {
-        let _ = write!(paths[(value * RAMP.len()).div_ceil(most.max(1))], "M{} {}h1v1h-1z", x - low.x, high.y - 1 - y);
+        let _ = write!(paths[shade(value)], "M{} {}h1v1h-1z", x - low.x, high.y - 1 - y);
     }
     let colours = ["#c9ccd4"].into_iter().chain(RAMP);
     let squares: String =
@@ -48,5 +50,5 @@ pub(super) fn draw(grid: &Grid, values: &[usize], marks: &[Vec3]) -> (String, us
         view.y,
         1.3 * unit
     );
-    (svg, most)
+    (svg, [least, most])
 }
