@@ -14,6 +14,10 @@ pub const ZIPPED_BYTES: usize = 1 << 30;
 pub const LUMP_BYTES: usize = 256 << 20;
 /// Records in one table of instances, fragments or mappings.
 pub const INSTANCES: usize = 200_000;
+/// Records in one table of paths, volumes, lights, groups and the like.
+pub const MARKERS: usize = 32_768;
+/// Bytes of all the missions of one level, decompressed.
+pub const MISSION_BYTES: usize = 1 << 30;
 /// Entries in one table of classes or textures.
 pub const CLASSES: usize = 8192;
 /// Pixels along one side of a texture.
@@ -29,6 +33,11 @@ pub const DECODED_BYTES: usize = 768 << 20;
 pub fn check(what: &str, count: usize, limit: usize) -> Result<usize> {
     ensure!(count <= limit, "{count} {what} is past the limit of {limit}");
     Ok(count)
+}
+
+/// Whether a problem is that some limit was reached. All such messages share these words.
+pub fn is_refusal(problem: &str) -> bool {
+    problem.contains("the limit of")
 }
 
 /// False for NaN, infinite and huge values.

@@ -49,6 +49,10 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn heading(source: &Source) -> String {
+    // A class's bytes tell only its form, which several games share.
+    if let Some(kind) = source.class_kind() {
+        return format!("A {kind} class, read in the form of {}", source.game());
+    }
     let disc = source.boot().map(|boot| {
         format!(", {} version {}, {}", boot.serial, boot.version, if boot.is_pal { "PAL" } else { "NTSC" })
     });

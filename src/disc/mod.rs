@@ -131,6 +131,12 @@ impl Source {
         self.image.size()
     }
 
+    /// What a class file holds.
+    #[doc(hidden)]
+    pub fn class_kind(&self) -> Option<ClassKind> {
+        if let Content::Class(kind) = self.levels[0].content { Some(kind) } else { None }
+    }
+
     /// Whether the disc says that a modding tool made it.
     #[doc(hidden)]
     pub fn is_rebuilt(&self) -> bool {

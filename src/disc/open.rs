@@ -87,7 +87,7 @@ impl Source {
         {
             return Ok(Self::from_headers(image, game, vec![header]).with_game_told(hints).with_losses_marked());
         }
-        if let Some(map) = Map::recognise(&image, name, beside, hints).filter(|_| volume.is_none()) {
+        if let Some(map) = volume.is_none().then(|| Map::recognise(&image, name, beside, hints)).flatten() {
             return Self::from_maps(vec![map], hints);
         }
         if let Some(disc) = Self::from_disc(&image, volume, hints)? {
@@ -113,12 +113,16 @@ impl Source {
         let table = toc::read(image)?;
         // Some builds have level files that their table does not list, and a remade RAC2 disc has nothing else.
         let sectors = volume.iter().flat_map(|volume| volume.level_files(image));
-        let in_folders = sectors.filter_map(|sector| loose::level_file(image, sector * SECTOR));
+        let listed: Vec<u64> =
+            table.iter().flat_map(|(_, headers)| headers).map(|header| header.base / SECTOR).collect();
+        let in_folders = sectors
+            .filter(|sector| !listed.contains(sector))
+            .filter_map(|sector| loose::level_file(image, sector * SECTOR));
         let mut source = match table {
             Some((game, mut headers)) => {
                 let is_new = |(form, header): &(Game, LevelHeader)| {
                     (*form == game || (*form, game) == (Game::Rac3, Game::Rac2))
-                        && headers.iter().all(|listed| listed.number != header.number && listed.base != header.base)
+                        && headers.iter().all(|listed| listed.number != header.number)
                         && loose::has_core_data(image, game, header)
                 };
                 let unlisted: Vec<_> = in_folders.filter(is_new).map(|(_, header)| header).collect();

@@ -73,8 +73,10 @@ pub fn read(block: Bytes, decoder: &mut Decoder) -> Result<Collision> {
         for (y, x_node) in slots::<u32>(grid, 4 * y_node)? {
             visit(grid.u16(x_node + 2)?)?;
             for (x, slot) in slots::<u32>(grid, x_node)? {
-                let Ok(cell) = Cell::read(grid, slot, IVec3::new(x, y, z)) else {
-                    decoder.budget.spend(QW * QW)?;
+                let read = Cell::read(grid, slot, IVec3::new(x, y, z)).and_then(|cell| Ok((cell.read_faces()?, cell)));
+                let Ok((faces, cell)) = read else {
+                    // As much as the largest cell, which it may have cost.
+                    decoder.budget.spend(size_of::<Face>() << 16)?;
                     decoder.check(false, "a cell is unreadable, and is left out");
                     continue;
                 };
@@ -88,11 +90,11 @@ pub fn read(block: Bytes, decoder: &mut Decoder) -> Result<Collision> {
                     faces: stored.faces + cell.faces,
                     quads: stored.quads + cell.quads,
                 };
-                let is_new =
-                    |face: &Face| seen.insert((face.corners.map(|corner| (corner * UNITS).as_ivec3()), face.surface));
-                let faces = cell.read_faces();
-                decoder.check(faces.is_ok(), "a cell is unreadable, and is left out");
-                collision.faces.extend(faces.into_iter().flatten().filter(is_new));
+                // One flat array is hashed in one step.
+                let exact = |face: &Face| {
+                    bytemuck::cast::<_, [i32; 12]>(face.corners.map(|corner| (corner * UNITS).as_ivec3()))
+                };
+                collision.faces.extend(faces.into_iter().filter(|face| seen.insert((exact(face), face.surface))));
             }
         }
     }

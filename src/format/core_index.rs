@@ -67,10 +67,18 @@ layout! {
 }
 
 layout! {
-    /// What follows [`class_entry`] in a shrub's entry. Positions are in GS RAM, in units of 0x100 bytes.
+    /// It starts as a [`class_entry`] does.
     shrub_entry, size 0x30 {
+        /// The class in the core data; 0 means no model
+        OFFSET: u32 = 0x00,
+        CLASS: i32 = 0x04,
+        /// Indices into the shrub texture table; 255 empty
+        TEXTURE_SLOTS: [u8; 16] = 0x10,
+        /// Width and height of the far picture; 0 none
         BILLBOARD_SIZE: [i16; 2] = 0x20,
+        /// In GS RAM, in units of 0x100 bytes
         BILLBOARD_PALETTE: u16 = 0x26,
+        /// In GS RAM, in units of 0x100 bytes
         BILLBOARD_PIXELS: u16 = 0x28,
     }
 }

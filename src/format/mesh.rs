@@ -15,6 +15,8 @@ pub const RAW_UNITS: f32 = 1024.0;
 pub const UV_UNITS: f32 = 4096.0;
 /// The skin weights of a vertex sum to this.
 pub const FULL_WEIGHT: u16 = 256;
+/// What a decoder charges to the budget for a packet, however empty.
+pub const PACKET_COST: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]

@@ -6,7 +6,9 @@ use glam::Vec3;
 use super::Decoder;
 use super::bytes::{Bytes, QW};
 use super::material::{Material, SHRUB_ORDER};
-use super::mesh::{Addresses, Mesh, Vertex, class_unit, normal_from_words, uv_from_words, vec3_from_words};
+use super::mesh::{
+    Addresses, Mesh, PACKET_COST, Vertex, class_unit, normal_from_words, uv_from_words, vec3_from_words,
+};
 use super::record::layout;
 use super::vif;
 
@@ -81,7 +83,7 @@ fn billboard([distance, width, height, lower_edge]: [f32; 4], unit: f32) -> Resu
 }
 
 fn packet(list: Bytes, unit: f32, normals: &[Vec3], mesh: &mut Mesh, decoder: &mut Decoder) -> Result<()> {
-    decoder.budget.spend(list.len())?;
+    decoder.budget.spend(list.len() + PACKET_COST)?;
     let [control, positions, attributes] = vif::unpacks(list)?[..] else { bail!("it does not have three arrays") };
     let control = control.data;
     let [material_count, tag_count, vertex_count, size] = control.get::<[u32; 4]>(0)?.map(|count| count as usize);

@@ -110,7 +110,7 @@ impl<'a> Terrain<'a> {
         let [a, b, c, d] =
             [header::LIST_A, header::LIST_B, header::LIST_C, header::LIST_D].map(|list| record.usize(list));
         let (e, end) = (b + QW * record.usize(header::LOD_1_SIZE), record.usize(header::COLOURS));
-        decoder.budget.spend(end)?;
+        decoder.budget.spend(end.max(b).max(c).max(d))?;
         let list = |start, end| vif::unpacks(data.between(start, end)?);
         let (low, middle, high) = (list(a, b), list(c, d), list(e, end)?);
         let (shared, added) = (list(b, c)?, list(d, e)?);

@@ -45,10 +45,12 @@ fn name(model: &Model) -> String {
 
 fn check_sequences(model: &Model, loader: &Loader) {
     let Some(rig) = &model.rig else { return };
-    for slot in &rig.sequences {
+    let failures = rig.sequences.iter().filter(|slot| {
         let what = format_args!("{}, sequence {}", name(model), slot.number);
-        loader.attempt(what, |decoder| rig.sequence(loader.lumps, slot.number)?.check(decoder));
-    }
+        loader.attempt(what, |decoder| rig.sequence(loader.lumps, slot.number)?.check(decoder)).is_none()
+    });
+    // A few tell as much about a class as hundreds.
+    failures.take(3).for_each(drop);
 }
 
 /// Only mobys have pictures that are bound at run time.

@@ -9,6 +9,7 @@ use super::global::Globals;
 use super::load::Loader;
 use super::textures::{self, Tables};
 use super::{DetailRule, Kind, Level, Model, Rig, TextureTable};
+use crate::Game;
 use crate::format::animation::{Pose, SequenceSlot, Skeleton};
 use crate::format::bytes::{Bytes, LumpId};
 use crate::format::core_index::{CoreIndex, EMPTY_SLOT, class_entry, header, shrub_entry};
@@ -130,7 +131,11 @@ pub(super) fn decode(
                     decoder.optional("global mesh", |decoder| moby::read_pack(pack, bytes, decoder)).unwrap_or(class);
             }
             model = Model { lods: class.lods, metal: class.metal, bangles: class.bangles, glow: class.glow, ..model };
-            if let switch @ 0..=0xFE = record.get(moby::header::LOD_DISTANCE) {
+            // RAC1 draws a low-detail mesh that uses no joints unposed, which one pose for the class cannot do.
+            let low_is_unposed = decoder.game == Game::Rac1
+                && record.get(moby::header::JOINT_COUNT) > 0
+                && record.get(moby::header::LOW_JOINTS) == 0;
+            if let (switch @ 0..=0xFE, false) = (record.get(moby::header::LOD_DISTANCE), low_is_unposed) {
                 model.detail_rule = DetailRule::Moby { switch: switch.into() };
             }
             model.rig =

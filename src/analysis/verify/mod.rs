@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use crate::format::bytes::LumpId;
 use crate::progress::Progress;
-use crate::{Game, Level, Source};
+use crate::{Game, Level, Source, limits};
 pub use tally::{Measure, Tally};
 
 /// Each level being checked holds about 100 MiB, and uses every core by itself for part of the time.
@@ -118,10 +118,7 @@ fn check_level(source: &Source, number: u32) -> LevelReport {
         Err(error) => return LevelReport { problems: vec![format!("it does not load: {error:#}")], ..report },
     };
     let mut found = level.check_everything();
-    for lumps in source.read_missions(number).into_iter().flatten().flatten() {
-        let place = |problem| format!("mission {}: {problem}", lumps.mission.unwrap_or_default());
-        found.extend(Level::check_mission(&lumps).into_iter().map(place));
-    }
+    found.extend(check_missions(source, number));
     (report.notes, report.problems) = oddities::split(level.game(), number, found);
     let differs = |copy: Vec<u8>| copy != level.lumps.bytes(LumpId::Gameplay).data();
     if level.game() == Game::Rac4
@@ -130,6 +127,22 @@ fn check_level(source: &Source, number: u32) -> LevelReport {
         report.notes.push("gameplay: its two copies differ".to_owned());
     }
     LevelReport { counts: Tally::of(&level), ..report }
+}
+
+/// Slots can share their files, so this stops at the first limit that is reached.
+fn check_missions(source: &Source, level: u32) -> Vec<String> {
+    let (mut found, mut bytes) = (Vec::new(), 0);
+    for lumps in source.read_missions(level).into_iter().flatten().flatten() {
+        bytes += lumps.all.values().map(|lump| lump.bytes.len()).sum::<usize>();
+        let problems = limits::check("bytes of missions", bytes, limits::MISSION_BYTES)
+            .map_or_else(|error| vec![error.to_string()], |_| Level::check_mission(&lumps));
+        found
+            .extend(problems.iter().map(|problem| format!("mission {}: {problem}", lumps.mission.unwrap_or_default())));
+        if problems.iter().any(|problem| limits::is_refusal(problem)) {
+            break;
+        }
+    }
+    found
 }
 
 /// What tells one disc from another.

@@ -132,8 +132,10 @@ impl<'a> Gameplay<'a> {
 
     /// A section and the count that it opens with. An absent one has no records.
     fn counted(&self, section: Section) -> Result<(Bytes<'a>, usize)> {
+        let is_scenery = matches!(section, Section::Ties | Section::Shrubs | Section::Mobys);
+        let limit = if is_scenery { limits::INSTANCES } else { limits::MARKERS };
         match self.section(section)? {
-            Some(bytes) => Ok((bytes, limits::check("records", bytes.u32(0)?, limits::INSTANCES)?)),
+            Some(bytes) => Ok((bytes, limits::check("records", bytes.u32(0)?, limit)?)),
             None => Ok((Bytes::new(LumpId::Gameplay, &[]), 0)),
         }
     }
@@ -223,7 +225,7 @@ impl<'a> Gameplay<'a> {
             }
             Ok(Members { record, members })
         };
-        let count = limits::check("areas", bytes.u32(0)?, limits::INSTANCES)?;
+        let count = limits::check("areas", bytes.u32(0)?, limits::MARKERS)?;
         records::area::LAYOUT.read_table(self.game, bytes, 0x20, count)?.into_iter().map(read).collect()
     }
 

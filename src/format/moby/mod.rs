@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::Decoder;
 use super::bytes::{Bytes, QW};
 use super::material::{Material, Paint};
-use super::mesh::{Mesh, class_unit};
+use super::mesh::{Mesh, PACKET_COST, class_unit};
 use super::record::{Record, layout};
 use super::vif;
 use crate::Game;
@@ -244,7 +244,7 @@ impl<'a> Packets<'a> {
             .class
             .slice(entry.usize(packet_entry::VERTEX_TABLE), QW * entry.usize(packet_entry::VERTEX_TABLE_SIZE))?;
         let count = entry.usize(packet_entry::VERTEX_COUNT);
-        decoder.budget.spend(Mesh::cost(count, list.len() / 2))?;
+        decoder.budget.spend(Mesh::cost(count, list.len() / 2) + table.len() + PACKET_COST)?;
         decoder.check(
             entry.get(packet_entry::DERIVED_SIZES) == derived_sizes(count),
             "a packet's sizes do not follow from its vertex count",

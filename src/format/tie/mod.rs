@@ -9,7 +9,8 @@ use super::Decoder;
 use super::bytes::{Bytes, QW};
 use super::material::{self, Blend, Material, Paint, TIE_ORDER};
 use super::mesh::{
-    Addresses, Mesh, Vertex, class_unit, normal_from_angles, normal_from_words, uv_from_words, vec3_from_words,
+    Addresses, Mesh, PACKET_COST, Vertex, class_unit, normal_from_angles, normal_from_words, uv_from_words,
+    vec3_from_words,
 };
 use super::record::{Record, layout};
 use crate::{Game, limits};
@@ -233,7 +234,7 @@ impl Reader<'_> {
         let (addresses, offsets) = (packet.get::<[i32; 3]>(0)?, packet.get::<[u32; 4]>(0x10)?);
         let reflects = self.record.get(header::MODE) & MODE_REFLECTS != 0
             && entry.get(packet_entry::SECOND_PASS_FLAGS) & REFLECTION_PASS != 0;
-        let mut strip = Vec::new();
+        let (mut strip, mut cost) = (Vec::new(), Mesh::cost(lights.len(), 0) + PACKET_COST);
         for [length, zero, tag, winding] in packet.array::<[u8; 4]>(0x2C, packet.u8(0x23)?)? {
             decoder.check(length >= 3 && zero == 0, "a strip's record is malformed");
             let later = addresses
@@ -248,10 +249,10 @@ impl Reader<'_> {
                 material.blend = Blend::Opaque;
             }
             vertex_at.read_strip(tag.into(), length.into(), &mut strip)?;
-            decoder.budget.spend(Mesh::cost(0, strip.len()))?;
+            cost += Mesh::cost(0, strip.len() + 2);
             mesh.push_strip(material, &strip, winding != 0);
         }
-        decoder.budget.spend(Mesh::cost(lights.len(), 0))
+        decoder.budget.spend(cost)
     }
 
     /// The game's palette has 512 entries, mostly black. Ours keeps the slots and two more.

@@ -96,6 +96,19 @@ fn counts_and_sizes_past_their_limits() {
 }
 
 #[test]
+fn every_table_of_a_gameplay_file_on_one_run_of_zeros() {
+    let level = edited(&sound(&small_level(1), Game::Rac2), LumpId::Gameplay, |file| {
+        *file = [bytes_of(&[0x100u32; 0x40]), bytes_of(&[40_000u32]), vec![0; 6 << 20]].concat();
+        // No ties, shrubs or mobys, whose limit is higher.
+        [0x34, 0x40, 0x4C].into_iter().for_each(|pointer| set(file, pointer, 0u32));
+    });
+    assert!(level.objects.len() < 10);
+    assert!(
+        level.problems().iter().any(|problem| problem.starts_with("Cuboids") && problem.contains("limit of 32768"))
+    );
+}
+
+#[test]
 fn groups_that_all_share_one_long_list() {
     let section = [bytes_of(&[4000, 8000, 0, 0]), vec![0; 4 * 4000 + 8000]].concat();
     let level =
