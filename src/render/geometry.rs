@@ -149,8 +149,8 @@ impl Wanted<'_> {
         };
         match *self {
             Self::Surface(model, mesh) => {
-                let coat =
-                    |material: Material| Some(coat(material, level.texture_of(model, material.paint), Slot::GREY));
+                let plain = if level.lumps.class_kind.is_some() { Slot::CLAY } else { Slot::GREY };
+                let coat = |material: Material| Some(coat(material, level.texture_of(model, material.paint), plain));
                 let stage = if model.kind == Kind::Moby { Stage::Moby } else { Stage::Scenery };
                 prepare(mesh, (model.kind, stage), Some(model), coat)
             }

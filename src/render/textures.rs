@@ -23,6 +23,8 @@ impl Slot {
     /// For a surface with no texture. Its vertex colour reaches the screen as it is.
     pub const GREY: Self = Self { array: 0, layer: 0 };
     pub const WHITE: Self = Self { array: 0, layer: 1 };
+    /// For a class file, which has no textures at all.
+    pub const CLAY: Self = Self { array: 0, layer: 2 };
 
     /// The number of the array together with the sampler.
     pub fn binding(self, clamp: [bool; 2]) -> u16 {
@@ -40,7 +42,7 @@ pub(super) struct Textures {
 impl Textures {
     pub fn upload(gpu: &Gpu, level: &Level) -> Self {
         let mut textures = Self { slots: vec![Slot::GREY; level.textures.len()], bindings: Vec::new() };
-        textures.add_array(gpu, [1, 1], 2, &[128, 128, 128, 255, 255, 255, 255, 255]);
+        textures.add_array(gpu, [1, 1], 3, [[128, 128, 128, 255], [255; 4], [206, 200, 190, 255]].as_flattened());
         let mut by_size: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (place, texture) in level.textures.iter().enumerate() {
             if !matches!(texture.table, TextureTable::Effect | TextureTable::Particle) {

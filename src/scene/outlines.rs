@@ -159,7 +159,7 @@ impl Scene<'_> {
     pub fn marks(&self) -> Vec<Line> {
         let mut lines = Vec::new();
         let shows_skeletons = self.view.layers.has(Layer::Skeletons);
-        if let Some(model) = self.specimen() {
+        if let Some(model) = self.specimen().or(self.level.lumps.class_kind.map(|_| 0)) {
             if let Some((object, _)) = self.level.specimen(model).filter(|_| shows_skeletons) {
                 self.skeleton(&object, &mut lines);
             }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::surfaces;
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::{Cell, cell_bounds};
-use crate::level::{Kind, ObjectId};
+use crate::level::{Bangles, Kind, ObjectId};
 use crate::view::flags::ViewFlags;
 use crate::view::{Camera, Chunk, Layer, Switch, View};
 use crate::{Level, limits};
@@ -16,10 +16,6 @@ const OVERVIEW: Vec3 = Vec3::new(0.35, 0.72, -0.6);
 /// Mobys face +X.
 const PORTRAIT: Vec3 = Vec3::new(-0.75, 0.55, -0.36);
 const RATCHET: i32 = 0;
-
-fn framing(bounds: Bounds, direction: Vec3, lens: Camera, aspect: f32) -> Camera {
-    Camera { eye: Vec3::ZERO, look_at: direction, ..lens }.framing(bounds, aspect)
-}
 
 /// Where a level opens: behind Ratchet, or else in the cell that sees the most, or else above it all.
 pub fn start(level: &Level, lens: Camera, aspect: f32) -> Camera {
@@ -39,26 +35,36 @@ fn behind_ratchet(level: &Level) -> Option<(Vec3, Vec3)> {
     is_in_the_level.then_some((feet - facing * 4.5 + Vec3::Z * 2.4, feet + facing * 4.0 + Vec3::Z * 1.4))
 }
 
+/// Within chunk 0, since the terrain of the others is not drawn from there.
 fn widest_view(level: &Level) -> Option<(Vec3, Vec3)> {
-    let (grid, bounds) = (&level.occlusion.as_ref()?.grid, level.bounds());
+    let grid = &level.occlusion.as_ref()?.grid;
+    let terrain = level.of_kind(Kind::Tfrag).iter().filter(|fragment| fragment.chunk == 0);
+    let bounds = terrain.map(|fragment| fragment.bounds).reduce(Bounds::union).filter(|bounds| !bounds.is_empty())?;
     let seen: Vec<u32> = grid.masks.iter().map(|mask| mask.0.iter().map(|byte| byte.count_ones()).sum()).collect();
     // From the middle, half of what a cell sees would be behind the camera.
-    let worth = |cell: &Cell| {
-        let away = (cell_bounds(cell.at).centre() - bounds.centre()).truncate().length().min(bounds.radius() / 2.0);
+    let worth = |cell: &&Cell| {
+        let away = (cell_bounds(cell.at).centre() - bounds.centre()).truncate().length().min(bounds.radius() * 0.75);
         ((seen[cell.mask] as f32 * away) as u64, cell.at.z)
     };
-    let eye = cell_bounds(grid.cells.iter().max_by_key(|cell| worth(cell))?.at).centre();
+    let cells = grid.cells.iter().filter(|cell| level.settings.chunk_at(cell_bounds(cell.at).centre()) == 0);
+    let eye = cell_bounds(cells.max_by_key(worth)?.at).centre();
     Some((eye, bounds.centre().with_z(bounds.centre().z.min(eye.z))))
 }
 
 pub fn overview(level: &Level, lens: Camera, aspect: f32) -> Camera {
-    framing(level.bounds(), OVERVIEW, lens, aspect)
+    Camera { eye: Vec3::ZERO, look_at: OVERVIEW, ..lens }.framing(level.bounds(), aspect)
 }
 
 /// A class alone, as [`Level::specimen`] places it.
 pub fn portrait(level: &Level, model: usize, lens: Camera, aspect: f32) -> Camera {
-    let bounds = level.models.get(model).map(|model| model.bounds).filter(|bounds| !bounds.is_empty());
-    framing(bounds.unwrap_or(Bounds::around(Vec3::ZERO, Vec3::ONE)), PORTRAIT, lens, aspect)
+    let camera = Camera { eye: Vec3::ZERO, look_at: PORTRAIT, ..lens };
+    let Some(model) = level.models.get(model).filter(|model| model.triangle_count() > 0) else {
+        return camera.framing(Bounds::around(Vec3::ZERO, Vec3::ONE), aspect);
+    };
+    // Both poses, since a sequence that starts crouched or buried soon stands about as tall as the bind pose.
+    let vertices = model.meshes(Bangles::Worn).flat_map(|mesh| &mesh.vertices);
+    let points: Vec<_> = vertices.flat_map(|vertex| [vertex.position, vertex.posed(model.rest_skin())]).collect();
+    camera.framing_points(points.into_iter(), aspect)
 }
 
 /// Straight down with +Y up. The eye is the near plane, so its height is the cut.

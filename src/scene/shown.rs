@@ -100,6 +100,8 @@ impl Shown {
 
     fn update_filter(&mut self, level: &Level, view: &View) -> bool {
         let terrain_chunk = match view.chunk {
+            // A map's eye stands nowhere that the game's camera would.
+            Chunk::Follow if view.camera.ortho.is_some() && view.occlusion.frozen_at.is_none() => None,
             Chunk::Follow => level.chunk_at(view.standpoint()),
             Chunk::All => None,
             Chunk::Only(chunk) => Some(chunk),

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{BVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::format::mesh::Bounds;
@@ -121,16 +121,21 @@ impl Camera {
 
     /// Looking the same way, from just far enough to see all of a box.
     pub fn framing(self, bounds: Bounds, aspect: f32) -> Self {
+        let corner = |i: u8| Vec3::select(BVec3::from_array([1, 2, 4].map(|bit| i & bit == 0)), bounds.min, bounds.max);
+        self.framing_points((0..8).map(corner), aspect)
+    }
+
+    /// There must be at least one.
+    pub fn framing_points(self, points: impl Iterator<Item = Vec3> + Clone, aspect: f32) -> Self {
         const MARGIN: f32 = 1.12;
-        let half = (bounds.size() / 2.0).max(Vec3::splat(0.05));
-        let corners =
-            (0..8).map(|i| half * Vec3::from_array([1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 })));
+        let bounds = Bounds::of(points.clone());
+        let corners = points.map(|point| point - bounds.centre());
         let reach = |corner: Vec3| MARGIN * corner.dot(self.up()).abs().max(corner.dot(self.right()).abs() / aspect);
         let slope = (self.fov.to_radians() / 2.0).tan();
         let distances = corners.clone().map(|corner| reach(corner) / slope - corner.dot(self.forward()));
         let most = Vec3::splat(limits::COORDINATE);
-        let eye = bounds.centre() - self.forward() * distances.fold(half.length(), f32::max);
-        let ortho = self.ortho.map(|_| (2.0 * corners.map(reach).fold(0.0, f32::max)).min(most.x));
+        let eye = bounds.centre() - self.forward() * distances.fold(bounds.radius() + 0.1, f32::max);
+        let ortho = self.ortho.map(|_| (2.0 * corners.map(reach).fold(0.05, f32::max)).min(most.x));
         Self { eye: eye.clamp(-most, most), look_at: bounds.centre(), ortho, ..self }
     }
 }

@@ -77,7 +77,8 @@ fn track_pointer(
 /// Right, forward and up, by the keys' physical places.
 fn wanted_direction(keys: &ButtonInput<KeyCode>) -> Vec3 {
     use KeyCode::*;
-    if keys.any_pressed([ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight]) {
+    let shortcuts = [ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight];
+    if keys.any_pressed(shortcuts) || keys.any_just_released(shortcuts) {
         return Vec3::ZERO;
     }
     // A tap can begin and end within one slow frame.

@@ -135,8 +135,8 @@ pub const MENUS: &[(&str, &[&[Entry]])] = {
             &[
                 &[keyed(Occlusion, "Apply occlusion", BARE, Key::O), keyed(Freeze, "Freeze here", BARE, Key::Z)],
                 &[
-                    keyed(NextCulledLook, "Next look for culled objects", BARE, Key::X),
-                    keyed(NextGrid, "Next view of the grid", BARE, Key::G),
+                    keyed(NextCulledLook, "Cycle culled objects' look", BARE, Key::X),
+                    keyed(NextGrid, "Cycle the grid's view", BARE, Key::G),
                 ],
                 &[item(Audit, "Audit this level")],
             ],
@@ -263,7 +263,7 @@ impl Command {
             Self::SelectClass => session.select_class(),
             Self::Hide => session.hide_selection(),
             Self::Isolate => session.isolate_selection(),
-            Self::ShowAll => (view.hidden, view.isolated) = Default::default(),
+            Self::ShowAll => session.show_all(),
             Self::Escape if panels.close_dialog() => {}
             Self::Escape if !session.errors.is_empty() => session.errors.clear(),
             Self::Escape if session.is_measuring => session.is_measuring = false,

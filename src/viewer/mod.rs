@@ -3,6 +3,7 @@
 mod camera;
 pub mod commands;
 mod display;
+mod modifiers;
 mod occlusion;
 pub mod panels;
 pub mod session;
@@ -61,7 +62,14 @@ pub fn run(session: Session) -> Result<()> {
             Last,
             (ViewerSystems::Follow, ViewerSystems::Cull, ViewerSystems::Draw, ViewerSystems::Rest).chain(),
         )
-        .add_plugins((window::plugin, panels::plugin, camera::plugin, occlusion::plugin, display::plugin));
+        .add_plugins((
+            window::plugin,
+            panels::plugin,
+            modifiers::plugin,
+            camera::plugin,
+            occlusion::plugin,
+            display::plugin,
+        ));
     ensure!(app.run().is_success(), "the window closed after an error");
     Ok(())
 }

@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             choose(ui, "Shading", &mut view.style.shading);
             choose(ui, "Detail", &mut view.style.detail);
             choose(ui, "Filter", &mut view.style.filter);
-            choose(ui, "Anti-aliasing", &mut view.style.anti_aliasing);
+            choose(ui, "Antialias", &mut view.style.anti_aliasing);
             choose(ui, "Bangles", &mut view.style.bangles);
         });
         shading_legend(ui, level, view);
@@ -116,7 +116,7 @@ fn collision(ui: &mut Ui, level: &Level, view: &mut View) {
         let name = surface_name(level.game(), surface).unwrap_or("unknown");
         widgets::key(ui, colours::of_surface(surface), format!("0x{surface:02X} {name}: {}", number(faces)));
     }
-    widgets::key(ui, colours::COLLISION_BACK, "Striped: the back, which is not solid");
+    widgets::key(ui, colours::COLLISION_BACK, "Striped: seen from behind");
 }
 
 fn shading_legend(ui: &mut Ui, level: &Level, view: &View) {

@@ -8,7 +8,7 @@ use crate::format::collision::surface_name;
 use crate::render::label_of;
 use crate::scene::outlines::Pen;
 use crate::scene::{Pick, Scene, colours};
-use crate::view::Camera;
+use crate::view::{Camera, Chunk};
 use crate::viewer::commands::Command;
 use crate::viewer::session::Session;
 
@@ -127,7 +127,7 @@ fn measure(ui: &mut Ui, session: &mut Session, hovered: Option<Pick>) {
     } else if !stage.tape.is_empty() {
         text = "Click the other end.".to_owned();
     }
-    note(ui, rect, Align2::CENTER_TOP, |ui| {
+    note(ui, rect, Align2::CENTER_BOTTOM, |ui| {
         _ = ui.add(egui::Label::new(RichText::new(text).strong()).selectable(true))
     });
 }
@@ -142,29 +142,37 @@ fn note(ui: &Ui, view: Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// Says why the level does not look as usual, with the way back.
+type WayBack = fn(&mut Session);
+
+/// Why part of the level is missing, and the way to bring it back.
+fn oddity(scene: &Scene) -> Option<(String, &'static str, WayBack)> {
+    let view = scene.view;
+    let chunk = scene.shown.chunk().filter(|_| scene.level.chunks.len() > 1);
+    Some(match (view.specimen, view.isolated.len(), view.hidden.len()) {
+        (Some(class), ..) => (format!("Class {class}, alone"), "Back to the level", Session::leave_specimen),
+        (None, isolated @ 1.., _) => (format!("{} isolated", widgets::number(isolated)), "Show all", Session::show_all),
+        (None, 0, hidden @ 1..) => (format!("{} hidden", widgets::number(hidden)), "Show all", Session::show_all),
+        (None, 0, 0) => {
+            let reason = if view.chunk == Chunk::Follow { ", as in the game" } else { "" };
+            (format!("Only chunk {}'s terrain{reason}", chunk?), "Show all", |session| session.view.chunk = Chunk::All)
+        }
+    })
+}
+
 fn notes(ui: &Ui, session: &mut Session, panels: &mut Panels) {
-    let (rect, view) = (session.viewport.rect, &session.view);
-    let state = match (view.specimen, view.isolated.len(), view.hidden.len()) {
-        (Some(class), ..) => Some((format!("Class {class}, alone"), "Back to the level", Command::Escape)),
-        (None, 0, 0) => None,
-        (None, 0, hidden) => Some((format!("{} hidden", widgets::number(hidden)), "Show all", Command::ShowAll)),
-        (None, isolated, _) => Some((format!("{} isolated", widgets::number(isolated)), "Show all", Command::ShowAll)),
-    };
-    if let Some((text, way_back, command)) = state {
+    let rect = session.viewport.rect;
+    if let Some((text, way_back, act)) = session.scene().and_then(|scene| oddity(&scene)) {
         note(ui, rect, Align2::LEFT_TOP, |ui| {
             ui.horizontal(|ui| {
                 ui.label(text);
-                match (ui.button(way_back).clicked(), command) {
-                    (false, _) => {}
-                    (true, Command::Escape) => session.leave_specimen(),
-                    (true, _) => command.run(session, panels),
+                if ui.button(way_back).clicked() {
+                    act(session);
                 }
             });
         });
     }
     let is_demo = session.disc.as_ref().is_some_and(|disc| disc.source.files().is_empty());
-    if !session.settings.has_been_welcomed {
+    if !session.settings.has_been_welcomed && !session.is_measuring {
         note(ui, rect, Align2::CENTER_BOTTOM, |ui| welcome(ui, is_demo, session, panels));
     }
 }

@@ -168,7 +168,9 @@ impl Session {
         let viewport = &mut self.viewport;
         if viewport.was_painted {
             let latest = viewport.started.elapsed();
-            viewport.frame_time = Some(viewport.frame_time.map_or(latest, |earlier| (3 * earlier + latest) / 4));
+            // An earlier frame far slower than this one was compiling shaders.
+            let earlier = viewport.frame_time.filter(|&earlier| earlier < 2 * latest);
+            viewport.frame_time = Some(earlier.map_or(latest, |earlier| (3 * earlier + latest) / 4));
         }
         self.finish_tasks();
         let seconds = seconds.min(0.25);

@@ -144,6 +144,10 @@ impl Session {
         self.view.hidden.append(&mut self.view.selection);
     }
 
+    pub fn show_all(&mut self) {
+        (self.view.hidden, self.view.isolated) = Default::default();
+    }
+
     /// Isolating the same again ends it.
     pub fn isolate_selection(&mut self) {
         let Some(scene) = self.scene() else { return };

@@ -103,8 +103,19 @@ pub fn show(ui: &mut Ui, level: &Level, origin: Origin) {
     ui.data_mut(|data| data.insert_temp(id, (kept, pointing)));
 }
 
+/// Rounded, so that its columns line up.
+fn matrix_text(value: &Value) -> Option<String> {
+    let cell = |value: &Value| {
+        value.as_f64().map_or_else(|| format!("{:>9}", value_text(value)), |number| format!("{number:9.3}"))
+    };
+    let lines = value.as_array()?.iter().map(|line| Some(line.as_array()?.iter().map(cell).collect::<String>()));
+    Some(lines.collect::<Option<Vec<_>>>()?.join("\n"))
+}
+
 fn field_row(ui: &mut Ui, field: &FieldInfo, bytes: &[u8], is_lit: bool) -> egui::Response {
     let fill = if is_lit { ui.visuals().selection.bg_fill } else { Color32::TRANSPARENT };
+    let value = (field.read)(bytes);
+    let matrix = matrix_text(&value);
     let shown = egui::Frame::new().fill(fill).corner_radius(2.0).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.horizontal_top(|ui| {
@@ -112,8 +123,11 @@ fn field_row(ui: &mut Ui, field: &FieldInfo, bytes: &[u8], is_lit: bool) -> egui
                 ui.set_width(104.0);
                 ui.add(egui::Label::new(RichText::new(title_of(field.name)).weak()).truncate());
             });
-            ui.add(egui::Label::new(value_text(&(field.read)(bytes))).wrap());
+            if matrix.is_none() {
+                ui.add(egui::Label::new(value_text(&value)).wrap());
+            }
         });
+        matrix.iter().for_each(|matrix| _ = ui.add(egui::Label::new(RichText::new(matrix).monospace()).truncate()));
     });
     let response = ui.interact(shown.response.rect, ui.id().with(field.name), Sense::click());
     if field.meaning.is_empty() { response } else { response.on_hover_text(field.meaning.trim()) }

@@ -23,7 +23,12 @@ pub fn show(ui: &mut Ui, session: &mut Session, level: &Level, object: &Object) 
     ui.add_space(3.0);
     let header = egui::CollapsingHeader::new(RichText::new(title).color(theme::colour(colour))).id_salt("why");
     header.default_open(true).show_unindented(ui, |ui| {
-        ui.label(explanation.steps.join(" "));
+        for (number, step) in (1..).zip(&explanation.steps) {
+            ui.horizontal_top(|ui| {
+                ui.weak(number.to_string());
+                ui.add(egui::Label::new(step).wrap());
+            });
+        }
         if !explanation.is_drawn && !session.view.occlusion.mode.is_on() {
             ui.weak("You see it because occlusion is off.");
         }

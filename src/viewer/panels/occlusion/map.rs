@@ -114,7 +114,7 @@ impl MapPanel {
             };
             if let Some(picture) = picture {
                 plot.image(
-                    image(picture, frame.eye, Vec2::splat(frame.ortho.unwrap_or(1.0))).tint(Color32::from_gray(190)),
+                    image(picture, frame.eye, Vec2::splat(frame.ortho.unwrap_or(1.0))).tint(Color32::from_gray(120)),
                 );
             }
             plot.image(image(sheet.texture.id(), sheet.bounds.centre(), sheet.bounds.size().truncate()));
@@ -214,7 +214,7 @@ impl Sheet {
             let low = ((own.min - bounds.min) / texel).truncate().as_uvec2();
             let high = ((own.max - bounds.min) / texel).truncate().ceil().as_uvec2().min(size);
             for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
-                image[(x as usize, (size.y - 1 - y) as usize)] = Color32::from_rgba_unmultiplied(red, green, blue, 190);
+                image[(x as usize, (size.y - 1 - y) as usize)] = Color32::from_rgba_unmultiplied(red, green, blue, 215);
             }
         }
         Self { texture: ui.ctx().load_texture("cells", image, egui::TextureOptions::NEAREST), key, bounds, range }
