@@ -145,7 +145,8 @@ impl<'a> Sight<'a> {
                     break;
                 }
                 let eye = eyes[random.usize(..eyes.len())];
-                let Some(ray) = self.aim(eye, object, &mut random) else { break };
+                let point = self.rays.point_on(&self.level.objects[object], &mut random);
+                let Some(ray) = point.and_then(|point| ray_to(eye, point)) else { break };
                 for contact in probe.cast(ray) {
                     // The sweep missed it, so it is likely to be smaller than one of those rays stands for.
                     let fill = (self.unblocked_fill(contact.object, eye) / tried as f32).min(ray_fill / 2.0);
@@ -158,8 +159,13 @@ impl<'a> Sight<'a> {
 
     /// One try at one object, from a random point of a cell.
     pub fn spot(&self, cell: IVec3, object: usize, random: &mut Rng) -> Option<Glimpse> {
+        self.spot_at(cell, object, self.rays.point_on(&self.level.objects[object], random)?, random)
+    }
+
+    /// The same, at a point of the object.
+    pub fn spot_at(&self, cell: IVec3, object: usize, point: Vec3, random: &mut Rng) -> Option<Glimpse> {
         let eye = self.eye(cell, random.usize(..8), random)?;
-        let ray = self.aim(eye, object, random)?;
+        let ray = ray_to(eye, point)?;
         let contact = *self.probe(eye).cast(ray).iter().find(|contact| contact.object == object)?;
         (!self.is_buried(eye)).then(|| glimpse(&contact, eye, ray.direction, self.unblocked_fill(object, eye)))
     }
@@ -214,11 +220,6 @@ impl<'a> Sight<'a> {
         (self.level.chunk_at(eye) == self.level.chunk_at(bounds.centre())).then_some(eye)
     }
 
-    fn aim(&self, eye: Vec3, object: usize, random: &mut Rng) -> Option<Ray> {
-        let offset = self.rays.point_on(&self.level.objects[object], random)? - eye;
-        Some(Ray { origin: eye, direction: offset.try_normalize()?, max_distance: offset.length() + 0.05 })
-    }
-
     /// Things fill about a quarter of the circle around them.
     fn unblocked_fill(&self, object: usize, eye: Vec3) -> f32 {
         let radius = self.targets[object].map_or(0.0, |target| target.apparent_radius(eye));
@@ -242,6 +243,11 @@ impl Target {
     fn apparent_radius(&self, eye: Vec3) -> f32 {
         (self.radius / self.centre.distance(eye).max(0.01)).min(1.0)
     }
+}
+
+/// It ends just past the point.
+fn ray_to(eye: Vec3, point: Vec3) -> Option<Ray> {
+    Some(Ray { origin: eye, direction: (point - eye).try_normalize()?, max_distance: eye.distance(point) + 0.2 })
 }
 
 fn glimpse(contact: &Contact, eye: Vec3, direction: Vec3, fill: f32) -> Glimpse {

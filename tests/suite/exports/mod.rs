@@ -4,7 +4,7 @@ mod files;
 mod reader;
 mod scenes;
 mod tables;
-mod validator;
+pub mod validator;
 
 use racview::Level;
 use racview::export::gltf::{Options, Scene};

@@ -1,0 +1,140 @@
+//! The masks against what rays can reach: holes, waste, and a verdict on each object that no cell shows.
+
+mod holes;
+mod waste;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use glam::IVec3;
+use serde::Serialize;
+
+use super::data::DataAudit;
+use crate::analysis::Viewpoint;
+use crate::analysis::sight::{Sampling, Sight};
+use crate::format::occlusion::Grid;
+use crate::level::ray::RayScene;
+use crate::level::{Kind, Level, ObjectId};
+use crate::progress::Progress;
+pub use waste::{Waste, WastefulCell};
+
+/// Cells times objects. A large retail level has about a hundred million.
+const MOST_PAIRS: usize = 50_000_000_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RayOptions {
+    pub seed: u64,
+    /// See [`Sampling::new`]. By default it is 1 for a level of 30,000 cells, and up to 4 for a smaller one.
+    pub density: Option<f32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct RayAudit {
+    pub sampling: Option<Effort>,
+    /// One for each cell and object, listed or not.
+    pub hole_count: usize,
+    /// Worst first.
+    pub holes: Vec<Hole>,
+    /// Each object that has holes, with its worst one; worst first.
+    pub objects_with_holes: Vec<HoledObject>,
+    pub verdicts: Vec<Verdict>,
+    pub waste: Waste,
+    /// The number of holes in each of the grid's cells.
+    #[serde(skip)]
+    pub holes_by_cell: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Effort {
+    pub seed: u64,
+    pub density: f32,
+    pub rays_per_cell: usize,
+    /// Cells that were left out, because every point tried in them is inside geometry.
+    pub buried_cells: usize,
+}
+
+/// An object in plain sight from a cell whose mask hides it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Hole {
+    pub cell: IVec3,
+    pub kind: Kind,
+    pub index: usize,
+    /// The share of the game's frame that the object would fill, from 0 to 1.
+    pub fill: f32,
+    /// In the cell, with the object in the middle of the picture.
+    pub camera: Viewpoint,
+}
+
+impl Hole {
+    pub fn object(&self) -> ObjectId {
+        ObjectId::new(self.kind, self.index)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct HoledObject {
+    #[serde(flatten)]
+    pub worst: Hole,
+    /// How many cells have a hole for it.
+    pub cells: usize,
+}
+
+/// On an object that no cell shows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Verdict {
+    pub kind: Kind,
+    pub index: usize,
+    /// `None`: out of sight.
+    pub in_sight_from: Option<IVec3>,
+    pub camera: Option<Viewpoint>,
+}
+
+/// What the searches for holes and for waste share.
+struct Caster<'a> {
+    level: &'a Level,
+    grid: &'a Grid,
+    sight: Sight<'a>,
+    sampling: Sampling,
+    density: f32,
+    /// Of each piece of scenery.
+    bits: Vec<u16>,
+    progress: &'a Progress,
+}
+
+impl RayAudit {
+    pub(super) fn new(
+        level: &Level,
+        scene: &RayScene,
+        data: &DataAudit,
+        options: RayOptions,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let Some(grid) = level.occlusion.as_ref().map(|occlusion| &occlusion.grid) else { return Ok(Self::default()) };
+        let (cells, objects) = (grid.cells.len(), level.scenery().len());
+        ensure!(cells * objects <= MOST_PAIRS, "{cells} cells times {objects} objects is too many for rays");
+        let density = options.density.unwrap_or((300_000.0 / cells as f32).round().clamp(2.0, 40.0) / 10.0);
+        let sampling = Sampling::new(options.seed, density);
+        let bits = level.scenery().iter().map(|object| object.bit()).collect();
+        let caster = Caster { level, grid, sight: Sight::new(level, scene), sampling, density, bits, progress };
+
+        let tally = caster.find_holes(data)?;
+        let rays_per_cell = sampling.sweep_rays + sampling.aimed_rays;
+        let effort = Effort { seed: options.seed, density, rays_per_cell, buried_cells: tally.buried };
+        let mut audit = tally.rank(&caster)?;
+        audit.sampling = Some(effort);
+        audit.verdicts = verdicts(level, data, &audit.objects_with_holes);
+        audit.waste = caster.waste()?;
+        Ok(audit)
+    }
+}
+
+fn verdicts(level: &Level, data: &DataAudit, holed: &[HoledObject]) -> Vec<Verdict> {
+    let worst: BTreeMap<ObjectId, Hole> = holed.iter().map(|holed| (holed.worst.object(), holed.worst)).collect();
+    let verdict = |id: ObjectId| Verdict {
+        kind: id.kind,
+        index: id.index,
+        in_sight_from: worst.get(&id).map(|hole| hole.cell),
+        camera: worst.get(&id).map(|hole| hole.camera).or_else(|| Viewpoint::framing(level.object(id)?.bounds)),
+    };
+    data.never_visible.ids().map(verdict).collect()
+}
