@@ -105,7 +105,7 @@ impl Audit {
         };
         lines.extend([
             format!(
-                "Holes: {}, on {} and in {}.",
+                "Holes found: {}, on {} and in {}.",
                 rays.hole_count,
                 count(rays.objects_with_holes.len(), "object"),
                 count(rays.holes_by_cell.iter().filter(|&&holes| holes > 0).count(), "cell")
