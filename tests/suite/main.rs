@@ -7,4 +7,9 @@ mod discs;
 mod exports;
 mod formats;
 mod inputs;
+#[cfg(feature = "viewer")]
+mod render;
+mod views;
+#[cfg(feature = "viewer")]
+mod window;
 mod writers;

@@ -1,0 +1,66 @@
+//! Pictures, drawn by whatever adapter the machine has. `scripts/test` installs a software one.
+
+mod effects;
+mod objects;
+mod pixels;
+mod references;
+mod shot;
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{Vec3, vec3};
+use image::RgbaImage;
+use racview::Level;
+use racview::pack::Mesh;
+use racview::render::{Gpu, Painter};
+use racview::scene::Lookups;
+use racview::view::saved::PictureOptions;
+use racview::view::{Camera, Switch, View};
+
+pub fn gpu() -> Arc<Gpu> {
+    static GPU: LazyLock<Arc<Gpu>> = LazyLock::new(|| Gpu::open().unwrap());
+    GPU.clone()
+}
+
+pub fn picture(level: &Level, view: &View, options: &PictureOptions) -> RgbaImage {
+    assert_eq!(level.problems(), [""; 0]);
+    let mut painter = Painter::new(&gpu(), level).unwrap();
+    painter.picture((level, &Lookups::default()), view, options, &Default::default()).unwrap()
+}
+
+fn small(level: &Level, view: &View) -> RgbaImage {
+    picture(level, view, &PictureOptions::sized([65, 65]))
+}
+
+/// Where the built scenes are, clear of the formats' limits near zero.
+const MIDDLE: Vec3 = vec3(200.0, 200.0, 200.0);
+
+/// Straight down on [`MIDDLE`], from this far.
+fn from_above(distance: f32) -> View {
+    let mut view = View { camera: Camera::new(MIDDLE + Vec3::Z * distance, MIDDLE), ..View::default() };
+    view.style.anti_aliasing = Switch::Off;
+    view
+}
+
+/// Level, and `2 * half` units a side.
+fn tile(centre: Vec3, half: f32, texture: u16) -> Mesh {
+    Mesh::quad([(-1., -1.), (1., -1.), (1., 1.), (-1., 1.)].map(|(x, y)| centre + half * vec3(x, y, 0.0)), texture)
+}
+
+fn middle(image: &RgbaImage) -> [u8; 3] {
+    let [red, green, blue, _] = image.get_pixel(image.width() / 2, image.height() / 2).0;
+    [red, green, blue]
+}
+
+#[track_caller]
+fn assert_near(seen: [u8; 3], expected: [u8; 3]) {
+    assert!(
+        seen.iter().zip(expected).all(|(seen, expected)| seen.abs_diff(expected) <= 1),
+        "{seen:?} is not {expected:?}"
+    );
+}
+
+pub fn differing_pixels(a: &RgbaImage, b: &RgbaImage) -> usize {
+    assert_eq!(a.dimensions(), b.dimensions());
+    a.pixels().zip(b.pixels()).filter(|(a, b)| a != b).count()
+}

@@ -1,0 +1,106 @@
+//! The program itself, on an X server of its own. What it did is read from its title and its screenshots.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use racview::Game;
+use racview::view::saved::SavedView;
+use racview::view::{Switch, View};
+
+use super::eventually;
+use crate::common::disc_file;
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Desktop {
+    display: String,
+    pictures: PathBuf,
+}
+
+impl Desktop {
+    fn xdotool(&self, line: &str) -> String {
+        let output = Command::new("xdotool").env("DISPLAY", &self.display).args(line.split(' ')).output();
+        String::from_utf8(output.expect("scripts/test installs xdotool").stdout).unwrap().trim().to_owned()
+    }
+
+    /// Input is lost while the window is still starting, so it is sent again until the title changes.
+    fn until_titled(&self, title: &str, input: &str) {
+        eventually(title, || {
+            self.xdotool("search --name racview windowmove 0 0 windowfocus");
+            input.split(';').for_each(|line| _ = self.xdotool(line));
+            let sent = Instant::now();
+            let is_titled = || self.xdotool("search --name racview getwindowname").contains(title);
+            while !is_titled() && sent.elapsed() < Duration::from_secs(8) {
+                std::thread::sleep(Duration::from_millis(100));
+            }
+            is_titled().then_some(())
+        });
+    }
+
+    fn screenshot(&self) -> (View, PathBuf) {
+        let all = || {
+            let files = self.pictures.read_dir().unwrap().map(|file| file.unwrap().path());
+            files.filter(|path| path.extension().is_some_and(|ending| ending == "png")).collect::<Vec<_>>()
+        };
+        let before = all();
+        self.xdotool("key F12");
+        let path = eventually("a screenshot", || all().into_iter().find(|path| !before.contains(path)));
+        (SavedView::read(&path).unwrap().view, path)
+    }
+
+    /// Takes screenshots until one shows that the input has had its effect.
+    fn after(&self, input: &str, has_happened: impl Fn(&View) -> bool) -> View {
+        self.xdotool(input);
+        eventually(input, || Some(self.screenshot().0).filter(&has_happened))
+    }
+}
+
+#[test]
+fn a_user_opens_a_disc_changes_level_flies_toggles_occlusion_clicks_and_takes_a_screenshot() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Command::new("Xvfb");
+    server
+        .args(["-displayfd", "1", "-screen", "0", "1000x600x24", "-nolisten", "tcp", "-noreset"])
+        .stdout(Stdio::piped());
+    let mut server = Running(server.spawn().expect("scripts/test installs Xvfb"));
+    let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let desktop = Desktop { display: format!(":{number}"), pictures: folder.path().to_owned() };
+    let settings = serde_json::json!({
+        "version": 1, "has_been_welcomed": true, "window_size": [1000, 600], "screenshot_folder": desktop.pictures,
+        "style": { "anti_aliasing": "off" },
+    });
+    std::fs::write(folder.path().join("settings.json"), settings.to_string()).unwrap();
+    disc_file(Game::Rac1, folder.path());
+    let mut program = Command::new(env!("CARGO_BIN_EXE_racview"));
+    program.current_dir(&folder).env("DISPLAY", &desktop.display).env("RACVIEW_CONFIG_DIR", folder.path());
+    let mut program = Running(program.env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
+
+    eventually("the window", || Some(desktop.xdotool("search --name racview")).filter(|found| !found.is_empty()));
+    desktop.until_titled("level 0", "key ctrl+l sleep 1.5;type rac1.iso;key Return");
+    desktop.until_titled("level 1", "mousemove 90 77 sleep 0.3 click 1");
+
+    let start = desktop.screenshot().0.camera;
+    let flown = desktop.after("keydown w sleep 0.4 keyup w", |view| view.camera.eye != start.eye).camera;
+    assert!((flown.eye - start.eye).normalize().dot(start.forward()) > 0.99);
+    let drag = "mousemove 450 300 sleep 0.2 mousedown 3 mousemove 480 330 mouseup 3";
+    let turned = desktop.after(drag, |view| view.camera.forward().distance(start.forward()) > 0.05).camera;
+    assert!(turned.forward().dot(start.right()) > 0.0 && turned.forward().z < start.forward().z);
+    desktop.after("key o", |view| view.occlusion.mode == Switch::Off);
+    let view = desktop.after("mousemove 460 330 sleep 0.3 click 1", |view| !view.selection.is_empty());
+    assert!(view.selection.first().unwrap().kind.is_scenery());
+
+    let picture = image::open(desktop.screenshot().1).unwrap().into_rgb8();
+    assert!(picture.width() < 600, "the panels are left out");
+    assert!(picture.pixels().collect::<std::collections::HashSet<_>>().len() > 1000, "it shows a level");
+    desktop.xdotool("key ctrl+q");
+    assert!(eventually("it to quit", || program.0.try_wait().unwrap()).success());
+}
