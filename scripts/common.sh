@@ -4,6 +4,9 @@
 # Outside the checkout, so that running, testing and every clone share one build of Bevy.
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/racview/target}"
 
+# Without it, Mesa prints an error about Wayland that means nothing here.
+export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}"
+
 # A linker, Vulkan with a software driver, and what an X11 window loads at run time.
 # shellcheck disable=SC2034
 RUN_PACKAGES=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1)

@@ -1,6 +1,6 @@
 //! The graphics adapter, opened here rather than by Bevy so that having none is an error and not a panic.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
 use bevy::tasks::block_on;
@@ -17,6 +17,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub(super) pipelines: Pipelines,
+    first_error: Arc<Mutex<Option<String>>>,
 }
 
 impl Gpu {
@@ -39,7 +40,9 @@ impl Gpu {
             format!("cannot use the graphics adapter {}. Update its driver", adapter.get_info().name)
         })?;
         let pipelines = Pipelines::new(&device, adapter.get_info().device_type == wgpu::DeviceType::Cpu);
-        Ok(Arc::new(Self { instance, adapter, device, queue, pipelines }))
+        let gpu = Self { instance, adapter, device, queue, pipelines, first_error: Arc::default() };
+        gpu.keep_errors();
+        Ok(Arc::new(gpu))
     }
 
     pub fn name(&self) -> String {
@@ -58,13 +61,20 @@ impl Gpu {
         Ok(())
     }
 
+    /// Has the adapter's errors kept for [`Self::guarded`] instead of ending the program. Error scopes would be neater,
+    /// but as Bevy builds wgpu they are shared between threads.
+    pub fn keep_errors(&self) {
+        let first = self.first_error.clone();
+        self.device.on_uncaptured_error(Arc::new(move |error| {
+            first.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
+        }));
+    }
+
     /// Turns the adapter's errors during some work, such as running out of memory, into the work's own.
     pub(super) fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let invalid = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let memory = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let result = work();
-        let errors = [block_on(memory.pop()), block_on(invalid.pop())];
-        errors.into_iter().flatten().next().map_or(result, |error| Err(anyhow!("the graphics adapter failed: {error}")))
+        let error = self.first_error.lock().unwrap_or_else(PoisonError::into_inner).take();
+        error.map_or(result, |error| Err(anyhow!("the graphics adapter failed: {error}")))
     }
 
     /// Never empty, since an empty buffer cannot be bound.

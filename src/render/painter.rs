@@ -95,9 +95,11 @@ impl Painter {
 
     /// Submits a frame without waiting for it. `pixel_scale` is the pixels in a point, for the width of lines.
     pub fn paint(&mut self, scene: &Scene, extras: &Extras, target: &Target, pixel_scale: f32) -> Result<FrameStats> {
-        let (commands, stats) = self.record(scene, extras, target, pixel_scale)?;
-        self.gpu.queue.submit([commands]);
-        Ok(stats)
+        self.gpu.clone().guarded(|| {
+            let (commands, stats) = self.record(scene, extras, target, pixel_scale)?;
+            self.gpu.queue.submit([commands]);
+            Ok(stats)
+        })
     }
 
     /// All of a frame's work on the CPU.

@@ -30,6 +30,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn register(mut textures: ResMut<EguiUserTextures>, mut session: ResMut<Session>) {
+    // Bevy has put its own handler in place by now, and that one quits.
+    session.gpu.keep_errors();
     session.viewport.texture = Some(textures.add_image(EguiTextureHandle::Weak(SCENE_IMAGE.id())));
 }
 

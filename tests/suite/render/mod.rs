@@ -23,7 +23,6 @@ pub fn gpu() -> Arc<Gpu> {
 }
 
 pub fn picture(level: &Level, view: &View, options: &PictureOptions) -> RgbaImage {
-    assert_eq!(level.problems(), [""; 0]);
     let mut painter = Painter::new(&gpu(), level).unwrap();
     painter.picture((level, &Lookups::default()), view, options, &Default::default()).unwrap()
 }

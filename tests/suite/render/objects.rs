@@ -40,7 +40,9 @@ fn each_hole_that_the_audit_reports_is_a_difference_between_two_pictures() {
     audit.cast_rays(&holed, &RayScene::new(&holed), Default::default(), &Default::default()).unwrap();
     assert_eq!(audit.rays.holes.len(), planted.len());
     for hole in &audit.rays.holes {
-        let on = View { camera: Camera::new(hole.camera.eye, hole.camera.look_at), ..View::default() };
+        // A moby can move away, so the audit sees through the door.
+        let hidden = [ObjectId::new(Kind::Moby, 5)].into();
+        let on = View { camera: Camera::new(hole.camera.eye, hole.camera.look_at), hidden, ..View::default() };
         let mut off = on.clone();
         off.occlusion.mode = Switch::Off;
         let everything = small(&holed, &off);
@@ -74,6 +76,8 @@ fn sheared_mirrored_and_cut_out_instances_are_picked_exactly_where_they_are_draw
         ..Level::default()
     };
     let (level, mut view) = (level.load(Game::Rac4).unwrap(), from_above(7.0));
+    // Off centre, so that no edge runs exactly through the middle of a row of pixels.
+    view.camera = view.camera.moved(vec3(0.013, 0.027, 0.0));
     view.style.filter = Filter::Nearest;
     let (image, size) = (small(&level, &view), Vec2::splat(65.0));
     let scene = Scene { level: &level, lookups: &Lookups::default(), view: &view, shown: &Shown::new(&level, &view) };

@@ -72,14 +72,20 @@ impl Window {
         self.settle();
     }
 
-    /// The last widget whose label starts so.
+    /// The last control whose label starts so, or else the last such text.
     #[track_caller]
-    fn click(&mut self, start: &str) {
+    fn find<'a>(&'a self, start: &'a str) -> egui_kittest::Node<'a> {
         let has_it = |node: &egui_kittest::Node| {
             let node = node.accesskit_node();
             node.label().or_else(|| node.value()).is_some_and(|label| label.starts_with(start))
         };
-        self.0.query_all_by_label_contains(start).rfind(has_it).unwrap_or_else(|| panic!("no {start}")).click();
+        let found = self.0.query_all_by_label_contains(start).filter(has_it);
+        found.max_by_key(|node| node.accesskit_node().role() != Role::Label).unwrap_or_else(|| panic!("no {start}"))
+    }
+
+    #[track_caller]
+    fn click(&mut self, start: &str) {
+        self.find(start).click();
         self.settle();
     }
 

@@ -63,7 +63,8 @@ fn a_click_selects_at_any_scale_and_the_inspector_tells_where_the_bytes_are() {
         window.click_at(the_crate() + vec3(-1.0, 0.8, 0.8));
         assert_eq!(window.session().view.selection, [Hall::Solid.crate_()].into());
         assert!(window.shows("500 (0x1F4)") && window.shows("Why is it drawn?"));
-        window.click("Position");
+        window.find("Position").click_accesskit();
+        window.settle();
         let record = window.session().loaded().unwrap().level.object(Hall::Solid.crate_()).unwrap().origin.span;
         let offset = racview::format::gameplay::records::moby::POSITION.offset(Game::Rac2).unwrap();
         assert!(window.shows(&format!("gameplay+0x{:X} ", record.offset + offset)));

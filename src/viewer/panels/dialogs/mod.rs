@@ -40,7 +40,7 @@ impl Dialog {
             Self::Export => ("Export", 340.0),
             Self::Screenshot => ("Screenshot", 370.0),
             Self::Search => ("Search the disc", 520.0),
-            Self::Assets => ("Classes and textures", 560.0),
+            Self::Assets => ("Classes and textures", 600.0),
             Self::Keys => ("Keys", 640.0),
             Self::About => ("About racview", 380.0),
         }
@@ -96,13 +96,18 @@ impl Dialogs {
 
     pub fn show(&mut self, context: &egui::Context, session: &mut Session, pictures: &mut Pictures) {
         let mut request = None;
-        for dialog in self.open.clone() {
+        for (number, dialog) in self.open.clone().into_iter().enumerate() {
             let ((title, width), mut is_open) = (dialog.frame(), true);
             let mut showing = Showing { is_new: false, is_done: false, request: &mut request };
             let is_large = matches!(dialog, Dialog::Verify | Dialog::Search | Dialog::Assets);
             let window = egui::Window::new(title).id(egui::Id::new(dialog)).open(&mut is_open).collapsible(is_large);
-            let window = window.default_size([width, 400.0]).resizable(is_large).fade_out(false);
-            window.default_pos(session.viewport.rect.min + egui::vec2(16.0, 16.0)).show(context, |ui| {
+            // The search stays open while its results are framed, so it keeps clear of the middle of the view.
+            let (corner, height) = match dialog {
+                Dialog::Search => (context.content_rect().left_bottom() + egui::vec2(8.0, -370.0), 290.0),
+                _ => (session.viewport.rect.min + egui::Vec2::splat(16.0 + 28.0 * number as f32), 440.0),
+            };
+            let window = window.default_size([width, height]).resizable(is_large).fade_out(false);
+            window.default_pos(corner).show(context, |ui| {
                 // A window is laid out once unseen, and a field cannot take the keyboard then.
                 showing.is_new = !ui.is_sizing_pass() && self.newest.take_if(|newest| *newest == dialog).is_some();
                 self.contents(ui, dialog, &mut showing, session, pictures);

@@ -51,10 +51,15 @@ impl Search {
             return;
         }
         let (Some(found), Some(disc)) = (session.findings.search.clone(), session.disc.clone()) else { return };
-        self.overview(ui, session, &disc, &found);
-        if !found.placements.is_empty() {
-            self.table(ui, session, &disc, &found);
+        if !found.problems.is_empty() {
+            ui.colored_label(ui.visuals().warn_fg_color, crate::analysis::explain::short_list(&found.problems));
         }
+        if found.placements.is_empty() {
+            ui.label("No level places such a class.");
+            return;
+        }
+        self.overview(ui, session, &disc, &found);
+        self.table(ui, session, &disc, &found);
     }
 
     fn overview(&mut self, ui: &mut Ui, session: &mut Session, disc: &Disc, found: &Found) {
@@ -73,9 +78,6 @@ impl Search {
                 }
             });
         });
-        if !found.problems.is_empty() {
-            ui.colored_label(ui.visuals().warn_fg_color, crate::analysis::explain::short_list(&found.problems));
-        }
         egui::ScrollArea::vertical().id_salt("levels").max_height(90.0).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 for (level, placements) in by_level {

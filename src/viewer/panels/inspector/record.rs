@@ -130,6 +130,7 @@ fn field_row(ui: &mut Ui, field: &FieldInfo, bytes: &[u8], is_lit: bool) -> egui
         matrix.iter().for_each(|matrix| _ = ui.add(egui::Label::new(RichText::new(matrix).monospace()).truncate()));
     });
     let response = ui.interact(shown.response.rect, ui.id().with(field.name), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, title_of(field.name)));
     if field.meaning.is_empty() { response } else { response.on_hover_text(field.meaning.trim()) }
 }
 
