@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::lighting::LightSet;
-use super::{Kind, Level, classes, mapping, markers, problems, scenery, textures};
+use super::{Kind, Level, Shape, classes, mapping, markers, problems, scenery, textures};
 use crate::disc::lumps::{Lump, Lumps};
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, gadget_entry, header};
@@ -18,7 +18,7 @@ use crate::format::{Decoder, wad};
 use crate::limits::{self, Budget};
 use crate::{Game, Source};
 
-/// Bytes of one of RAC1's hand items, decompressed. A level has 21, of about 100 KiB each.
+/// Bytes of one of RAC1's hand items, decompressed. A retail level has 21.
 const GADGET_BYTES: usize = 4 << 20;
 const MOST_GADGETS: usize = 64;
 
@@ -140,16 +140,14 @@ impl Level {
         scenery::add_instances(self, loader, core);
         markers::add_all(self, loader);
         let has_content = |&chunk: &u8| {
-            self.of_kind(Kind::Tfrag).iter().any(|fragment| fragment.chunk == chunk)
+            self.of_kind(Kind::Tfrag).iter().any(|fragment| fragment.chunk == chunk && fragment.shape == Shape::Mesh)
                 || !lumps.bytes(LumpId::ChunkCollision(chunk)).is_empty()
         };
         self.chunks = [0].into_iter().chain((1..3).filter(has_content)).collect();
-        // Retail levels have planes for chunks that turn out to hold nothing.
-        self.objects
-            .iter_mut()
-            .filter(|object| !self.chunks.contains(&object.chunk))
-            .for_each(|object| object.chunk = 0);
         mapping::add_occlusion(self, loader, core);
+        // Retail levels have planes for chunks that turn out to hold nothing.
+        let placed = self.objects.iter_mut().filter(|object| object.id.kind != Kind::Tfrag);
+        placed.filter(|object| !self.chunks.contains(&object.chunk)).for_each(|object| object.chunk = 0);
         Ok(())
     }
 }

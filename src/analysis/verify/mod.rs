@@ -119,7 +119,7 @@ fn check_level(source: &Source, number: u32) -> LevelReport {
     };
     let mut found = level.check_everything();
     found.extend(check_missions(source, number));
-    (report.notes, report.problems) = oddities::split(level.game(), number, found);
+    (report.notes, report.problems) = oddities::split(&level, found);
     let differs = |copy: Vec<u8>| copy != level.lumps.bytes(LumpId::Gameplay).data();
     if level.game() == Game::Rac4
         && source.read_gameplay_copy(number).map_or(true, |copy| copy.is_some_and(|copy| differs(copy.bytes)))

@@ -1,11 +1,14 @@
 //! The worked examples that the formats' descriptions give, and frames written out by hand from their rules.
 
 use glam::{IVec3, Quat, Vec3, vec3};
-use racview::Game;
 use racview::format::animation::{Sequence, SequenceSlot, Skeleton};
 use racview::format::bytes::{Bytes, LumpId};
-use racview::format::{Decoder, collision, occlusion, texture, wad};
+use racview::format::gameplay::records;
+use racview::format::{Decoder, collision, moby, occlusion, texture, wad};
+use racview::level::Kind;
 use racview::level::lighting::{Light, LightSet};
+use racview::pack::Fields;
+use racview::{Game, Level};
 
 use super::{bytes_of, set};
 
@@ -84,6 +87,28 @@ fn vertex_lighting() {
         Light { colour: vec3(0.25, 0.25, 0.5), back: -0.5, direction: vec3(0.6, 0.0, 0.8) },
     ]);
     assert_eq!(lights.shade(racview::format::tie::expand_colour(0x94A5), Vec3::Z, 255), [154, 103, 90, 128]);
+}
+
+#[test]
+fn the_games_distances_for_details_and_for_drawing() {
+    let mut level = super::small_level(1);
+    level.tie_classes[0].lod_distances = [10.0, 20.0, 30.0];
+    level.ties[0].fields = Fields::new().with(records::tie::DRAW_DISTANCE, 9000);
+    level.moby_classes[0].lod_distance = Some(40);
+    let loaded = super::sound(&level, Game::Rac1);
+    let lods = |level: &Level, kind, depths: [f32; 3]| {
+        depths.map(|depth| level.mesh_model(&level.of_kind(kind)[0]).unwrap().detail_rule.lod(depth, 2.0))
+    };
+    assert_eq!(lods(&loaded, Kind::Tfrag, [65.0, 66.0, 98.0]), [0, 1, 2]);
+    assert_eq!(lods(&loaded, Kind::Tie, [20.0, 30.0, 31.0]), [0, 1, 2]);
+    assert_eq!(lods(&loaded, Kind::Moby, [0.0, 42.0, 43.0]), [0, 0, 1]);
+    assert_eq!(loaded.of_kind(Kind::Tie)[0].draw_distance, 720.0);
+    level.moby_classes[0].fields = Fields::new().with(moby::header::LOW_JOINTS, 0);
+    assert_eq!(
+        lods(&super::sound(&level, Game::Rac1), Kind::Moby, [0.0, 42.0, 43.0]),
+        [0; 3],
+        "its low mesh is unposed"
+    );
 }
 
 /// A class in the older form whose stored unit is one unit. Each joint has an inverse bind matrix, a rest translation

@@ -137,6 +137,19 @@ fn faults_that_retail_discs_have_are_only_notes() {
 }
 
 #[test]
+fn a_bad_later_chunk_is_a_note_only_where_retail_has_one() {
+    for (number, notes_and_problems) in [(45, (2, 0)), (44, (0, 2))] {
+        let mut level = crate::formats::small_level(number);
+        let fields = pack::Fields::new().with(racview::format::tfrag::header::LIST_C, 0xFFFF);
+        level.terrain.push(pack::Fragment { chunk: 1, fields, ..level.terrain[0].clone() });
+        let mut lumps = level.lumps(Game::Rac4).unwrap();
+        lumps.chunks[1].collision.fill(0xCD);
+        let level = report_on(&pack::Disc::new(Game::Rac4, vec![lumps]).open().unwrap()).levels.remove(0);
+        assert_eq!((level.notes.len(), level.problems.len()), notes_and_problems, "{level:?}");
+    }
+}
+
+#[test]
 fn it_finds_what_loading_leaves_for_later() {
     let mut level = crate::formats::small_level(2);
     level.missions = vec![pack::Mission { number: 9, classes: level.moby_classes.clone(), mobys: level.mobys.clone() }];
