@@ -36,9 +36,10 @@ fn places(game: Game) -> &'static [(GlobalPart, usize, usize)] {
     }
 }
 
-/// The parts that this disc has. A level can do without them, so a range that cannot be right is left out.
-pub fn find(image: &Image, game: Game) -> Vec<(GlobalPart, Extent)> {
-    if places(game).is_empty() {
+/// The `wanted` parts that this disc has. A level can do without them, so a range that cannot be right is left out.
+pub fn find(image: &Image, game: Game, wanted: impl Fn(GlobalPart) -> bool) -> Vec<(GlobalPart, Extent)> {
+    let places: Vec<_> = places(game).iter().filter(|(part, ..)| wanted(*part)).collect();
+    if places.is_empty() {
         return Vec::new();
     }
     let toc = image.read(SEQUEL_SECTOR * SECTOR, 0x8000).unwrap_or_default();
@@ -49,5 +50,5 @@ pub fn find(image: &Image, game: Game) -> Vec<(GlobalPart, Extent)> {
         let extent = Extent::read(header, at, header.u32(4).ok()? as u64 * SECTOR, SECTOR).ok()??;
         (extent.len <= LONGEST && extent.end() <= image.size()).then_some((part, extent))
     };
-    places(game).iter().filter_map(locate).collect()
+    places.into_iter().filter_map(locate).collect()
 }

@@ -93,7 +93,7 @@ impl Source {
             bail!("it has no mission {absent}. Its missions are {:?}", lumps.missions);
         }
         if self.is_disc {
-            let parts = global::find(&self.image, self.game).into_iter();
+            let parts = global::find(&self.image, self.game, |part| wanted(LumpId::Global(part))).into_iter();
             plan.extend(parts.map(|(part, extent)| (LumpId::Global(part), vec![extent])));
         }
         plan.retain(|(id, _)| wanted(*id));
@@ -104,14 +104,19 @@ impl Source {
         self.read_plan(&plan, lumps)
     }
 
-    /// The lumps of each of a level's missions in turn, without the level's own.
+    /// The `wanted` lumps of each of a level's missions in turn, without the level's own.
     #[doc(hidden)]
-    pub fn read_missions(&self, number: u32) -> Result<impl Iterator<Item = Result<Lumps>>> {
+    pub fn read_missions(
+        &self,
+        number: u32,
+        wanted: impl Fn(LumpId) -> bool,
+    ) -> Result<impl Iterator<Item = Result<Lumps>>> {
         let (none, content) = self.no_lumps(number)?;
         let plans = if let Content::Level(header) = content { self.plan_missions(header) } else { Vec::new() };
-        Ok(plans
-            .into_iter()
-            .map(move |(mission, plan)| self.read_plan(&plan, Lumps { mission: Some(mission), ..none.clone() })))
+        Ok(plans.into_iter().map(move |(mission, mut plan)| {
+            plan.retain(|(id, _)| wanted(*id));
+            self.read_plan(&plan, Lumps { mission: Some(mission), ..none.clone() })
+        }))
     }
 
     /// RAC4: the gameplay file that the level header names, which should repeat the one in the level data.

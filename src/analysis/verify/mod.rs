@@ -132,7 +132,7 @@ fn check_level(source: &Source, number: u32) -> LevelReport {
 /// Slots can share their files, so this stops at the first limit that is reached.
 fn check_missions(source: &Source, level: u32) -> Vec<String> {
     let (mut found, mut bytes) = (Vec::new(), 0);
-    for lumps in source.read_missions(level).into_iter().flatten().flatten() {
+    for lumps in source.read_missions(level, |_| true).into_iter().flatten().flatten() {
         bytes += lumps.all.values().map(|lump| lump.bytes.len()).sum::<usize>();
         let problems = limits::check("bytes of missions", bytes, limits::MISSION_BYTES)
             .map_or_else(|error| vec![error.to_string()], |_| Level::check_mission(&lumps));

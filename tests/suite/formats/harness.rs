@@ -256,7 +256,7 @@ pub fn level_seeds() -> Vec<Vec<u8>> {
     let mut seeds = Vec::new();
     for source in Game::ALL.map(disc).iter().chain(&Source::demo()) {
         for entry in source.levels().iter().take(2) {
-            let missions = source.read_missions(entry.number).unwrap().take(1);
+            let missions = source.read_missions(entry.number, |_| true).unwrap().take(1);
             for lumps in missions.chain([source.read_lumps(entry.number, None)]).map(Result::unwrap) {
                 let present = (0..).zip(TABLES).filter_map(|(index, id)| Some((index, lumps.get(id)?.data())));
                 let seed = |(index, bytes): (u8, &[u8])| [&[index, lumps.game as u8], bytes].concat();
