@@ -32,7 +32,11 @@ fn directory_record(name: &[u8], sector: usize, size: usize, is_directory: bool)
 
 /// Fills in the start of an image that already has its full size.
 pub fn write_file_system(image: &mut Out, boot_sector: usize, boot: &str, executable: &str) {
-    let root = |name| directory_record(&[name], ROOT, SECTOR, true);
+    let mut files = [(format!("{executable};1"), ROOT + 1, 0), ("SYSTEM.CNF;1".to_owned(), boot_sector, boot.len())];
+    files.sort();
+    let files = files.map(|(name, sector, size)| directory_record(name.as_bytes(), sector, size, false));
+    // As on retail discs, the directory's size is that of its records and not a whole sector.
+    let root = |name| directory_record(&[name], ROOT, 2 * 0x22 + files.concat().len(), true);
     let mut descriptor = Out::zeroed(SECTOR);
     descriptor.overwrite(0, b"\x01CD001\x01");
     descriptor.overwrite(0x08, format!("{:32}{:32}", "PLAYSTATION", "RACVIEW").as_bytes());
@@ -49,9 +53,6 @@ pub fn write_file_system(image: &mut Out, boot_sector: usize, boot: &str, execut
     let [low, high] = (ROOT as u16).to_le_bytes();
     image.overwrite(PATH_TABLES[0] as usize * SECTOR, &[1, 0, low, high, 0, 0, 1, 0]);
     image.overwrite(PATH_TABLES[1] as usize * SECTOR, &[1, 0, 0, 0, high, low, 0, 1]);
-    let mut files = [(format!("{executable};1"), ROOT + 1, 0), ("SYSTEM.CNF;1".to_owned(), boot_sector, boot.len())];
-    files.sort();
-    let files = files.map(|(name, sector, size)| directory_record(name.as_bytes(), sector, size, false));
     image.overwrite(ROOT * SECTOR, &[root(0), root(1), files.concat()].concat());
     image.overwrite(boot_sector * SECTOR, boot.as_bytes());
 }

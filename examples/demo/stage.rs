@@ -1,0 +1,84 @@
+//! A level while it is being dressed: the calls that place things, and what lighting needs to know of them.
+
+use glam::{Affine3A, Quat, Vec3};
+use racview::format::gameplay::Fog;
+use racview::pack::{Level, Moby, Shrub, Tie};
+use strum::VariantArray;
+
+use crate::actors::Actor;
+use crate::pattern::{bytes, rgb};
+use crate::plants::Plant;
+use crate::textures::{self, Tex};
+use crate::ties::{self, Prop};
+use crate::{light, sky};
+
+pub struct Stage {
+    pub level: Level,
+    pub lamps: Vec<Vec3>,
+    /// What each tie's light is multiplied by, which is how one house comes in several colours.
+    pub tints: Vec<Vec3>,
+}
+
+pub fn placed(position: Vec3, turn: f32, size: f32) -> Affine3A {
+    Affine3A::from_scale_rotation_translation(Vec3::splat(size), Quat::from_rotation_z(turn), position)
+}
+
+impl Stage {
+    /// With every class, the sky and the fog, and nothing placed.
+    pub fn new(number: u32, seed: u64) -> Self {
+        let mut level = Level {
+            number,
+            lights: light::sets(),
+            textures: Tex::VARIANTS.iter().map(|tex| tex.paint()).collect(),
+            chrome_map: Some(textures::chrome_map()),
+            glass_map: Some(textures::glass_map()),
+            sky: sky::shells(),
+            terrain_lod_distance: Some(32.0),
+            tie_classes: ties::classes(seed).into_iter().map(|(_, class)| class).collect(),
+            shrub_classes: Plant::VARIANTS.iter().map(|plant| plant.class(seed)).collect(),
+            moby_classes: Actor::VARIANTS.iter().map(|actor| actor.class()).collect(),
+            ..Level::default()
+        };
+        let haze = bytes(rgb(sky::HAZE));
+        level.settings.background = haze;
+        level.settings.fog = Some(Fog { colour: haze, distances: [35.0, 520.0], intensities: [255.0, 0.0] });
+        level.settings.death_height = Some(8.0);
+        Self { level, lamps: Vec::new(), tints: Vec::new() }
+    }
+
+    /// Gives the tie's index.
+    pub fn tie(&mut self, class: i32, matrix: Affine3A, tint: Vec3) -> usize {
+        self.level.ties.push(Tie { light: light::AMBIENT_ONLY, ..Tie::new(class, matrix) });
+        self.tints.push(tint);
+        self.tints.len() - 1
+    }
+
+    pub fn prop(&mut self, prop: Prop, position: Vec3, turn: f32) -> usize {
+        let matrix = placed(position, turn, 1.0);
+        self.lamps.extend(prop.lamps().into_iter().map(|lamp| matrix.transform_point3(lamp)));
+        self.tie(prop as i32, matrix, Vec3::ONE)
+    }
+
+    /// One garland, stretched and sheared to reach.
+    pub fn garland(&mut self, from: Vec3, to: Vec3) {
+        let along = (to - from) / ties::BAY;
+        let matrix =
+            Affine3A::from_cols(along.into(), Vec3::Z.cross(along).normalize().into(), glam::Vec3A::Z, from.into());
+        self.tie(Prop::Garland as i32, matrix, Vec3::splat(1.25));
+    }
+
+    pub fn plant(&mut self, plant: Plant, position: Vec3, turn: f32, size: f32) {
+        self.level.shrubs.push(Shrub::new(plant as i32, placed(position, turn, size)));
+    }
+
+    pub fn actor(&mut self, actor: Actor, position: Vec3, turn: f32) -> &mut Moby {
+        self.level.mobys.push_mut(Moby { rotation: Vec3::Z * turn, ..Moby::new(actor as i32, position) })
+    }
+
+    pub fn drop_unused_classes(&mut self) {
+        let Level { tie_classes, ties, shrub_classes, shrubs, moby_classes, mobys, .. } = &mut self.level;
+        tie_classes.retain(|class| ties.iter().any(|tie| tie.class == class.number));
+        shrub_classes.retain(|class| shrubs.iter().any(|shrub| shrub.class == class.number));
+        moby_classes.retain(|class| mobys.iter().any(|moby| moby.class == class.number));
+    }
+}

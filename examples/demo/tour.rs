@@ -1,0 +1,78 @@
+//! The two lists that come with the disc: class names, and the views of the tour.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use strum::VariantArray;
+
+use crate::actors::Actor;
+use crate::plants::Plant;
+use crate::{canyon, gameplay, school, ties};
+
+pub fn names(seed: u64) -> Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(["kind", "class", "name"])?;
+    let ties = ties::classes(seed).into_iter().map(|(name, class)| ("tie", class.number, name));
+    let shrubs = Plant::VARIANTS.iter().map(|&plant| ("shrub", plant as i32, plant.to_string()));
+    let mobys = Actor::VARIANTS.iter().map(|&actor| ("moby", actor as i32, actor.to_string()));
+    ties.chain(shrubs).chain(mobys).try_for_each(|row| table.serialize(row))?;
+    Ok(table.into_inner()?)
+}
+
+pub struct Stop {
+    name: &'static str,
+    pub level: u32,
+    pub eye: [f32; 3],
+    pub look_at: [f32; 3],
+    /// The rest of the view.
+    settings: fn() -> Value,
+}
+
+const fn stop(name: &'static str, level: u32, eye: [f32; 3], look_at: [f32; 3]) -> Stop {
+    Stop { name, level, eye, look_at, settings: || json!({}) }
+}
+
+fn fault(tie: usize) -> Value {
+    json!({"selection": [format!("tie:{tie}")], "occlusion": {"culled": "x-ray"}})
+}
+
+const TOWN: u32 = canyon::NUMBER;
+const YARDS: u32 = school::NUMBER;
+const STREET: [f32; 3] = [93.0, 221.0, 22.0];
+
+/// The window opens at the first.
+pub const STOPS: [Stop; 12] = [
+    stop("Harbour at sunset", TOWN, [118.0, 87.0, 27.0], [150.0, 150.0, 39.0]),
+    stop("Street", TOWN, STREET, [70.0, 213.0, 26.0]),
+    stop("Market", TOWN, [140.5, 103.0, 22.25], [154.0, 122.0, 26.0]),
+    stop("Tunnel", TOWN, [206.0, 116.0, 22.0], [240.0, 116.0, 23.0]),
+    stop("Gardens", TOWN, [237.0, 135.0, 23.0], [252.0, 108.0, 25.0]),
+    stop("Airship works", TOWN, [233.0, 222.0, 23.0], [214.0, 243.0, 28.0]),
+    Stop {
+        settings: || json!({"mission": gameplay::FESTIVAL}),
+        ..stop("Lantern festival", TOWN, [113.0, 90.0, 22.0], [148.0, 150.0, 38.0])
+    },
+    Stop {
+        settings: || json!({"occlusion": {"frozen_at": STREET, "culled": "ghosted"}}),
+        ..stop("What the street hides", TOWN, [40.0, 140.0, 110.0], [125.0, 195.0, 20.0])
+    },
+    stop("School: four yards", YARDS, [26.0, 8.0, 66.0], [62.0, 58.0, 20.0]),
+    Stop { settings: || fault(school::HOLE), ..stop("Fault 1: a hole", YARDS, [47.0, 37.0, 22.0], [54.0, 55.0, 27.0]) },
+    Stop {
+        settings: || fault(school::NEVER_VISIBLE),
+        ..stop("Fault 2: never visible", YARDS, [78.0, 42.0, 23.0], [84.0, 54.0, 21.5])
+    },
+    Stop {
+        settings: || fault(school::UNMATCHED),
+        ..stop("Fault 3: no record", YARDS, [74.0, 71.0, 23.0], [82.0, 82.0, 23.5])
+    },
+];
+
+pub fn views() -> String {
+    let line = |stop: &Stop| {
+        let mut view = (stop.settings)();
+        (view["version"], view["level"]) = (json!(1), json!(stop.level));
+        view["camera"] = json!({"eye": stop.eye, "look_at": stop.look_at, "fov": 60});
+        format!("  {}", json!({"name": stop.name, "view": view}))
+    };
+    format!("{{\"version\":1,\"views\":[\n{}\n]}}\n", STOPS.each_ref().map(line).join(",\n"))
+}
