@@ -16,6 +16,9 @@ use crate::render::{Extras, Gpu, Painter, Target};
 use crate::scene::{Lookups, Scene, Shown, place};
 use crate::view::flags::{self, ViewFlags};
 use crate::view::{Camera, Chunk, Switch, View};
+use crate::viewer::bench::memory_mib;
+use crate::viewer::session::Disc;
+use crate::viewer::{self, Session};
 
 const LOADS: usize = 5;
 
@@ -33,6 +36,9 @@ pub struct Args {
     /// The frames of the flight; 0 times only the loading, and needs no graphics adapter
     #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u16))]
     frames: u16,
+    /// Time the real window instead: its work for a frame, and its memory over 50 loads
+    #[arg(long, conflicts_with = "size")]
+    window: bool,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -77,8 +83,7 @@ fn median(mut times: Vec<f64>) -> f64 {
 }
 
 fn peak_mib() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()? / 1024)
+    memory_mib("VmHWM")
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -100,6 +105,11 @@ pub fn run(args: Args) -> Result<()> {
     };
     (report.read_ms, report.decode_ms) = (median(reads), median(decodes));
     place::settle(&level, &mut view, &args.view, args.size[0] as f32 / args.size[1] as f32)?;
+    if args.window {
+        let flight = flight(&level, &view, args.frames.max(1), args.view.eye.is_some());
+        drop(level);
+        return time_window(view, flight, &args);
+    }
     time_masks(&level, &view, &mut report);
     if args.frames > 0 {
         time_frames(&level, &view, &args, &mut report)?;
@@ -159,12 +169,13 @@ fn time_frames(level: &Level, view: &View, args: &Args, report: &mut Report) -> 
     let camera = place::overview(level, view.camera, args.size[0] as f32 / args.size[1] as f32);
     let mut whole = View { camera, chunk: Chunk::All, ..view.clone() };
     whole.occlusion.mode = Switch::Off;
-    // The first frame compiles the shaders.
-    frame(&whole, &mut Flight::default())?;
+    let flight = flight(level, view, args.frames, args.view.eye.is_some());
+    // The first frames compile the shaders.
+    flight.iter().take(3).chain([&whole]).try_for_each(|view| frame(view, &mut Flight::default()))?;
     let [mut on, mut off, mut all] =
         ["occlusion on", "occlusion off", "whole level in frame"].map(|name| Flight { name, ..Flight::default() });
     // Turn about, so that a busy machine slows all three alike.
-    for mut view in flight(level, view, args.frames, args.view.eye.is_some()) {
+    for mut view in flight {
         for (mode, sums) in [(Switch::On, &mut on), (Switch::Off, &mut off)] {
             view.occlusion.mode = mode;
             frame(&view, sums)?;
@@ -175,10 +186,31 @@ fn time_frames(level: &Level, view: &View, args: &Args, report: &mut Report) -> 
     Ok(())
 }
 
+fn time_window(view: View, flight: Vec<View>, args: &Args) -> Result<()> {
+    viewer::check_display()?;
+    let mut session = Session::new(Gpu::open()?, None);
+    session.settings.has_been_welcomed = true;
+    session.load(Disc::open(&args.input.source, args.input.hints.into(), &Default::default())?, view.into());
+    let report = viewer::bench::measure(session, flight)?;
+    let rows = [
+        time("A frame's work, without rasterising", Some(report.frame_ms)),
+        time("Longest while loading", Some(report.longest_loading_frame_ms)),
+        memory("Memory before 50 loads", report.mib_before_loads),
+        memory("Memory after them", report.mib_after_loads),
+    ];
+    if args.json { print_json(&report) } else { print(table(["Window", "", ""], rows.into_iter().flatten())) }
+}
+
+fn time(name: &str, ms: Option<f64>) -> Option<[String; 3]> {
+    Some([name.to_owned(), format!("{:.4}", ms?), "ms".to_owned()])
+}
+
+fn memory(name: &str, mib: Option<u64>) -> Option<[String; 3]> {
+    Some([name.to_owned(), mib?.to_string(), "MiB".to_owned()])
+}
+
 impl Report {
     fn text(&self, level: &Level, [width, height]: [u32; 2]) -> String {
-        let time = |name: &str, ms: Option<f64>| Some([name.to_owned(), format!("{:.4}", ms?), "ms".to_owned()]);
-        let memory = |name: &str, mib: Option<u64>| Some([name.to_owned(), mib?.to_string(), "MiB".to_owned()]);
         let rows = [
             time("Open the source", Some(self.open_ms)),
             time("Read and decompress", Some(self.read_ms)),

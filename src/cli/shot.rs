@@ -23,14 +23,14 @@ use crate::{Level, Source, store};
 pub struct Args {
     #[command(flatten)]
     input: SourceArgs,
-    /// The PNG to write; with --views or --all-levels, the folder
+    /// The PNG to write; with --views or --all-levels, the folder [default: racview-1.png or the next free name]
     #[arg(long, short, value_name = "FILE")]
-    output: PathBuf,
+    output: Option<PathBuf>,
     /// Render every view in a views file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["view", "all_levels"])]
+    #[arg(long, value_name = "FILE", requires = "output", conflicts_with_all = ["view", "all_levels"])]
     views: Option<PathBuf>,
     /// Render an overview of every level, or with --map a map of each
-    #[arg(long, conflicts_with_all = ["view", "level"])]
+    #[arg(long, requires = "output", conflicts_with_all = ["view", "level"])]
     all_levels: bool,
     /// Leave out the selection and all that is drawn over the game's picture
     #[arg(long)]
@@ -45,23 +45,24 @@ pub fn run(args: Args) -> Result<()> {
     args.view.apply(&mut View::default()).map_err(|error| WrongUsage(error.to_string()))?;
     let source = args.input.open()?;
     let mut studio = Studio::new(&args, &source);
+    let free_name = || (1..).map(|number| PathBuf::from(format!("racview-{number}.png"))).find(|path| !path.exists());
+    let output = &args.output.clone().or_else(free_name).unwrap_or_default();
     let batch = match &args.views {
         Some(path) => store::read_from::<Views>(path)?.views,
         None if args.all_levels => source.levels().iter().map(|level| overview(level.number, &level.name)).collect(),
         None => {
             let saved = args.view.view.as_deref().map(SavedView::read).transpose()?;
-            return studio.shoot(saved.unwrap_or_default(), &args.output);
+            return studio.shoot(saved.unwrap_or_default(), output);
         }
     };
     ensure!(!batch.is_empty(), "there are no views to render");
-    std::fs::create_dir_all(&args.output)
-        .with_context(|| format!("cannot make the folder {}", args.output.display()))?;
+    std::fs::create_dir_all(output).with_context(|| format!("cannot make the folder {}", output.display()))?;
     let (count, mut failures, mut stems) = (batch.len(), 0, HashSet::new());
     for saved in batch {
         let stem = file_stem(&saved.name);
         let mut candidates = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
         let stem = candidates.find(|stem| stems.insert(stem.clone())).unwrap_or_default();
-        if let Err(error) = studio.shoot(saved, &args.output.join(format!("{stem}.png"))) {
+        if let Err(error) = studio.shoot(saved, &output.join(format!("{stem}.png"))) {
             report::note(format_args!("warning: {stem} skipped: {error:#}"));
             failures += 1;
         }
@@ -99,7 +100,9 @@ impl<'a> Studio<'a> {
         saved.check_source(&id)?;
         let mut options = saved.picture.take().unwrap_or_default();
         args.picture.apply(&mut options);
-        let number = match saved.view.level.filter(|_| args.input.level.is_none()) {
+        let tour = Views::built_in(source);
+        let usual = saved.view.level.or_else(|| tour.views.first()?.view.level);
+        let number = match usual.filter(|_| args.input.level.is_none()) {
             Some(number) => number,
             None => args.input.level_number(source)?,
         };
@@ -116,7 +119,7 @@ impl<'a> Studio<'a> {
         if args.all_levels {
             view.camera = place::overview(level, view.camera, options.aspect());
         } else if !view.camera.is_placed() && args.view.class.is_none() && args.view.frame.is_empty() {
-            view.camera = Views::built_in(source).first_camera(number, view.camera);
+            view.camera = tour.first_camera(number, view.camera);
         }
         place::settle(level, view, &args.view, options.aspect())?;
         if args.clean {

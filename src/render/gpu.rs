@@ -50,6 +50,10 @@ impl Gpu {
         format!("{} ({})", info.name, info.backend)
     }
 
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     /// Pixels along one side of a picture.
     pub fn largest_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d

@@ -1,5 +1,6 @@
 //! The window. A [`Session`] holds all that is open; each plugin here does one thing to it every frame.
 
+pub mod bench;
 mod camera;
 pub mod commands;
 mod display;
@@ -37,13 +38,18 @@ pub fn check_display() -> Result<()> {
     ensure!(
         !needs_x11 || std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()),
         "there is no display to open a window on (DISPLAY is not set). Run racview on a desktop, or make a picture \
-         without one: racview shot demo --level 1 -o demo.png"
+         without one: racview shot demo -o demo.png"
     );
     Ok(())
 }
 
 /// Runs until the window is closed.
 pub fn run(session: Session) -> Result<()> {
+    ensure!(app(session)?.run().is_success(), "the window closed after an error");
+    Ok(())
+}
+
+fn app(session: Session) -> Result<App> {
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window::primary(&session)), ..default() })
         .set(RenderPlugin {
@@ -70,8 +76,7 @@ pub fn run(session: Session) -> Result<()> {
             occlusion::plugin,
             display::plugin,
         ));
-    ensure!(app.run().is_success(), "the window closed after an error");
-    Ok(())
+    Ok(app)
 }
 
 /// Bevy and winit panic when the display does not answer or one of its libraries is missing.

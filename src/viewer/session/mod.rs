@@ -20,7 +20,7 @@ use crate::render::{Extras, Gpu};
 use crate::scene::Scene;
 use crate::store::{self, Stored};
 use crate::view::saved::Views;
-use crate::view::{MOST_SECONDS, View};
+use crate::view::{MOST_SECONDS, Switch, View};
 pub use capture::Destination;
 pub use loading::{Disc, Wish};
 pub use settings::{LeftTab, RightTab, SPEED_RANGE, Settings};
@@ -103,7 +103,11 @@ impl Session {
             value
         }
         let mut errors = Vec::new();
-        let settings: Settings = stored(folder.as_deref(), &mut errors);
+        let mut settings: Settings = stored(folder.as_deref(), &mut errors);
+        // In software it makes a frame three times as slow.
+        if settings == Settings::default() && gpu.is_software() {
+            settings.style.anti_aliasing = Switch::Off;
+        }
         let [width, height] = settings.window_size.map(|side| side as f32);
         Self {
             gpu,
