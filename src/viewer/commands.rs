@@ -165,8 +165,7 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
 }
 
 /// The commands whose keys went down. A bare letter goes by its place on the keyboard, as the movement keys do.
-pub fn pressed(context: &egui::Context) -> Vec<Command> {
-    let is_typing = context.egui_wants_keyboard_input();
+pub fn pressed(context: &egui::Context, typing_in: Option<egui::Order>) -> Vec<Command> {
     let is_menu_open = egui::Popup::is_any_open(context);
     let command = |event: &egui::Event| {
         let &egui::Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } = event else {
@@ -178,6 +177,8 @@ pub fn pressed(context: &egui::Context) -> Vec<Command> {
         let matches =
             |shortcut: KeyboardShortcut| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers);
         let entry = entries().find(|entry| entry.shortcut.is_some_and(matches))?;
+        // Escape only leaves a panel's field, but closes a dialog from within its field.
+        let is_typing = typing_in.is_some_and(|layer| key != Key::Escape || layer == egui::Order::Background);
         (!(edits_text && (is_typing || is_menu_open))).then_some(entry.command)
     };
     context.input(|input| input.events.iter().filter_map(command).collect())

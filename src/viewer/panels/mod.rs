@@ -50,6 +50,8 @@ fn show_panels(mut contexts: EguiContexts, mut panels: ResMut<Panels>, mut sessi
 #[derive(Resource, Default)]
 pub struct Panels {
     is_themed: bool,
+    /// Whether a field had the keyboard in the last frame, and whether that was in a panel or in a dialog.
+    typing_in: Option<egui::Order>,
     toasts: Option<egui_notify::Toasts>,
     dialogs: dialogs::Dialogs,
     typed_path: String,
@@ -95,7 +97,7 @@ impl Panels {
         }
         self.level.pictures.begin_frame();
         session.extras = default();
-        commands::pressed(&context).into_iter().for_each(|command| command.run(session, self));
+        commands::pressed(&context, self.typing_in).into_iter().for_each(|command| command.run(session, self));
         viewport::take_paste(&context, session);
 
         Panel::top("menu").show_inside(ui, |ui| menu::show(ui, session, self));
@@ -109,6 +111,8 @@ impl Panels {
         }
         self.dialogs.show(&context, session, &mut self.level.pictures);
         self.messages(&context, session);
+        let field = context.memory(|memory| memory.focused()).and_then(|id| context.read_response(id));
+        self.typing_in = field.map(|field| field.layer_id.order);
         // Not in the middle of a drag, which would write the file at every frame.
         if !context.input(|input| input.pointer.any_down()) {
             session.save_settings();

@@ -64,10 +64,17 @@ impl Session {
 
     pub fn toggle_map(&mut self) {
         self.leave_specimen();
-        let (Some(stage), camera) = (&self.stage, self.view.camera) else { return };
+        let (Some(stage), camera) = (&mut self.stage, self.view.camera) else { return };
+        let occlusion = &mut self.view.occlusion;
         if camera.ortho.is_none() {
-            return self
-                .jump(Camera { fov: camera.fov, ..place::map(&stage.loaded.level, None, self.viewport.aspect()) });
+            // A map's eye is in no meaningful cell, but what a frozen one shows is worth seeing from above.
+            stage.map_paused_occlusion = occlusion.mode.is_on() && occlusion.frozen_at.is_none();
+            occlusion.mode = (occlusion.mode.is_on() && !stage.map_paused_occlusion).into();
+            let map = place::map(&stage.loaded.level, None, self.viewport.aspect());
+            return self.jump(Camera { fov: camera.fov, ..map });
+        }
+        if std::mem::take(&mut stage.map_paused_occlusion) {
+            occlusion.mode = Switch::On;
         }
         match stage.back.iter().rfind(|earlier| earlier.ortho.is_none()) {
             Some(&earlier) => self.jump(earlier),
@@ -96,6 +103,7 @@ impl Session {
 
     /// `is_added` keeps the rest of the selection, and takes this out if it was in it.
     pub fn select(&mut self, id: ObjectId, is_added: bool) {
+        self.leave_specimen();
         if !is_added {
             self.view.selection.clear();
         }

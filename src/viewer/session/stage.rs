@@ -44,6 +44,7 @@ pub struct Stage {
     pub forward: Vec<Camera>,
     /// Where it was before a class was shown alone.
     pub left_at: Option<Camera>,
+    pub map_paused_occlusion: bool,
     /// The ends of the tape measure so far.
     pub tape: Vec<Vec3>,
 }
@@ -65,6 +66,7 @@ impl Stage {
             back: Vec::new(),
             forward: Vec::new(),
             left_at: None,
+            map_paused_occlusion: false,
             tape: Vec::new(),
         }
     }

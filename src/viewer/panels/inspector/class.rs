@@ -13,30 +13,23 @@ use crate::viewer::panels::pictures::{self, Pictures};
 use crate::viewer::panels::widgets::{self, fact, facts, number, section};
 use crate::viewer::session::Session;
 
-/// The class being named, and its name so far.
+/// The class being named, and the text as typed. The stored name has its spaces tidied.
 #[derive(Default)]
 pub struct NameField(Option<(Kind, i32, String)>);
 
 impl NameField {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, kind: Kind, class: i32) {
-        // A click on another object ends the typing too.
-        if let Some((kind, class, name)) = self.0.take_if(|(own_kind, own, _)| (*own_kind, *own) != (kind, class)) {
-            session.name_class(kind, class, &name);
-        }
-        let stored = session.view.game.and_then(|game| session.names.get(game, kind, class)).unwrap_or_default();
-        let mut text = self.0.as_ref().map_or(stored.to_owned(), |(.., name)| name.clone());
+        let typed = self.0.take().filter(|(own_kind, own, _)| (*own_kind, *own) == (kind, class));
+        let stored =
+            || session.view.game.and_then(|game| session.names.get(game, kind, class)).unwrap_or_default().to_owned();
+        let mut text = typed.map_or_else(stored, |(.., text)| text);
         let field = egui::TextEdit::singleline(&mut text).id_salt((kind, class)).hint_text("Give it a name");
         let response = ui.add(field.desired_width(ui.available_width() - 10.0));
+        // At every key, since a click or a new level can take the field away before it is left.
         if response.changed() {
-            self.0 = Some((kind, class, text));
+            session.name_class(kind, class, &text);
         }
-        if let Some((.., name)) = self
-            .0
-            .take_if(|_| !response.has_focus())
-            .filter(|_| !ui.input(|input| input.key_pressed(egui::Key::Escape)))
-        {
-            session.name_class(kind, class, &name);
-        }
+        self.0 = response.has_focus().then_some((kind, class, text));
     }
 }
 

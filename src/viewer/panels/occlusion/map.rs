@@ -11,7 +11,7 @@ use crate::analysis::explain::cell_name;
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::{CELL_SIZE, Cell, Grid, cell_bounds, cell_of};
 use crate::scene::{Scene, colours, grid, place};
-use crate::view::{Chunk, Switch, View};
+use crate::view::{Chunk, GridView, Switch, View};
 use crate::viewer::panels::pictures::Pictures;
 use crate::viewer::panels::{theme, widgets};
 use crate::viewer::session::Session;
@@ -46,6 +46,8 @@ struct Sheet {
 #[derive(Default)]
 pub struct MapPanel {
     measure: Measure,
+    /// The view was drawing the cells that show the selection.
+    was_seeing: bool,
     sheet: Option<Sheet>,
     ground: Option<View>,
 }
@@ -75,6 +77,10 @@ impl MapPanel {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, pictures: &mut Pictures) {
         let Some(loaded) = session.loaded().filter(|_| super::has_data(ui, session)) else { return };
         let Some(occlusion) = &loaded.level.occlusion else { return };
+        let is_seeing = session.view.occlusion.grid == GridView::Seeing;
+        if std::mem::replace(&mut self.was_seeing, is_seeing) != is_seeing {
+            self.measure = if is_seeing { Measure::Selection } else { Measure::default() };
+        }
         widgets::facts(ui, "map", |ui| widgets::choose(ui, "Colour by", &mut self.measure));
         height_slider(ui, session);
         let ground = self.ground.get_or_insert_with(|| {
