@@ -1,7 +1,7 @@
 //! What is really in sight from a cell, estimated with rays. The audit and the baker both ask this.
 //!
-//! Solid texels of terrain, ties and shrubs block a ray. Mobys move, so they are seen but block nothing. Terrain counts
-//! only in the cell's own chunk, and nothing blocks from beyond its draw distance.
+//! Solid texels of terrain, ties and shrubs block a ray. Mobys move, so they are seen but block nothing. Only the cell's
+//! own chunk exists, as in the game, and nothing blocks from beyond its draw distance.
 
 use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
@@ -73,8 +73,7 @@ struct Target {
     centre: Vec3,
     radius: f32,
     reach: f32,
-    /// Terrain exists only in its own chunk.
-    chunk: Option<u8>,
+    chunk: u8,
     blocks: bool,
 }
 
@@ -93,7 +92,7 @@ impl<'a> Sight<'a> {
                 centre: object.bounds.centre(),
                 radius: object.bounds.radius(),
                 reach: FAR_PLANE.min(object.draw_distance).max(0.0),
-                chunk: (object.id.kind == Kind::Tfrag).then_some(object.chunk),
+                chunk: object.chunk,
                 blocks: object.id.kind != Kind::Moby,
             })
         });
@@ -233,7 +232,7 @@ impl<'a> Sight<'a> {
 
 impl Target {
     fn is_in(&self, chunk: Option<u8>) -> bool {
-        self.chunk.is_none() || chunk.is_none() || self.chunk == chunk
+        chunk.is_none_or(|chunk| chunk == self.chunk)
     }
 
     fn reaches(&self, eye: Vec3) -> bool {
@@ -255,7 +254,7 @@ fn glimpse(contact: &Contact, eye: Vec3, direction: Vec3, fill: f32) -> Glimpse 
     Glimpse { object: contact.object, view: Viewpoint::new(eye, look_at), fill }
 }
 
-/// Casts rays at the terrain of one chunk, or of all where the level does not choose one.
+/// Casts rays in one chunk, or in all where the level does not choose one.
 struct Probe<'a> {
     sight: &'a Sight<'a>,
     chunk: Option<u8>,
@@ -296,10 +295,17 @@ impl Probe<'_> {
 /// `meets_back` tells whether the first face in a direction is met from behind. One such face proves little, since
 /// walls and bridges often have one side only: it takes a ceiling with no floor, or a ceiling and three walls.
 fn is_enclosed(mut meets_back: impl FnMut(Vec3) -> Option<bool>) -> bool {
-    let sides = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y];
-    meets_back(Vec3::Z) == Some(true)
-        && (meets_back(Vec3::NEG_Z) != Some(false)
-            || sides.into_iter().filter(|&side| meets_back(side) == Some(true)).count() >= 3)
+    let (is_under_a_back, has_floor) = (meets_back(Vec3::Z) == Some(true), meets_back(Vec3::NEG_Z) == Some(false));
+    let mut backs_around = |lift: f32| {
+        let sides = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].into_iter();
+        sides.filter(|side| meets_back(side.with_z(lift)) == Some(true)).count()
+    };
+    if has_floor {
+        is_under_a_back && backs_around(0.0) >= 3
+    } else {
+        // Straight up may be the foot of something that is sunk into the ground.
+        is_under_a_back || backs_around(0.7) >= 2
+    }
 }
 
 /// A Fibonacci spiral over the sphere, turned at random.

@@ -109,9 +109,11 @@ fn waste_is_what_a_mask_shows_behind_walls() {
 fn buried_cells_are_left_out() {
     let mut level = walls::sound();
     level.collision[0].add_mesh(&Mesh::cuboid(vec3(59.0, 19.0, 11.0), vec3(65.0, 25.0, 17.0), 0), 0x1F);
-    let corners = [(70.0, 18.0), (80.0, 18.0), (80.0, 28.0), (70.0, 28.0)];
+    let corners = [(58.0, 6.0), (90.0, 6.0), (90.0, 38.0), (58.0, 38.0)];
     level.terrain.push(Fragment::new(Mesh::quad(corners.map(|(x, y)| vec3(x, y, 20.0)), 0)));
-    let (in_the_block, under_the_ground, in_the_open) = (ivec3(15, 5, 3), ivec3(18, 5, 3), ivec3(12, 5, 3));
+    let sunk_into_it = Mesh::cuboid(vec3(71.9, 19.9, 19.0), vec3(76.1, 24.1, 25.0), 0);
+    level.terrain.push(Fragment::new(sunk_into_it));
+    let (in_the_block, under_the_ground, in_the_open) = (ivec3(15, 5, 3), ivec3(18, 5, 3), ivec3(11, 5, 3));
     *cells(&mut level) = [in_the_block, under_the_ground, in_the_open].map(|cell| (cell, Mask::NONE)).into();
     let audit = audit(&level);
     assert_eq!(audit.rays.sampling.unwrap().buried_cells, 2);
@@ -122,13 +124,18 @@ fn buried_cells_are_left_out() {
 }
 
 #[test]
-fn the_terrain_of_another_chunk_neither_blocks_nor_counts() {
+fn another_chunk_neither_blocks_nor_counts() {
     let (mut level, planted) = walls::holed();
     let across =
         [(-5.0, -5.0), (5.0, -5.0), (5.0, 5.0), (-5.0, 5.0)].map(|(y, z)| Hall::Window.centre() + vec3(0.5, y, z));
     level.terrain.push(Fragment { chunk: 1, bit: Some(900), ..Fragment::new(Mesh::quad(across, 0)) });
     level.settings.chunk_planes = vec![(vec3(100.0, 0.0, 0.0), Vec3::X)];
-    assert_eq!(holes(&audit(&level)), set(planted));
+    assert_eq!(holes(&audit(&level)), set(planted.clone()));
+    // The game hides the ties of another chunk too, and the statues now are in one.
+    level.settings.chunk_planes[0].0.x = 27.0;
+    let is_statue_from_the_front = |&(cell, id): &([i32; 3], ObjectId)| cell[0] == 4 && id.kind == Kind::Tie;
+    assert!(set(planted).iter().any(is_statue_from_the_front));
+    assert!(!holes(&audit(&level)).iter().any(is_statue_from_the_front));
 }
 
 #[test]

@@ -14,7 +14,6 @@ use crate::analysis::audit::data::towards_the_load;
 use crate::analysis::bits::Cost;
 use crate::analysis::sight::Sampling;
 use crate::format::occlusion::{ALWAYS_VISIBLE, Cell, cell_bounds};
-use crate::level::Kind;
 
 /// Waste takes a search for every object that a cell shows, so only this many cells get one.
 const WASTE_CELLS: usize = 64;
@@ -51,8 +50,7 @@ impl Caster<'_> {
         let (mask, chunk) = (&self.grid.masks[cell.mask], self.level.chunk_at(cell_bounds(cell.at).centre()));
         let is_shown = |place: usize| {
             let object = &self.level.objects[place];
-            let is_loaded = object.triangles > 0
-                && (object.id.kind != Kind::Tfrag || chunk.is_none_or(|chunk| object.chunk == chunk));
+            let is_loaded = object.triangles > 0 && chunk.is_none_or(|chunk| object.chunk == chunk);
             is_loaded && self.bits[place] != ALWAYS_VISIBLE && mask.shows(self.bits[place])
         };
         let thorough = Sampling { aimed_rays: usize::MAX, ..self.sampling };
