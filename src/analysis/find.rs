@@ -84,8 +84,8 @@ impl Search<'_> {
             let count = self.table(&lumps, &lumps.gameplay(), kind, 0);
             own_mobys = if kind == Kind::Moby { count } else { own_mobys };
         }
-        for &mission in &lumps.missions {
-            let lumps = source.read_some_lumps(self.level, Some(mission), |id| id == LumpId::MissionInstances)?;
+        for lumps in source.read_missions(self.level, is_instances)? {
+            let lumps = lumps?;
             self.note(&lumps, &lumps.problems);
             self.table(&lumps, &lumps.mission_gameplay(), Kind::Moby, own_mobys);
         }

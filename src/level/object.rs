@@ -11,6 +11,7 @@ use strum::VariantArray;
 
 use super::lighting::LightSet;
 use super::mapping::Mapping;
+use crate::disc::ClassKind;
 use crate::format::bytes::Span;
 use crate::format::mesh::Bounds;
 use crate::format::record::Origin;
@@ -68,6 +69,16 @@ impl Kind {
 
     pub fn is_scenery(self) -> bool {
         self <= Kind::Moby
+    }
+}
+
+impl From<ClassKind> for Kind {
+    fn from(kind: ClassKind) -> Self {
+        match kind {
+            ClassKind::Tie => Self::Tie,
+            ClassKind::Shrub => Self::Shrub,
+            ClassKind::Moby => Self::Moby,
+        }
     }
 }
 

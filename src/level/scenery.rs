@@ -77,11 +77,7 @@ impl Level {
 }
 
 pub(super) fn add_loose_class(level: &mut Level, loader: &Loader, kind: ClassKind) -> Result<()> {
-    let kind = match kind {
-        ClassKind::Tie => Kind::Tie,
-        ClassKind::Shrub => Kind::Shrub,
-        ClassKind::Moby => Kind::Moby,
-    };
+    let kind = Kind::from(kind);
     let mut decoder = Decoder::new(loader.game, &loader.budget);
     let model = classes::decode(
         Model::new(kind, None, Arc::default()),

@@ -8,7 +8,6 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::disc::ClassKind;
 use crate::level::{Kind, Object};
 use crate::store::{self, Stored};
 use crate::{Game, Source};
@@ -36,16 +35,6 @@ impl From<String> for Name {
     fn from(text: String) -> Self {
         let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
         Self(words.collect::<Vec<_>>().join(" ").chars().take(MOST_NAME_LENGTH).collect())
-    }
-}
-
-impl From<ClassKind> for Kind {
-    fn from(kind: ClassKind) -> Self {
-        match kind {
-            ClassKind::Tie => Self::Tie,
-            ClassKind::Shrub => Self::Shrub,
-            ClassKind::Moby => Self::Moby,
-        }
     }
 }
 

@@ -8,8 +8,10 @@ use gltf::texture::WrappingMode;
 use proptest::prelude::*;
 use racview::export::Subject;
 use racview::export::gltf::{Options, Scene, axes};
+use racview::format::animation::JointKey;
 use racview::format::mesh::{Bounds, triangle_area};
 use racview::level::{Bangles, Kind, Object, ObjectId};
+use racview::pack::{self, Frame, Joint, Moby, MobyClass, Sequence};
 use racview::progress::Progress;
 use racview::view::Layer;
 use racview::{Game, Level, OutsideRule, Source};
@@ -17,6 +19,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::reader::{File, Triangle, extras};
+use super::validator::assert_valid;
 use super::{glb, options};
 use crate::analysis::seeded;
 use crate::common::{levels, list};
@@ -169,12 +172,48 @@ fn assert_posed(file: &File, level: &Level, object: &Object, skin: &[Affine3A], 
     }
 }
 
+/// Two arms of three joints: the middle one has a scale of its own and the last a turned bind pose. One sequence
+/// loops and one holds. If the arm `unfolds`, sequence 0 starts too small to serve as the rest pose.
+fn arms(game: Game, unfolds: bool) -> Level {
+    let turn = Quat::from_rotation_x(0.5);
+    let tip = Joint { parent: Some(1), bind: Affine3A::from_rotation_translation(turn, Vec3::Z * 2.0) };
+    let limb = |joint: u8| {
+        let foot = Vec3::Z * f32::from(joint);
+        pack::Mesh::cuboid(foot - 0.2, foot + Vec3::new(0.2, 0.3, 0.8), 0)
+            .with_vertices(|vertex| vertex.skin = pack::Vertex::rigid(joint))
+    };
+    let frame = |ticks, bend: f32, size: f32| {
+        let rotation = Quat::from_axis_angle(Vec3::new(1.0, 2.0, 3.0).normalize(), bend);
+        let plain = JointKey { rotation, translation: Vec3::Z, scale: Vec3::ONE, own_scale: Vec3::ONE };
+        let root = JointKey { translation: Vec3::Y * bend, scale: Vec3::new(1.0, 1.25, 1.5) * size, ..plain };
+        Frame { ticks, key: vec![root, JointKey { own_scale: Vec3::new(2.0, 1.5 + bend, 0.5), ..plain }, plain] }
+    };
+    let sequences = [
+        vec![frame(10, 0.2, if unfolds { 0.1 } else { 1.0 }), frame(20, 0.6, 1.0), frame(30, -0.1, 1.1)],
+        vec![frame(15, -0.5, 1.0), frame(0, -0.1, 0.8)],
+    ];
+    let class = MobyClass {
+        number: 7,
+        lods: vec![(0..3).map(limb).collect()],
+        joints: vec![Joint::at(None, Vec3::ZERO), Joint::at(Some(0), Vec3::Z), tip],
+        sequences: sequences.map(|frames| Sequence { frames, packed: false }).into(),
+        ..MobyClass::default()
+    };
+    let mobys = vec![Moby::new(7, Vec3::ONE), Moby { rotation: Vec3::ONE, scale: 2.0, ..Moby::new(7, Vec3::X * 9.0) }];
+    let textures = vec![pack::Texture::solid([255; 4])];
+    let level = pack::Level { textures, moby_classes: vec![class], mobys, ..Default::default() }.load(game).unwrap();
+    assert_eq!(level.models[0].rest_skin().is_empty(), unfolds);
+    level
+}
+
 #[test]
 fn skins_and_animations_move_as_the_viewer_does() {
     let demo = Source::demo().unwrap();
     let demo_levels: Vec<Level> = demo.levels().iter().map(|entry| demo.load(entry.number).unwrap()).collect();
+    let arms = [arms(Game::Rac1, false), arms(Game::Rac4, false), arms(Game::Rac4, true)];
+    assert_valid(&[0, 1, 2].map(|number| (format!("arms-{number}"), glb(&arms[number], &Options::default()))));
     let mut moved = 0;
-    for level in levels().iter().map(|(level, _)| level).chain(&demo_levels) {
+    for level in levels().iter().map(|(level, _)| level).chain(&demo_levels).chain(&arms) {
         for (place, model) in level.models.iter().enumerate() {
             let instances =
                 || level.of_kind(Kind::Moby).iter().filter(|moby| moby.model == Some(place) && moby.triangles > 0);
@@ -200,7 +239,7 @@ fn skins_and_animations_move_as_the_viewer_does() {
             }
         }
     }
-    assert!(moved > 5, "{moved}");
+    assert!(moved > 20, "{moved}");
 }
 
 #[test]
