@@ -296,15 +296,15 @@ impl Probe<'_> {
 /// walls and bridges often have one side only: it takes a ceiling with no floor, or a ceiling and three walls.
 fn is_enclosed(mut meets_back: impl FnMut(Vec3) -> Option<bool>) -> bool {
     let (is_under_a_back, has_floor) = (meets_back(Vec3::Z) == Some(true), meets_back(Vec3::NEG_Z) == Some(false));
-    let mut backs_around = |lift: f32| {
+    let mut around = |lift: f32, is_back: bool| {
         let sides = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].into_iter();
-        sides.filter(|side| meets_back(side.with_z(lift)) == Some(true)).count()
+        sides.filter(|side| meets_back(side.with_z(lift)) == Some(is_back)).count()
     };
+    // Straight up or down may be the foot of something that is sunk into the ground, so slanting rays have a say.
     if has_floor {
-        is_under_a_back && backs_around(0.0) >= 3
+        is_under_a_back && (around(0.0, true) >= 3 || around(-1.0, false) < 3)
     } else {
-        // Straight up may be the foot of something that is sunk into the ground.
-        is_under_a_back || backs_around(0.7) >= 2
+        is_under_a_back || around(0.7, true) >= 2
     }
 }
 

@@ -113,13 +113,20 @@ fn buried_cells_are_left_out() {
     level.terrain.push(Fragment::new(Mesh::quad(corners.map(|(x, y)| vec3(x, y, 20.0)), 0)));
     let sunk_into_it = Mesh::cuboid(vec3(71.9, 19.9, 19.0), vec3(76.1, 24.1, 25.0), 0);
     level.terrain.push(Fragment::new(sunk_into_it));
+    level.terrain.push(Fragment::new(Mesh::cuboid(vec3(79.9, 19.9, 5.0), vec3(84.1, 24.1, 7.0), 0)));
+    let (over_a_sunken_rock, under_a_bridge) = (ivec3(20, 5, 3), ivec3(20, 20, 3));
+    for height in [11.0, 20.0] {
+        level.terrain.push(Fragment::new(Mesh::quad(corners.map(|(x, y)| vec3(x + 8.0, y + 60.0, height)), 0)));
+    }
     let (in_the_block, under_the_ground, in_the_open) = (ivec3(15, 5, 3), ivec3(18, 5, 3), ivec3(11, 5, 3));
-    *cells(&mut level) = [in_the_block, under_the_ground, in_the_open].map(|cell| (cell, Mask::NONE)).into();
+    *cells(&mut level) = [in_the_block, under_the_ground, over_a_sunken_rock, under_a_bridge, in_the_open]
+        .map(|cell| (cell, Mask::NONE))
+        .into();
     let audit = audit(&level);
-    assert_eq!(audit.rays.sampling.unwrap().buried_cells, 2);
+    assert_eq!(audit.rays.sampling.unwrap().buried_cells, 3);
     assert_eq!(
         holes(&audit).into_iter().map(|(cell, _)| cell.into()).collect::<std::collections::HashSet<IVec3>>(),
-        [in_the_open].into()
+        [in_the_open, under_a_bridge].into()
     );
 }
 
