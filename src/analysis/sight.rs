@@ -302,7 +302,7 @@ fn is_enclosed(mut meets_back: impl FnMut(Vec3) -> Option<bool>) -> bool {
     };
     // Straight up or down may be the foot of something that is sunk into the ground, so slanting rays have a say.
     if has_floor {
-        is_under_a_back && (around(0.0, true) >= 3 || around(-1.0, false) < 3)
+        is_under_a_back && (around(0.0, true) >= 3 || around(-1.0, false) < 4)
     } else {
         is_under_a_back || around(0.7, true) >= 2
     }

@@ -41,6 +41,7 @@ pub struct Options {
 /// A finished scene, and what went into it.
 pub struct Scene {
     document: Document,
+    /// A shell of the sky and a chunk's collision count as one each.
     pub objects: usize,
     /// What was left out because it is damaged, one line each.
     pub warnings: Vec<String>,
@@ -50,10 +51,10 @@ impl Scene {
     /// Fails when there is nothing to export, past a limit, or when cancelled.
     pub fn new(level: &Level, options: &Options, names: &ClassNames, progress: &Progress) -> Result<Self> {
         let mut exporter = Exporter::new(level, options, names);
-        let objects = match options.choice.subject {
-            Subject::Class(model) => exporter.add_class(model).map(|()| 1)?,
+        match options.choice.subject {
+            Subject::Class(model) => exporter.add_class(model)?,
             _ => exporter.add_objects(progress)?,
-        };
+        }
         if options.choice.takes(Layer::Sky) {
             exporter.add_sky()?;
         }
@@ -62,7 +63,7 @@ impl Scene {
                 exporter.add_collision(kind)?;
             }
         }
-        exporter.finish(objects)
+        exporter.finish()
     }
 
     pub fn write_glb(self, out: &mut dyn Write) -> Result<()> {
@@ -114,7 +115,7 @@ impl<'a> Exporter<'a> {
         }
     }
 
-    fn add_objects(&mut self, progress: &Progress) -> Result<usize> {
+    fn add_objects(&mut self, progress: &Progress) -> Result<()> {
         let mut objects = self.choice.objects(self.level);
         objects.retain(|object| is_placed(object));
         progress.begin("Exporting", objects.len() as u64);
@@ -122,7 +123,7 @@ impl<'a> Exporter<'a> {
             self.add_object(object, self.choice.layers.has(Layer::Lighting))?;
             progress.advance(1)?;
         }
-        Ok(objects.len())
+        Ok(())
     }
 
     fn add_class(&mut self, model: usize) -> Result<()> {
@@ -222,7 +223,7 @@ impl<'a> Exporter<'a> {
         words.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
-    fn finish(mut self, objects: usize) -> Result<Scene> {
+    fn finish(mut self) -> Result<Scene> {
         ensure!(!self.groups.is_empty(), "there is nothing to export: the level has nothing of what was chosen");
         for (&model, armature) in &self.armatures {
             let name = self.model_name(model);
@@ -232,6 +233,7 @@ impl<'a> Exporter<'a> {
         top.sort();
         self.document.root.scene = Some(self.document.add(json!({ "name": self.level.name(), "nodes": top }))?);
         self.warnings.extend(self.level.ready_collision().into_iter().flat_map(|collision| collision.problems.clone()));
+        let objects = self.document.root.nodes.iter().filter(|node| node.extras.is_some()).count();
         Ok(Scene { document: self.document, objects, warnings: self.warnings })
     }
 }
