@@ -52,7 +52,7 @@ struct Instance {
 }
 
 struct Fragment {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     // Texture coordinates, and depth along the view axis.
     @location(0) uv_depth: vec3f,
     @location(1) colour: vec4f,
@@ -77,17 +77,21 @@ fn stored_colour(packed: u32) -> vec3f {
     return unpack4x8unorm(packed).rgb * (255.0 / 128.0);
 }
 
+// A light that shows shape from any side, for surfaces without their own colours.
+fn facing(normal: vec3f) -> f32 {
+    return 0.4 + 0.6 * abs(dot(normal, unit(vec3f(0.3, -0.4, 0.8) - 0.6 * frame.forward)));
+}
+
 fn finish(vertex: Vertex, instance: Instance, world: vec3f, normal: vec3f, lit: vec3f) -> Fragment {
     var colour = select(vec3f(1.0), lit, (frame.switches & LIT) != 0u);
     var tint = instance.tint;
-    let facing = 0.4 + 0.6 * abs(dot(normal, unit(vec3f(0.3, -0.4, 0.8) - 0.6 * frame.forward)));
     if frame.shading == NORMALS {
         colour = normal * 0.5 + 0.5;
     } else if frame.shading > NORMALS {
-        colour = tint.rgb * facing;
+        colour = tint.rgb * facing(normal);
         tint.a = 0.0;
     } else if frame.shading == WIREFRAME {
-        colour = vec3f(0.16 * facing);
+        colour = vec3f(0.16 * facing(normal));
     }
     var out: Fragment;
     out.clip = frame.clip_from_world * vec4f(world, 1.0);
@@ -111,8 +115,8 @@ fn scenery(vertex: Vertex, instance: Instance) -> Fragment {
 
 // One directional light. A face turned away from it gains a share too.
 fn light(normal: vec3f, colour: vec4f, direction: vec4f) -> vec3f {
-    let facing = -dot(normal, direction.xyz);
-    return floor(128.0 * colour.rgb * max(facing, facing * colour.a));
+    let share = -dot(normal, direction.xyz);
+    return floor(128.0 * colour.rgb * max(share, share * colour.a));
 }
 
 fn skinned(vertex: Vertex, skin: Skin, instance: Instance) -> array<vec3f, 2> {
@@ -177,7 +181,7 @@ fn sky(vertex: Vertex, instance: Instance) -> Fragment {
 fn tinted(vertex: Vertex, instance: Instance, world: vec3f, normal: vec3f) -> Fragment {
     var out = finish(vertex, instance, world, normal, vec3f(1.0));
     out.clip = pulled(out.clip);
-    out.colour = vec4f(instance.tint.rgb * (0.6 + 0.4 * abs(dot(normal, unit(vec3f(0.3, -0.4, 0.8) - frame.forward)))), instance.tint.a);
+    out.colour = vec4f(instance.tint.rgb * facing(normal), instance.tint.a);
     return out;
 }
 
@@ -197,13 +201,18 @@ fn texel(in: Fragment) -> vec4f {
     return vec4f(sampled.rgb, select(sampled.a, 1.0, (in.material & IGNORES_ALPHA) != 0u));
 }
 
+// A tint that keeps the light and dark of what it covers.
+fn dyed(colour: vec3f, tint: vec3f) -> vec3f {
+    return min(tint * (0.55 + 0.9 * dot(colour, vec3f(0.3, 0.59, 0.11))), vec3f(1.0));
+}
+
 fn shade(in: Fragment) -> vec4f {
     let sampled = texel(in);
     let is_textured = frame.shading == GAME || frame.shading == UNLIT;
     let plain = select(1.0, 128.0 / 255.0, frame.shading == LIGHTING_ONLY);
     let lit = min(select(vec3f(plain), sampled.rgb, is_textured) * in.colour.rgb, vec3f(1.0));
     let kept = max(min(frame.fog.x + frame.fog.y * in.uv_depth.z, frame.fog.w), frame.fog.z);
-    return vec4f(mix(mix(frame.fog_colour.rgb, lit, kept), in.tint.rgb, in.tint.a), min(sampled.a * in.colour.a, 1.0));
+    return vec4f(mix(mix(frame.fog_colour.rgb, lit, kept), dyed(lit, in.tint.rgb), in.tint.a), min(sampled.a * in.colour.a, 1.0));
 }
 
 fn blended(colour: vec4f, material: u32) -> vec4f {
@@ -240,7 +249,16 @@ fn sky_shell(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn ghost(in: Fragment) -> @location(0) vec4f {
-    return premultiplied(in.colour.rgb, in.colour.a * min(2.0 * texel(in).a, 1.0));
+    let sampled = texel(in);
+    return premultiplied(dyed(sampled.rgb, in.colour.rgb), in.colour.a * min(2.0 * sampled.a, 1.0));
+}
+
+@fragment
+fn ghost_depth(in: Fragment) -> @location(0) vec4f {
+    if texel(in).a < 0.25 {
+        discard;
+    }
+    return vec4f(0.0);
 }
 
 @fragment

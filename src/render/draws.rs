@@ -44,7 +44,7 @@ impl Draws {
                 let passes: &[Pass] = match (run[0].treatment, part.cover) {
                     _ if mesh.order.1 == Stage::Sky => &[Pass::Sky],
                     (Treatment::Wire, _) => &[Pass::Wire],
-                    (Treatment::Ghost, _) => &[Pass::Ghost],
+                    (Treatment::Ghost, _) => &[Pass::GhostDepth, Pass::Ghost],
                     (Treatment::XRay, _) => &[Pass::XRay],
                     _ if !view.layers.has(Layer::Transparency) => &[Pass::Opaque],
                     (_, Cover::Layered) => &[Pass::Faint],

@@ -107,21 +107,24 @@ impl<'a> Collector<'a> {
         marked.dedup_by_key(|&mut (place, _)| place);
         for &place in if look == Culled::Alone { &shown.culled } else { &shown.drawn } {
             let mark = marked.binary_search_by_key(&(place as usize), |&(place, _)| place);
-            self.add(&level.objects[place as usize], mark.map_or([0; 4], |at| colours::with_alpha(marked[at].1, 70)));
+            self.add(&level.objects[place as usize], mark.map_or([0; 4], |at| colours::with_alpha(marked[at].1, 130)));
         }
-        let ghost = match look {
-            Culled::Ghosted => Some((Treatment::Ghost, 140)),
-            Culled::XRay => Some((Treatment::XRay, 56)),
-            Culled::Hidden | Culled::Alone => None,
-        };
-        if let Some((treatment, alpha)) = ghost {
-            for &place in &shown.culled {
-                self.add_tinted(&level.objects[place as usize], treatment, colours::with_alpha(colours::CULLED, alpha));
+        if matches!(look, Culled::Ghosted | Culled::XRay) {
+            let unmarked = |place: &&u32| marked.binary_search_by_key(&(**place as usize), |&(own, _)| own).is_err();
+            for object in shown.culled.iter().filter(unmarked).map(|&place| &level.objects[place as usize]) {
+                self.add_tinted(object, Treatment::Ghost, colours::with_alpha(colours::CULLED, 200));
+                if look == Culled::XRay {
+                    self.add_tinted(object, Treatment::XRay, colours::with_alpha(colours::CULLED, 40));
+                }
             }
         }
-        // Marked objects show through walls, even culled ones: finding them is the point.
+        // Marked objects show through walls, and as ghosts when they are not drawn: finding them is the point.
         for (place, colour) in marked.into_iter().filter(|&(place, _)| shown.passes(place)) {
-            self.add_tinted(&level.objects[place], Treatment::XRay, colours::with_alpha(colour, 44));
+            let object = &level.objects[place];
+            self.add_tinted(object, Treatment::XRay, colours::with_alpha(colour, 56));
+            if shown.is_culled(object) != (look == Culled::Alone) {
+                self.add_tinted(object, Treatment::Ghost, colours::with_alpha(colour, 150));
+            }
         }
     }
 

@@ -24,8 +24,11 @@ pub(super) enum Pass {
     /// The rest of them, and whatever is added or reflects.
     Faint,
     Wire,
-    Ghost,
+    /// What the world hides of a ghost or a marked object.
     XRay,
+    /// Lets only the nearest surface of the ghosts blend, which keeps their shapes legible.
+    GhostDepth,
+    Ghost,
     Collision,
     Cells,
     CellsThroughWalls,
@@ -112,7 +115,8 @@ impl Pipelines {
             Pass::Faint => ("faint", GreaterEqual, false),
             Pass::Wire => ("wire", GreaterEqual, false),
             Pass::Ghost => ("ghost", GreaterEqual, false),
-            Pass::XRay => ("ghost", Always, false),
+            Pass::XRay => ("ghost", Less, false),
+            Pass::GhostDepth => ("ghost_depth", GreaterEqual, true),
             Pass::Collision => ("face_colour", GreaterEqual, true),
             Pass::Cells => ("face_colour", GreaterEqual, false),
             Pass::CellsThroughWalls => ("face_colour", Always, false),

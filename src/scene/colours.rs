@@ -8,7 +8,7 @@ pub type Rgb = [u8; 3];
 
 pub const SELECTION: Rgb = [255, 170, 40];
 pub const HOVER: Rgb = [90, 220, 255];
-pub const CULLED: Rgb = [255, 72, 110];
+pub const CULLED: Rgb = [132, 140, 255];
 pub const DRAWN: Rgb = [96, 210, 140];
 pub const CELL: Rgb = [120, 235, 255];
 pub const COLLISION_BACK: Rgb = [120, 30, 40];

@@ -12,6 +12,8 @@ use crate::format::mesh::Bounds;
 use crate::level::{Kind, Object, Shape};
 use crate::view::Layer;
 
+const MOST_BRACKETS: usize = 200;
+
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Line {
@@ -64,6 +66,18 @@ impl<'a> Pen<'a> {
     pub fn bounds(&mut self, bounds: Bounds) {
         if !bounds.is_empty() {
             self.cuboid(Affine3A::from_translation(bounds.centre()) * Affine3A::from_scale(bounds.size() / 2.0));
+        }
+    }
+
+    /// The corners of the box around an object's model.
+    fn brackets(&mut self, level: &Level, object: &Object) {
+        let Some(bounds) = level.mesh_model(object).map(|model| model.bounds) else { return };
+        let mut edges = Vec::new();
+        Pen::new(&mut edges, self.colour).bounds(bounds);
+        for [from, to] in edges.iter().map(|edge| [edge.from, edge.to].map(|end| object.matrix.transform_point3(end))) {
+            let reach = ((to - from) * 0.25).clamp_length_max(object.bounds.radius() * 0.15);
+            self.line(from, from + reach);
+            self.line(to, to - reach);
         }
     }
 
@@ -168,7 +182,13 @@ impl Scene<'_> {
         for object in self.selected().map(|place| &self.level.objects[place]) {
             if object.shape != Shape::Mesh {
                 Pen::bold(&mut lines, colours::SELECTION).object(self.level, object);
-            } else if shows_skeletons && !self.shown.is_culled(object) {
+                continue;
+            }
+            // The tint alone is lost in a level of the same colour.
+            if self.view.selection.len() <= MOST_BRACKETS {
+                Pen { behind: 0.8, ..Pen::new(&mut lines, colours::WHITE) }.brackets(self.level, object);
+            }
+            if shows_skeletons && !self.shown.is_culled(object) {
                 self.skeleton(object, &mut lines);
             }
         }
