@@ -1,7 +1,7 @@
 //! What is really in sight from a cell, estimated with rays. The audit and the baker both ask this.
 //!
-//! Solid texels of terrain, ties and shrubs block a ray. Mobys move, so they are seen but block nothing. Only the cell's
-//! own chunk exists, as in the game, and nothing blocks from beyond its draw distance.
+//! Solid texels of terrain, ties and shrubs block a ray. Mobys move, so they are seen but block nothing. Only what the
+//! cell's own chunk draws exists, and nothing blocks from beyond its draw distance.
 
 use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
@@ -73,7 +73,7 @@ struct Target {
     centre: Vec3,
     radius: f32,
     reach: f32,
-    chunk: u8,
+    chunk: Option<u8>,
     blocks: bool,
 }
 
@@ -92,7 +92,7 @@ impl<'a> Sight<'a> {
                 centre: object.bounds.centre(),
                 radius: object.bounds.radius(),
                 reach: FAR_PLANE.min(object.draw_distance).max(0.0),
-                chunk: object.chunk,
+                chunk: level.chunk_needed_for(object),
                 blocks: object.id.kind != Kind::Moby,
             })
         });
@@ -232,7 +232,7 @@ impl<'a> Sight<'a> {
 
 impl Target {
     fn is_in(&self, chunk: Option<u8>) -> bool {
-        chunk.is_none_or(|chunk| chunk == self.chunk)
+        chunk.zip(self.chunk).is_none_or(|(held, needed)| held == needed)
     }
 
     fn reaches(&self, eye: Vec3) -> bool {

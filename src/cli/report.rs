@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::Result;
-use comfy_table::{CellAlignment, Table};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::export::table::aligned;
 use crate::progress::Progress;
 
 pub fn print(text: impl Display) -> Result<()> {
@@ -38,13 +38,7 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
     let numeric: Vec<bool> = (0..N)
         .map(|column| rows.iter().all(|row| row[column].is_empty() || row[column].parse::<f64>().is_ok()))
         .collect();
-    let mut table = Table::new();
-    table.load_preset(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
-    for (column, is_numeric) in table.column_iter_mut().zip(numeric) {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if is_numeric { CellAlignment::Right } else { CellAlignment::Left });
-    }
-    table.trim_fmt()
+    aligned(header, rows, numeric)
 }
 
 /// Runs a job, with a bar on a terminal once the job has proved slow.

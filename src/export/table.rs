@@ -1,7 +1,7 @@
 //! One table in every form that racview writes. Text stays text in each: no live formula, no markup.
 
 use anyhow::Result;
-use comfy_table::CellAlignment;
+use comfy_table::{CellAlignment, Row};
 use serde_json::Value;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,6 +10,21 @@ pub struct Table {
     pub columns: Vec<&'static str>,
     /// Numbers, text, and null for an empty cell.
     pub rows: Vec<Vec<Value>>,
+}
+
+/// Plain columns, with the numeric ones set to the right.
+pub fn aligned(
+    header: impl Into<Row>,
+    rows: impl IntoIterator<Item: Into<Row>>,
+    numeric: impl IntoIterator<Item = bool>,
+) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_preset(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
+    for (column, is_numeric) in table.column_iter_mut().zip(numeric) {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if is_numeric { CellAlignment::Right } else { CellAlignment::Left });
+    }
+    table.trim_fmt()
 }
 
 impl Table {
@@ -29,13 +44,7 @@ impl Table {
 
     /// Aligned columns for a terminal.
     pub fn text(&self) -> String {
-        let mut table = comfy_table::Table::new();
-        table.load_preset(comfy_table::presets::NOTHING).set_header(self.titles()).add_rows(self.cells(one_line));
-        for (column, is_numeric) in table.column_iter_mut().zip(self.numeric()) {
-            column.set_padding((0, 2));
-            column.set_cell_alignment(if is_numeric { CellAlignment::Right } else { CellAlignment::Left });
-        }
-        table.trim_fmt() + "\n"
+        aligned(self.titles(), self.cells(one_line), self.numeric()) + "\n"
     }
 
     /// An object for each row.

@@ -172,6 +172,13 @@ impl Level {
         (!self.settings.chunk_planes.is_empty() && !is_battledome && self.chunks.contains(&chunk)).then_some(chunk)
     }
 
+    /// The chunk that must be held for the game to draw an object, unless any will do. Only RAC2 is known to drop the
+    /// ties, shrubs and mobys of other chunks, and it keeps Ratchet.
+    pub fn chunk_needed_for(&self, object: &Object) -> Option<u8> {
+        let is_dropped = self.game() == Game::Rac2 && object.id.kind.is_scenery() && !object.is_ratchet();
+        (object.id.kind == Kind::Tfrag || is_dropped).then_some(object.chunk)
+    }
+
     /// The box around the terrain, or around all scenery where there is no terrain. It is never empty.
     pub fn bounds(&self) -> Bounds {
         let around =

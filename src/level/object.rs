@@ -235,6 +235,10 @@ impl Object {
         if in_world_space && !self.bounds.is_empty() { self.bounds.centre() } else { self.matrix.translation.into() }
     }
 
+    pub fn is_ratchet(&self) -> bool {
+        self.id.kind == Kind::Moby && self.class == Some(super::classes::RATCHET)
+    }
+
     /// Its bit in the occlusion masks.
     pub fn bit(&self) -> u16 {
         self.mapping.bit()

@@ -46,7 +46,7 @@ impl<'a> Annotator<'a> {
             let model = class.find(scene.level).map(|model| &scene.level.models[model]);
             let kind = class.kind.or(model.map(|model| model.kind)).unwrap_or(Kind::Moby);
             let objects = scene.level.of_kind(kind).iter().filter(|object| object.class == Some(class.class));
-            let (colour, size) = (colours::distinct(number), self.size);
+            let (colour, size) = (colours::of_mark(number), self.size);
             for point in objects.clone().filter_map(|object| scene.view.camera.project(object.position(), size)) {
                 self.dot(point, self.em * 0.42, [0; 3]);
                 self.dot(point, self.em * 0.3, colour);
@@ -81,18 +81,18 @@ impl<'a> Annotator<'a> {
         let distance = |object: &Object| object.bounds.centre().distance(camera.eye);
         objects.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         for object in objects {
-            let point = camera.project(object.bounds.centre(), self.size);
-            let Some(point) = point.filter(|point| point.cmpge(Vec2::ZERO).all() && point.cmplt(self.size).all())
-            else {
-                continue;
-            };
+            let in_frame =
+                |at| camera.project(at, self.size).filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmplt(self.size).all());
+            let Some(middle) = in_frame(object.bounds.centre()) else { continue };
+            // On top, where it does not cover what it names.
+            let point = in_frame(object.bounds.centre().with_z(object.bounds.max.z)).unwrap_or(middle);
             let text = label_of(object, level.game(), names);
             let extent = self.extent(&text);
             let corner =
                 (point - Vec2::new(extent.x / 2.0, extent.y + self.em / 2.0)).min(self.size - extent).max(Vec2::ZERO);
             let overlaps = |[low, high]: &[Vec2; 2]| corner.cmplt(*high).all() && (corner + extent).cmpgt(*low).all();
             let is_in_sight = || {
-                let ray = camera.ray(point, self.size);
+                let ray = camera.ray(middle, self.size);
                 let own = (object.bounds.centre() - ray.origin).length() - object.bounds.radius().min(1.0);
                 scene.pick_surface(ray).is_none_or(|hit| hit.id == object.id || hit.distance > own)
             };

@@ -52,6 +52,11 @@ pub fn distinct(number: usize) -> Rgb {
     bytes(Vec3::ONE.lerp(pure, 0.62) * (245.0 - 30.0 * (number % 3) as f32))
 }
 
+/// Starting with cyan, which few levels are full of.
+pub fn of_mark(number: usize) -> Rgb {
+    distinct(number + 4)
+}
+
 pub fn of_chunk(chunk: u8) -> Rgb {
     distinct(usize::from(chunk) + 1)
 }

@@ -9,6 +9,7 @@ use super::outlines::{Line, Pen};
 use super::surfaces::{FaceVertex, push_face};
 use super::{Scene, colours};
 use crate::analysis::bits::Cost;
+use crate::format::mesh::Bounds;
 use crate::format::occlusion::{Cell, Grid, cell_bounds, cell_of};
 use crate::view::{GridView, Layer};
 
@@ -34,6 +35,10 @@ pub fn cost_range(grid: &Grid, costs: &[Cost], measure: impl Fn(Cost) -> usize) 
 
 pub fn share_of(range: &RangeInclusive<usize>, value: usize) -> f32 {
     (value - range.start()) as f32 / (range.end() - range.start()).max(1) as f32
+}
+
+pub fn extent(grid: &Grid) -> Bounds {
+    grid.cells.iter().fold(Bounds::EMPTY, |all, cell| all.union(cell_bounds(cell.at)))
 }
 
 /// The cells at one height.

@@ -15,7 +15,6 @@ use crate::{Level, limits};
 const OVERVIEW: Vec3 = Vec3::new(0.35, 0.72, -0.6);
 /// Mobys face +X.
 const PORTRAIT: Vec3 = Vec3::new(-0.75, 0.55, -0.36);
-const RATCHET: i32 = 0;
 
 /// Where a level opens: behind Ratchet, or else in the cell that sees the most, or else above it all.
 pub fn start(level: &Level, lens: Camera, aspect: f32) -> Camera {
@@ -28,7 +27,7 @@ pub fn start(level: &Level, lens: Camera, aspect: f32) -> Camera {
 }
 
 fn behind_ratchet(level: &Level) -> Option<(Vec3, Vec3)> {
-    let ratchet = level.of_kind(Kind::Moby).iter().find(|moby| moby.class == Some(RATCHET))?;
+    let ratchet = level.of_kind(Kind::Moby).iter().find(|moby| moby.is_ratchet())?;
     let (feet, facing) = (ratchet.position(), Vec3::from(ratchet.matrix.x_axis).with_z(0.0).try_normalize()?);
     let is_in_the_level =
         Bounds::around(feet, Vec3::ZERO).union(level.bounds()).radius() < level.bounds().radius() + 8.0;
@@ -69,7 +68,11 @@ pub fn portrait(level: &Level, model: usize, lens: Camera, aspect: f32) -> Camer
 
 /// Straight down with +Y up. The eye is the near plane, so its height is the cut.
 pub fn map(level: &Level, cut: Option<f32>, aspect: f32) -> Camera {
-    let bounds = level.bounds();
+    map_of(level, level.bounds(), cut, aspect)
+}
+
+/// A map of one part of the level.
+pub fn map_of(level: &Level, bounds: Bounds, cut: Option<f32>, aspect: f32) -> Camera {
     let top = level.scenery().iter().fold(bounds.max.z, |top, object| top.max(object.bounds.max.z));
     let eye = bounds.centre().with_z(cut.unwrap_or(top.min(bounds.max.z + 1024.0) + 1.0).min(limits::COORDINATE));
     let height = (1.04 * bounds.size().y.max(bounds.size().x / aspect)).clamp(1.0, limits::COORDINATE);

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::Level;
 use crate::analysis::bits::Cost;
 use crate::format::occlusion::Mask;
 use crate::level::visibility::{ActiveMask, MaskSource};
 use crate::level::{Kind, Object, ObjectId, Shape};
 use crate::view::{Chunk, Culled, Layers, View};
-use crate::{Game, Level};
 
 /// Of the objects of one kind that the layers and filters let through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,24 +21,29 @@ pub struct Tally {
 #[derive(PartialEq)]
 struct Filter {
     layers: Layers,
-    terrain_chunk: Option<u8>,
-    instance_chunk: Option<u8>,
+    chunk: Option<u8>,
+    /// The chunk was asked for by number, so the instances in others go too, whatever the game does.
+    is_alone: bool,
     mission: Option<i32>,
     hidden: BTreeSet<ObjectId>,
     isolated: BTreeSet<ObjectId>,
 }
 
 impl Filter {
-    fn passes(&self, object: &Object) -> bool {
+    fn passes(&self, level: &Level, object: &Object) -> bool {
         if object.shape == Shape::Broken || self.hidden.contains(&object.id) {
             return false;
         }
         if !self.isolated.is_empty() {
             return self.isolated.contains(&object.id);
         }
-        let chunk = if object.id.kind == Kind::Tfrag { self.terrain_chunk } else { self.instance_chunk };
+        let needed = if self.is_alone && object.id.kind.is_scenery() {
+            Some(object.chunk)
+        } else {
+            level.chunk_needed_for(object)
+        };
         self.layers.shows(object)
-            && chunk.is_none_or(|chunk| chunk == object.chunk || !object.id.kind.is_scenery())
+            && self.chunk.zip(needed).is_none_or(|(held, needed)| held == needed)
             && self.mission.zip(object.mission).is_none_or(|(wanted, own)| wanted == own)
     }
 }
@@ -99,18 +104,17 @@ impl Shown {
     }
 
     fn update_filter(&mut self, level: &Level, view: &View) -> bool {
-        let terrain_chunk = match view.chunk {
+        let chunk = match view.chunk {
             // A map's eye stands nowhere that the game's camera would.
             Chunk::Follow if view.camera.ortho.is_some() && view.occlusion.frozen_at.is_none() => None,
             Chunk::Follow => level.chunk_at(view.standpoint()),
             Chunk::All => None,
             Chunk::Only(chunk) => Some(chunk),
         };
-        // Only RAC2 is known to drop the instances of other chunks.
-        let instance_chunk = terrain_chunk.filter(|_| view.chunk != Chunk::Follow || level.game() == Game::Rac2);
-        let plain = (view.layers, terrain_chunk, instance_chunk, view.mission_filter);
+        let is_alone = matches!(view.chunk, Chunk::Only(_));
+        let plain = (view.layers, chunk, is_alone, view.mission_filter);
         let is_same = |old: &Filter| {
-            (old.layers, old.terrain_chunk, old.instance_chunk, old.mission) == plain
+            (old.layers, old.chunk, old.is_alone, old.mission) == plain
                 && (&old.hidden, &old.isolated) == (&view.hidden, &view.isolated)
         };
         if self.filter.as_ref().is_some_and(is_same) {
@@ -118,8 +122,8 @@ impl Shown {
         }
         let (layers, mission, hidden, isolated) =
             (view.layers, view.mission_filter, view.hidden.clone(), view.isolated.clone());
-        let filter = Filter { layers, terrain_chunk, instance_chunk, mission, hidden, isolated };
-        self.passes = level.objects.iter().map(|object| filter.passes(object)).collect();
+        let filter = Filter { layers, chunk, is_alone, mission, hidden, isolated };
+        self.passes = level.objects.iter().map(|object| filter.passes(level, object)).collect();
         self.entries = Kind::SCENERY.map(|kind| {
             let places = level.range_of(kind).filter(|&place| self.passes[place]);
             let entry = |place: usize| {
@@ -160,7 +164,7 @@ impl Shown {
 
     /// The chunk whose terrain and collision are shown, unless all are.
     pub fn chunk(&self) -> Option<u8> {
-        self.filter.as_ref()?.terrain_chunk
+        self.filter.as_ref()?.chunk
     }
 
     /// Whether the layers and filters let an object through.

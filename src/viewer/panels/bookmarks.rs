@@ -44,9 +44,7 @@ impl Bookmarks {
             }
             for (saved, is_own) in here {
                 ui.horizontal(|ui| {
-                    let can_be_drawn = saved.view.mission.is_none_or(|own| Some(own) == session.view.mission);
-                    let picture =
-                        |ui: &Ui| can_be_drawn.then(|| pictures.view(ui, session, &saved.view, [192, 108]))?;
+                    let picture = |ui: &Ui| pictures.view(ui, session, &saved.view, [192, 108]);
                     if pictures::tile(ui, vec2(96.0, 54.0), &format!("Picture of {}", saved.name), picture).clicked() {
                         go(session, saved);
                     }

@@ -170,7 +170,8 @@ impl Session {
     /// Starts a frame: takes in finished work and runs the clocks.
     pub fn advance(&mut self, seconds: f32) {
         let viewport = &mut self.viewport;
-        if viewport.was_painted {
+        // A level's first frame compiles shaders, and tells nothing of the rest.
+        if viewport.was_painted && self.stage.as_ref().is_some_and(|stage| stage.flight.len() > 1) {
             let latest = viewport.started.elapsed();
             // An earlier frame far slower than this one was compiling shaders.
             let earlier = viewport.frame_time.filter(|&earlier| earlier < 2 * latest);

@@ -72,7 +72,7 @@ fn a_maps_json_puts_a_marked_moby_on_its_dot() {
     let number = |value: &Value| value.as_f64().unwrap() as f32;
     let offset = moby.position().truncate() - Vec2::new(number(&map["top_left"][0]), number(&map["top_left"][1]));
     let pixel = offset * Vec2::new(1.0, -1.0) / number(&map["units_per_pixel"]);
-    assert_eq!(image.get_pixel(pixel.x as u32, pixel.y as u32).0[..3], racview::scene::colours::distinct(0));
+    assert_eq!(image.get_pixel(pixel.x as u32, pixel.y as u32).0[..3], racview::scene::colours::of_mark(0));
     let cut = shoot(&folder, "rac1.iso -l 1 --map --cut -5 --size 64x64 --transparent", "cut.png");
     assert_eq!(cut.get_pixel(40, 20)[3], 0, "everything is above the cut");
 }

@@ -84,11 +84,12 @@ impl MapPanel {
         widgets::facts(ui, "map", |ui| widgets::choose(ui, "Colour by", &mut self.measure));
         height_slider(ui, session);
         let ground = self.ground.get_or_insert_with(|| {
-            let mut view = View { camera: place::map(&loaded.level, None, 1.0), chunk: Chunk::All, ..View::default() };
+            let camera = place::map_of(&loaded.level, grid::extent(&occlusion.grid), None, 1.0);
+            let mut view = View { camera, chunk: Chunk::All, ..View::default() };
             view.occlusion.mode = Switch::Off;
             view.without_overlays()
         });
-        let (picture, frame) = (pictures.view(ui, session, ground, [512; 2]), ground.camera);
+        let (picture, frame) = (pictures.view(ui, session, ground, [768; 2]), ground.camera);
         let Some(scene) = session.scene() else { return };
         let key = (
             scene.slice_layer(),
@@ -120,7 +121,7 @@ impl MapPanel {
             };
             if let Some(picture) = picture {
                 plot.image(
-                    image(picture, frame.eye, Vec2::splat(frame.ortho.unwrap_or(1.0))).tint(Color32::from_gray(120)),
+                    image(picture, frame.eye, Vec2::splat(frame.ortho.unwrap_or(1.0))).tint(Color32::from_gray(150)),
                 );
             }
             plot.image(image(sheet.texture.id(), sheet.bounds.centre(), sheet.bounds.size().truncate()));
@@ -206,7 +207,7 @@ impl Sheet {
         let (layer, measure, bits) = &key;
         let costs = scene.lookups.mask_costs(scene.level);
         let range = grid::cost_range(grid, costs, |cost| measure.of(cost));
-        let bounds = grid.cells.iter().fold(Bounds::EMPTY, |all, cell| all.union(cell_bounds(cell.at)));
+        let bounds = grid::extent(grid);
         let texel = CELL_SIZE.max(bounds.size().max_element() / MOST_TEXELS);
         let size = (bounds.size().truncate() / texel).ceil().as_uvec2();
         let mut image = ColorImage::filled([size.x as usize, size.y as usize], Color32::TRANSPARENT);

@@ -114,8 +114,15 @@ fn controls(ui: &mut Ui, session: &mut Session) {
 fn plot(ui: &mut Ui, stage: &Stage) {
     let now = stage.flight.back().map_or(0.0, |sample| sample.seconds);
     let plot = Plot::new("flight").height(84.0).include_x(-Stage::FLIGHT_SECONDS).include_x(0.0).include_y(0.0);
-    let plot =
-        plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show_axes([false, true]);
+    let plot = plot
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .show_axes([false, true])
+        .show_grid([false, true])
+        .width(ui.available_width() - 6.0)
+        .set_margin_fraction(egui::vec2(0.0, 0.1));
     let plot = plot.y_axis_formatter(|mark, _| {
         if mark.value < 1000.0 { mark.value.to_string() } else { format!("{}k", mark.value / 1000.0) }
     });
@@ -123,7 +130,12 @@ fn plot(ui: &mut Ui, stage: &Stage) {
         for (name, colour, is_drawn) in [("Drawn", colours::DRAWN, true), ("Culled", colours::CULLED, false)] {
             let points =
                 stage.flight.iter().map(|at| [at.seconds - now, if is_drawn { at.drawn } else { at.culled } as f64]);
-            plot.line(Line::new(name, points.collect::<Vec<_>>()).color(theme::colour(colour)).fill(0.0_f32));
+            let from_the_edge = points.clone().take(1).map(|[_, triangles]| [-Stage::FLIGHT_SECONDS, triangles]);
+            plot.line(
+                Line::new(name, from_the_edge.chain(points).collect::<Vec<_>>())
+                    .color(theme::colour(colour))
+                    .fill(0.0_f32),
+            );
         }
     });
 }
