@@ -1,11 +1,14 @@
 //! Good places for the camera.
 
+use std::f32::consts::FRAC_PI_4;
+
 use anyhow::{Context, Result, ensure};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::surfaces;
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::{Cell, cell_bounds};
+use crate::level::ray::{Ray, RayOptions, RayScene};
 use crate::level::{Bangles, Kind, ObjectId};
 use crate::view::flags::ViewFlags;
 use crate::view::{Camera, Chunk, Layer, Switch, View};
@@ -88,9 +91,21 @@ pub fn bounds_of<'a>(level: &Level, ids: impl IntoIterator<Item = &'a ObjectId>)
     Some(ids.into_iter().map(own).fold(Bounds::EMPTY, Bounds::union)).filter(|bounds| !bounds.is_empty())
 }
 
-/// With room to see what is around it.
-pub fn close_up(bounds: Bounds, from: Camera, aspect: f32) -> Camera {
-    from.framing(Bounds::around(bounds.centre(), bounds.size() * 0.6 + 0.3), aspect)
+/// With room to see what is around it. If something is in the way, from the nearest side where nothing is.
+pub fn close_up(level: &Level, rays: &RayScene, bounds: Bounds, from: Camera, aspect: f32) -> Camera {
+    let roomy = Bounds::around(bounds.centre(), bounds.size() * 0.6 + 0.3);
+    let is_in_sight = |camera: &Camera| {
+        let max_distance = camera.distance() - bounds.radius();
+        let ray = Ray { max_distance, ..Ray::new(camera.eye, camera.forward()) };
+        camera.ortho.is_some() || rays.cast(level, ray, &RayOptions::default()).is_none()
+    };
+    let pitch = from.forward().z.clamp(-1.0, 1.0).asin();
+    let turns = [-0.3, -0.9].into_iter().flat_map(|wanted| {
+        [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0].map(|eighths| Vec2::new(eighths * FRAC_PI_4, wanted - pitch))
+    });
+    let mut cameras =
+        [from].into_iter().chain(turns.map(|turn| from.turned(turn))).map(|way| way.framing(roomy, aspect));
+    cameras.find(is_in_sight).unwrap_or_else(|| from.framing(roomy, aspect))
 }
 
 /// Finishes a view once its level is there: checks what the flags name, and places the camera.
@@ -130,7 +145,7 @@ pub fn settle(level: &Level, view: &mut View, flags: &ViewFlags, aspect: f32) ->
         Camera { eye: flags.eye.unwrap_or(camera.eye), look_at: flags.look_at.unwrap_or(camera.look_at), ..camera };
     if !flags.frame.is_empty() {
         let bounds = bounds_of(level, &flags.frame).context("what --frame names has no place in the level")?;
-        let camera = close_up(bounds, view.camera, aspect);
+        let camera = close_up(level, &RayScene::new(level), bounds, view.camera, aspect);
         view.camera = Camera { eye: flags.eye.unwrap_or(camera.eye), ..camera };
         // The camera may land where the game would hide the very thing that was asked for.
         view.occlusion.mode = flags.occlusion.unwrap_or(Switch::Off);

@@ -236,7 +236,8 @@ impl Command {
         }
         let (settings, view) = (&mut session.settings, &mut session.view);
         match self {
-            Self::Open => session.ask_for_file("Open a disc image, a level file or a class file", Session::open_any),
+            Self::Open if session.lacks_file_dialog => panels.open(Dialog::OpenPath),
+            Self::Open => session.ask_for_source(),
             Self::Demo => session.open_demo(),
             Self::Reload => session.reload(),
             Self::Quit => session.is_quitting = true,

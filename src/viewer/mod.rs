@@ -57,7 +57,7 @@ fn app(session: Session) -> Result<App> {
             synchronous_pipeline_compilation: true,
             ..default()
         })
-        .set(LogPlugin { level: LogLevel::ERROR, filter: String::new(), ..default() })
+        .set(LogPlugin { level: LogLevel::ERROR, filter: "rfd=off".to_owned(), ..default() })
         // The scene is submitted from the main world, and the panels must be drawn after it in the same frame.
         .disable::<PipelinedRenderingPlugin>();
     let mut app = App::new();

@@ -105,6 +105,14 @@ impl Session {
         }
     }
 
+    pub fn ask_for_source(&mut self) {
+        let mut dialog = rfd::AsyncFileDialog::new().set_title("Open a disc image, a level file or a class file");
+        if let Some(folder) = self.settings.recent.first().and_then(|path| path.parent()) {
+            dialog = dialog.set_directory(folder);
+        }
+        self.ask(dialog.pick_file(), Self::open_any);
+    }
+
     pub fn open_demo(&mut self) {
         self.open_any(Path::new(DEMO));
     }

@@ -129,7 +129,8 @@ impl Session {
         let Some(loaded) = self.loaded() else { return };
         let Some(bounds) = place::bounds_of(&loaded.level, &self.view.selection) else { return };
         self.leave_specimen();
-        self.jump(place::close_up(bounds, self.view.camera, self.viewport.aspect()));
+        let rays = loaded.lookups.rays(&loaded.level);
+        self.jump(place::close_up(&loaded.level, rays, bounds, self.view.camera, self.viewport.aspect()));
         self.is_orbiting = true;
         for &id in &self.view.selection {
             self.view.layers.set(Layer::of(id.kind), true);

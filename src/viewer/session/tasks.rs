@@ -88,35 +88,17 @@ impl Session {
         }
     }
 
-    /// The desktop's dialog for a file to open.
-    pub fn ask_for_file(&mut self, title: &str, then: impl FnOnce(&mut Self, &std::path::Path) + Send + 'static) {
-        let folder = self.settings.recent.first().and_then(|path| path.parent());
-        let dialog = folder
-            .into_iter()
-            .fold(rfd::AsyncFileDialog::new().set_title(title), |dialog, folder| dialog.set_directory(folder));
-        self.ask(dialog.pick_file(), then);
-    }
-
-    /// A dialog that comes back at once never opened, as on a Linux with no desktop portal.
+    /// Waits for the desktop's file dialog. One that comes back at once never opened, as on a Linux with no portal.
     pub fn ask(
         &mut self,
         dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
         then: impl FnOnce(&mut Self, &std::path::Path) + Send + 'static,
     ) {
         let started = std::time::Instant::now();
-        let work = move |_: &Progress| {
-            let chosen = bevy::tasks::block_on(dialog);
-            let has_opened = chosen.is_some() || started.elapsed() > Duration::from_millis(400);
-            anyhow::ensure!(
-                has_opened,
-                "this desktop has no file dialog. Type the path instead, or drop the file on the window"
-            );
-            Ok(chosen)
-        };
-        self.start(TaskKind::FileDialog, "Choosing a file", work, |session, chosen| {
-            if let Some(file) = chosen {
-                then(session, file.path());
-            }
+        let work = move |_: &Progress| Ok((bevy::tasks::block_on(dialog), started.elapsed()));
+        self.start(TaskKind::FileDialog, "Choosing a file", work, |session, (chosen, took)| match chosen {
+            Some(file) => then(session, file.path()),
+            None => session.lacks_file_dialog = took < Duration::from_millis(400),
         });
     }
 }

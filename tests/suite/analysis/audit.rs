@@ -137,12 +137,14 @@ fn another_chunk_neither_blocks_nor_counts() {
         [(-5.0, -5.0), (5.0, -5.0), (5.0, 5.0), (-5.0, 5.0)].map(|(y, z)| Hall::Window.centre() + vec3(0.5, y, z));
     level.terrain.push(Fragment { chunk: 1, bit: Some(900), ..Fragment::new(Mesh::quad(across, 0)) });
     level.settings.chunk_planes = vec![(vec3(100.0, 0.0, 0.0), Vec3::X)];
-    assert_eq!(holes(&audit(&level)), set(planted.clone()));
-    // The game hides the ties of another chunk too, and the statues now are in one.
+    assert_eq!(holes(&audit(&level)), set(planted));
+    // The statues now are in another chunk, which only RAC2 is known to hide them for.
     level.settings.chunk_planes[0].0.x = 27.0;
     let is_statue_from_the_front = |&(cell, id): &([i32; 3], ObjectId)| cell[0] == 4 && id.kind == Kind::Tie;
-    assert!(set(planted).iter().any(is_statue_from_the_front));
-    assert!(!holes(&audit(&level)).iter().any(is_statue_from_the_front));
+    for (game, is_a_hole) in [(Game::Rac2, false), (Game::Rac3, true)] {
+        let found = holes(&audit_with(&level.load(game).unwrap(), RayOptions::default()));
+        assert_eq!(found.iter().any(is_statue_from_the_front), is_a_hole, "{game}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use clap::Parser;
 use glam::{Vec2, Vec3, vec3};
 use proptest::prelude::*;
 use racview::level::Kind;
+use racview::level::ray::RayScene;
 use racview::scene::{Shown, place};
 use racview::view::flags::{PictureFlags, ViewFlags, to_flags};
 use racview::view::saved::{PictureOptions, SavedView, Views};
@@ -11,6 +12,7 @@ use racview::view::{Camera, Chunk, Switch, View};
 use racview::{Game, OutsideRule, Source, store};
 
 use crate::analysis::seeded;
+use crate::analysis::walls::{self, Hall};
 use crate::common::{disc, fixture, levels, list};
 
 #[derive(Parser)]
@@ -124,6 +126,17 @@ fn every_level_opens_with_much_of_its_terrain_in_frame() {
         let in_frame = points.filter(|point| point.cmpge(Vec2::ZERO).all() && point.cmple(size).all()).count();
         assert!(4 * in_frame >= terrain.count(), "{} level {}", level.game(), level.number());
     }
+}
+
+#[test]
+fn framing_goes_round_what_is_in_the_way() {
+    let (level, hall) = (walls::sound().load(Game::Rac1).unwrap(), Hall::Solid);
+    let (bounds, rays) = (level.object(hall.crate_()).unwrap().bounds, RayScene::new(&level));
+    // From this side the camera would land under the hall's floor.
+    let from = Camera { fov: 70.0, ..Camera::new(Vec3::ZERO, Vec3::Z) };
+    let camera = place::close_up(&level, &rays, bounds, from, 1.0);
+    let hit = rays.cast(&level, camera.ray(Vec2::ONE, Vec2::splat(2.0)), &Default::default()).unwrap();
+    assert_eq!(level.objects[hit.object].id, hall.crate_());
 }
 
 proptest! {

@@ -1,14 +1,14 @@
 //! Asks for a path. It can be typed, since a Linux with no desktop portal has no file dialog of its own.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
 use crate::viewer::panels::widgets;
 use crate::viewer::session::Session;
 
-type Use = Arc<dyn Fn(&mut Session, &Path) -> Result<()> + Send + Sync>;
+type Use = Box<dyn Fn(&mut Session, &Path) -> Result<()> + Send + Sync>;
 
 pub struct FileRequest {
     title: &'static str,
@@ -20,7 +20,7 @@ pub struct FileRequest {
 
 impl FileRequest {
     pub fn open(title: &'static str, then: impl Fn(&mut Session, &Path) -> Result<()> + Send + Sync + 'static) -> Self {
-        Self { title, saves_as: None, is_folder: false, then: Arc::new(then) }
+        Self { title, saves_as: None, is_folder: false, then: Box::new(then) }
     }
 
     pub fn folder(
@@ -46,6 +46,8 @@ pub struct FileDialog {
     error: Option<String>,
     last_folder: Option<PathBuf>,
     wants_focus: bool,
+    /// What the desktop's dialog answered.
+    browsed: Arc<OnceLock<PathBuf>>,
 }
 
 impl FileDialog {
@@ -54,6 +56,11 @@ impl FileDialog {
         let folder = self.last_folder.clone().or_else(usual).unwrap_or_default();
         self.text = request.saves_as.as_ref().map_or(String::new(), |name| folder.join(name).display().to_string());
         (self.request, self.error, self.wants_focus) = (Some(request), None, true);
+        self.browsed = Arc::default();
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.request.is_some()
     }
 
     pub fn close(&mut self) -> bool {
@@ -89,26 +96,31 @@ impl FileDialog {
         } else {
             "Open"
         };
-        let buttons = ui.horizontal(|ui| [verb, "Browse…", "Cancel"].map(|label| ui.button(label).clicked()));
-        let [is_accepted, is_browsed, is_cancelled] = buttons.inner;
-        // Replacing takes a click on the word.
-        if (is_accepted || (widgets::was_entered(&field) && !replaces)) && !self.text.trim().is_empty() {
-            self.last_folder = path.parent().filter(|folder| folder.is_dir()).map(Path::to_owned);
-            self.error = (request.then)(session, &path).err().map(|error| format!("{error:#}"));
-            return self.error.is_none();
-        }
-        if is_browsed {
-            let (dialog, then) = (rfd::AsyncFileDialog::new().set_title(request.title), request.then.clone());
-            let finish = move |session: &mut Session, path: &Path| {
-                let result = then(session, path);
-                session.report(result);
-            };
-            match &request.saves_as {
-                Some(name) => session.ask(dialog.set_file_name(name).save_file(), finish),
-                None if request.is_folder => session.ask(dialog.pick_folder(), finish),
-                None => session.ask(dialog.pick_file(), finish),
+        let buttons = ui.horizontal(|ui| {
+            let is_accepted = ui.button(verb).clicked();
+            let browse = ui.add_enabled(!session.lacks_file_dialog, egui::Button::new("Browse…"));
+            if browse.on_disabled_hover_text("This desktop has no file dialog").clicked() {
+                self.browse(request, session);
             }
+            (is_accepted, ui.button("Cancel").clicked())
+        });
+        let (is_accepted, is_cancelled) = buttons.inner;
+        // Replacing takes a click on the word, or the desktop's own question.
+        let is_typed = (is_accepted || (widgets::was_entered(&field) && !replaces)) && !self.text.trim().is_empty();
+        let Some(path) = self.browsed.get().cloned().or(is_typed.then_some(path)) else { return is_cancelled };
+        self.browsed = Arc::default();
+        self.last_folder = path.parent().filter(|folder| folder.is_dir()).map(Path::to_owned);
+        self.error = (request.then)(session, &path).err().map(|error| format!("{error:#}"));
+        self.error.is_none()
+    }
+
+    fn browse(&self, request: &FileRequest, session: &mut Session) {
+        let (dialog, browsed) = (rfd::AsyncFileDialog::new().set_title(request.title), self.browsed.clone());
+        let keep = move |_: &mut Session, path: &Path| _ = browsed.set(path.to_owned());
+        match &request.saves_as {
+            Some(name) => session.ask(dialog.set_file_name(name).save_file(), keep),
+            None if request.is_folder => session.ask(dialog.pick_folder(), keep),
+            None => session.ask(dialog.pick_file(), keep),
         }
-        is_browsed || is_cancelled
     }
 }

@@ -60,6 +60,7 @@ pub struct Dialogs {
     /// The latest is last.
     open: Vec<Dialog>,
     newest: Option<Dialog>,
+    knows_of_no_file_dialog: bool,
     file: file::FileDialog,
     small: small::Fields,
     assets: assets::Assets,
@@ -95,6 +96,11 @@ impl Dialogs {
     }
 
     pub fn show(&mut self, context: &egui::Context, session: &mut Session, pictures: &mut Pictures) {
+        let has_just_failed = session.lacks_file_dialog && !self.knows_of_no_file_dialog;
+        self.knows_of_no_file_dialog = session.lacks_file_dialog;
+        if has_just_failed && !self.file.is_open() {
+            self.open(Dialog::OpenPath);
+        }
         let mut request = None;
         for (number, dialog) in self.open.clone().into_iter().enumerate() {
             let ((title, width), mut is_open) = (dialog.frame(), true);

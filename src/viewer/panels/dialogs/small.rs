@@ -30,6 +30,9 @@ impl Fields {
         if showing.is_new {
             focus(&field, &self.path);
         }
+        if session.lacks_file_dialog {
+            ui.weak("This desktop has no file dialog. Type the path, or drop the file on the window.");
+        }
         showing.is_done = is_sent;
     }
 

@@ -58,27 +58,29 @@ fn headline(ui: &mut Ui, stage: &Stage, session: &Session) {
 }
 
 fn table(ui: &mut Ui, stage: &Stage) {
-    let column = (ui.available_width() - 30.0) / 5.0;
-    let cell = |ui: &mut Ui, text: RichText| {
-        ui.allocate_ui_with_layout(egui::vec2(column, 15.0), Layout::right_to_left(Align::Center), |ui| {
-            ui.add(egui::Label::new(text).extend())
+    let room = ui.available_width() - 66.0;
+    let cell = |ui: &mut Ui, text: RichText, is_triangles: bool| {
+        let size = egui::vec2(room * if is_triangles { 0.3 } else { 0.2 }, 15.0);
+        ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+            ui.set_min_size(size);
+            ui.add(egui::Label::new(text).extend());
         });
     };
-    egui::Grid::new("tallies").spacing([5.0, 1.0]).min_col_width(column).min_row_height(15.0).striped(true).show(
+    egui::Grid::new("tallies").spacing([4.0, 1.0]).min_col_width(0.0).min_row_height(15.0).striped(true).show(
         ui,
         |ui| {
             ui.label("");
             for (title, colour) in [("Drawn", colours::DRAWN), ("Culled", colours::CULLED)] {
-                cell(ui, RichText::new(title).color(theme::colour(colour)));
-                cell(ui, RichText::new("triangles").weak());
+                cell(ui, RichText::new(title).color(theme::colour(colour)), false);
+                cell(ui, RichText::new("triangles").weak(), true);
             }
             ui.end_row();
             let kinds = Kind::SCENERY.map(|kind| title_of(&format!("{kind}s"))).into_iter().zip(stage.shown.tallies);
             for (name, Tally { drawn, culled }) in kinds.chain([("All".to_owned(), stage.shown.total())]) {
                 ui.label(name);
                 for Cost { objects, triangles } in [drawn, culled] {
-                    cell(ui, RichText::new(number(objects)));
-                    cell(ui, RichText::new(number(triangles)).weak());
+                    cell(ui, RichText::new(number(objects)), false);
+                    cell(ui, RichText::new(number(triangles)).weak(), true);
                 }
                 ui.end_row();
             }
