@@ -13,8 +13,12 @@ pub fn colour([red, green, blue]: Rgb) -> Color32 {
 
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
-    // The zoom is one of our settings.
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        // The zoom is one of our settings.
+        options.zoom_with_keyboard = false;
+        // egui times a click by frames, and one frame of a software renderer can outlast its usual limit.
+        options.input_options.max_click_duration = 10.0;
+    });
     let mut fonts = egui::FontDefinitions::default();
     // It has the arrows and shapes that the usual face lacks.
     fonts.families.entry(egui::FontFamily::Proportional).or_default().push("Hack".to_owned());
