@@ -81,7 +81,7 @@ pub fn mapping_sentence(level: &Level, object: &Object) -> String {
                 -1 | 1023 => " That value means always visible.",
                 _ => " A mask has no such bit.",
             };
-            format!("It has bit {bit} from {table} record {record}, {how}.{meaning}")
+            format!("The object has bit {bit} from {table} record {record}, {how}.{meaning}")
         }
         Mapping::NoPart if level.occlusion.is_none() => "This level has no occlusion data.".to_owned(),
         Mapping::NoPart if object.id.kind == Kind::Shrub => "Shrubs have no occlusion data.".to_owned(),

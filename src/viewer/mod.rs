@@ -11,6 +11,7 @@ pub mod session;
 mod window;
 
 use anyhow::{Result, anyhow, ensure};
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level as LogLevel, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -76,6 +77,12 @@ fn app(session: Session) -> Result<App> {
             occlusion::plugin,
             display::plugin,
         ));
+    // A frame is a few hundred tiny systems, and handing them between threads takes longer than running them.
+    for sub_app in app.sub_apps_mut().iter_mut() {
+        for (_, schedule) in sub_app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+    }
     Ok(app)
 }
 

@@ -15,6 +15,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 
 fn whereabouts(session: &Session) -> String {
     let Some(scene) = session.scene() else { return session.gpu.name() };
+    if let Some(class) = scene.view.specimen {
+        return format!("Class {class}");
+    }
     let cell = match scene.shown.active.source {
         _ if scene.level.occlusion.is_none() => "No occlusion data".to_owned(),
         MaskSource::Cell(cell) => format!("Cell {}", cell_name(cell.at)),

@@ -26,7 +26,7 @@ fn the_chain_runs_from_the_cell_to_the_outcome() {
         steps(&level, "tie:1", front_room),
         [
             "The camera is in cell (4, 4, 2), which has mask 0.",
-            "It has bit 101 from tie record 1, the last with its occlusion id, 1.",
+            "The object has bit 101 from tie record 1, the last with its occlusion id, 1.",
             "It shares that bit with moby:1.",
             "Bit 101 is clear in the mask, so tie:1 is hidden.",
         ]

@@ -75,7 +75,12 @@ pub fn details(
     let model = &level.models[index];
     section(ui, "Model", true, |ui| {
         facts(ui, "model", |ui| {
-            let lods: Vec<_> = model.lods.iter().map(|mesh| number(mesh.triangle_count())).collect();
+            let lods: Vec<_> = model
+                .lods
+                .iter()
+                .filter(|mesh| !mesh.parts.is_empty())
+                .map(|mesh| number(mesh.triangle_count()))
+                .collect();
             fact(ui, "Triangles", if lods.is_empty() { "No mesh".to_owned() } else { lods.join(" / ") })
                 .on_hover_text("At each level of detail");
             if !model.bounds.is_empty() {
