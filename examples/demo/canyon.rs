@@ -9,12 +9,12 @@ use racview::format::occlusion::cell_bounds;
 use racview::pack::Level;
 
 use crate::actors::Actor;
-use crate::land::{self, FLOOR, GARDENS, HARBOUR, Land, OLD_TOWN, RIVER, TUNNELS, WATER, WORKS};
+use crate::land::{self, Course, FLOOR, GARDENS, HARBOUR, Land, OLD_TOWN, PASSAGES, RIVER, TUNNELS, WATER, WORKS};
 use crate::pattern::rgb;
 use crate::plants::Plant;
 use crate::stage::{Stage, placed};
 use crate::ties::{BAY, HOUSES, Prop, house_class};
-use crate::{Quality, gameplay, light, terrain, tour};
+use crate::{GAME, Quality, gameplay, light, terrain, tour};
 
 pub const NUMBER: u32 = 1;
 const LIMEWASH: [u32; 7] = [0xffffff, 0xffffff, 0xffffff, 0xffe0a8, 0xffc8b8, 0xd0e8f0, 0xfff0d0];
@@ -45,12 +45,13 @@ pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     town.harbour();
     town.other_quarters();
     town.tunnels();
+    town.passages();
     town.houses();
     town.street_life();
     town.plants();
     gameplay::add(&mut town.stage, &mut town.rng);
     light::bake(&mut town.stage, quality.light_samples, |point, normal| land.tint(point, normal))?;
-    quality.bake_occlusion(&mut town.stage.level, &cells(&land))?;
+    quality.occlusion.run(&mut town.stage.level, GAME, &cells(&land))?;
     Ok(town.stage.level)
 }
 
@@ -70,6 +71,16 @@ fn cells(land: &Land) -> Vec<IVec3> {
 /// The turn that makes a model's front face this way.
 fn facing(direction: Vec2) -> f32 {
     direction.to_angle() + FRAC_PI_2
+}
+
+/// A point and the way ahead, for each unit along a course.
+fn walk(course: Course) -> Vec<(Vec2, Vec2)> {
+    let leg = |pair: &[(f32, f32, f32)]| {
+        let [from, to] = [pair[0], pair[1]].map(|(x, y, _)| vec2(x, y));
+        let (along, length) = (to - from).normalize_and_length();
+        (0..length as usize).map(move |step| (from + along * step as f32, along))
+    };
+    course.windows(2).flat_map(leg).collect()
 }
 
 impl Town<'_> {
@@ -226,12 +237,7 @@ impl Town<'_> {
     /// A gate at each mouth, and lamps inside.
     fn tunnels(&mut self) {
         for tunnel in TUNNELS {
-            let points: Vec<Vec2> = tunnel.iter().map(|&(x, y, _)| vec2(x, y)).collect();
-            let path = points.windows(2).flat_map(|leg| {
-                let (along, length) = (leg[1] - leg[0]).normalize_and_length();
-                (0..length as usize).map(move |step| (leg[0] + along * step as f32, along))
-            });
-            let path: Vec<_> = path.collect();
+            let path = walk(tunnel);
             self.taken.extend(path.iter().step_by(4).map(|&(point, _)| (point, 4.0)));
             let roofed: Vec<_> =
                 path.iter().filter(|(point, _)| self.land.rock(point.extend(FLOOR + 8.0)) > -1.5).collect();
@@ -242,6 +248,41 @@ impl Town<'_> {
                 let side = along.perp() * [3.2, -3.2][number % 2];
                 self.stage.prop(Prop::LampPost, (point + side).extend(FLOOR), facing(-side));
                 self.stage.prop([Prop::Barrels, Prop::Jars][number % 2], (point - side).extend(FLOOR), point.x);
+            }
+        }
+    }
+
+    /// Lamps and flags lead through the gorge and the slot, and lamps ring the pond.
+    fn passages(&mut self) {
+        let stops = PASSAGES[1..].iter().flat_map(|passage| walk(passage).into_iter().step_by(10));
+        for (number, (point, along)) in stops.enumerate() {
+            let side = along.perp() * [2.6, -2.6][number % 2];
+            if land::outside_town(point) > 0.0
+                && land::outside_water(point + side) > 2.0
+                && self.land.ground(point + side).z < FLOOR + 2.0
+            {
+                let foot = self.build(Prop::LampPost, point + side, facing(-side), 0.6);
+                self.stage.plant(
+                    [Plant::Fern, Plant::Bougainvillea][number % 2],
+                    foot + along.extend(0.0),
+                    point.x,
+                    0.9,
+                );
+                let is_wall = |end: &Vec3| self.land.rock(*end) > 0.0;
+                let wall = |way: f32| {
+                    (1..7u8).map(|step| (point + side * way * f32::from(step)).extend(FLOOR + 7.0)).find(is_wall)
+                };
+                if let (Some(from), Some(to)) = (wall(1.0), wall(-1.0)) {
+                    self.stage.garland(from, to);
+                }
+            }
+        }
+        for (number, out) in (0..9u8).map(|i| Vec2::from_angle(f32::from(i) * 0.7)).enumerate() {
+            let point = vec2(246.5, 127.5) + out * 13.0;
+            match number % 3 {
+                _ if !self.is_free(point, 0.5) => {}
+                0 => self.stage.plant(Plant::Palm, self.land.ground(point), out.to_angle() + PI, 1.2),
+                _ => _ = self.build(Prop::LampPost, point, facing(-out), 0.6),
             }
         }
     }

@@ -9,7 +9,7 @@ use racview::pack::Mesh;
 use crate::shapes::{Place, ball, block, card, dome, floor, join, lathe, pole, sheet, walls};
 use crate::textures::Tex;
 
-const STOREY: f32 = 3.2;
+pub const STOREY: f32 = 3.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]

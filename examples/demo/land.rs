@@ -16,7 +16,7 @@ pub const HARBOUR: Course = &[(122.0, 96.0, 33.0), (146.0, 140.0, 36.0)];
 pub const OLD_TOWN: Course = &[(92.0, 226.0, 25.0), (66.0, 208.0, 27.0)];
 pub const GARDENS: Course = &[(246.0, 108.0, 24.0), (250.0, 142.0, 25.0)];
 pub const WORKS: Course = &[(232.0, 232.0, 23.0), (208.0, 246.0, 24.0)];
-const PASSAGES: [Course; 3] = [
+pub const PASSAGES: [Course; 3] = [
     &[(122.0, 96.0, 30.0), (70.0, 62.0, 36.0), (-40.0, -10.0, 70.0)],
     &[
         (146.0, 140.0, 24.0),
@@ -191,6 +191,6 @@ impl Land {
         ));
         let soil = Vec3::splat(0.9 + 0.05 * self.noise(flat, 18.0))
             .lerp(vec3(0.52, 0.88, 0.5), lush * smooth(FLOOR + 3.0, FLOOR, point.z));
-        (cliff * vec3(0.84, 0.76, 0.84)).lerp(soil, smooth(0.6, 0.9, normal.z))
+        (cliff * vec3(0.88, 0.82, 0.9)).lerp(soil, smooth(0.6, 0.9, normal.z))
     }
 }

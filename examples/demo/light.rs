@@ -25,7 +25,7 @@ pub const AMBIENT_ONLY: u16 = 15;
 const SUNLIGHT: Vec3 = vec3(1.02, 0.73, 0.3);
 const SKYLIGHT: Vec3 = vec3(0.52, 0.62, 1.0);
 /// What comes back from a surface in the shade, and in the sun.
-const SHADED_BOUNCE: Vec3 = vec3(0.36, 0.35, 0.58);
+const SHADED_BOUNCE: Vec3 = vec3(0.42, 0.41, 0.64);
 const SUNLIT_BOUNCE: Vec3 = vec3(0.74, 0.5, 0.48);
 const LAMPLIGHT: Vec3 = vec3(1.0, 0.6, 0.2);
 const LAMP_REACH: f32 = 9.0;

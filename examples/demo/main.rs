@@ -23,10 +23,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
-use glam::IVec3;
+
 use racview::Game;
 use racview::output::OutputFile;
-use racview::pack::{Bake, Disc, Level, Lumps};
+use racview::pack::{Bake, Disc, Lumps};
 
 const GAME: Game = Game::Rac4;
 
@@ -59,12 +59,10 @@ struct Quality {
 }
 
 impl Quality {
-    const FULL: Self = Self { light_samples: 64, occlusion: Bake { seed: 1, density: 3.0, passes: 3 } };
-    const DRAFT: Self = Self { light_samples: 12, occlusion: Bake { seed: 1, density: 0.05, passes: 1 } };
-
-    fn bake_occlusion(self, level: &mut Level, cells: &[IVec3]) -> Result<()> {
-        self.occlusion.run(level, GAME, cells)
-    }
+    const FULL: Self =
+        Self { light_samples: 64, occlusion: Bake { seed: 1, density: 3.0, passes: 4, margin: 3, surround: 2 } };
+    const DRAFT: Self =
+        Self { light_samples: 12, occlusion: Bake { seed: 1, density: 0.05, passes: 1, margin: 1, surround: 0 } };
 }
 
 fn main() -> Result<()> {

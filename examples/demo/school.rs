@@ -7,7 +7,7 @@ use glam::{IVec3, Vec2, Vec3, ivec3, vec2, vec3};
 use racview::format::gameplay::Fog;
 use racview::format::occlusion::{Mask, Octants, cell_bounds};
 use racview::pack::collision::ORDINARY;
-use racview::pack::{Collision, Level, Mesh, Vertex};
+use racview::pack::{Bake, Level, Mesh, Vertex};
 
 use crate::actors::Actor;
 use crate::land::FLOOR;
@@ -17,7 +17,7 @@ use crate::shapes::{Place, floor, projected};
 use crate::stage::{Stage, placed};
 use crate::textures::Tex;
 use crate::ties::{Prop, house_class};
-use crate::{Quality, light, terrain};
+use crate::{GAME, Quality, light, terrain};
 
 pub const NUMBER: u32 = 2;
 const CENTRE: Vec3 = vec3(64.0, 64.0, FLOOR);
@@ -35,7 +35,8 @@ fn at(x: f32, y: f32) -> Vec3 {
 pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     let mut stage = Stage::new(NUMBER, seed);
     stage.prop(Prop::WaterTower, at(-10.0, -9.0), 0.4);
-    stage.prop(Prop::Barrels, at(19.5, -10.5), 0.0);
+    // Under the storehouse's floor, where no camera can see them.
+    stage.prop(Prop::Barrels, at(19.5, -10.5) - Vec3::Z * 2.5, 0.0);
     stage.prop(Prop::Obelisk, at(18.0, 18.0), 0.0);
     stage.prop(Prop::Storehouse, at(20.0, -10.0), 0.0);
     stage.prop(Prop::Fountain, at(-18.0, 18.0), 0.0);
@@ -43,17 +44,18 @@ pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     (0..4).for_each(|yard| furnish(&mut stage, yard));
 
     stage.level.terrain = ground().flat_map(terrain::cut).collect();
-    let mut collision = Collision::default();
+
     let yards: Mesh = floor(Vec2::splat(9.0), Tex::Paving).scaled(4.0, 4.0, 1.0).at(CENTRE.x, CENTRE.y, FLOOR);
-    collision.add_mesh(&yards, ORDINARY);
-    stage.level.collision = vec![collision];
+    stage.level.collision[0].add_mesh(&yards, ORDINARY);
     light::bake(&mut stage, quality.light_samples, |_, _| Vec3::ONE)?;
 
     let mut level = stage.level;
     // The sand ends sooner here than around the canyon.
     level.settings.fog = level.settings.fog.map(|fog| Fog { distances: [60.0, 260.0], ..fog });
     let cells: Vec<IVec3> = (0..18 * 18 * 2).map(|i| ivec3(7 + i % 18, 7 + i / 18 % 18, 5 + i / 324)).collect();
-    quality.bake_occlusion(&mut level, &cells)?;
+    // So small a level can afford more rays, and a narrower margin.
+    let Bake { seed, density, passes, .. } = quality.occlusion;
+    Bake { seed, density: 2.0 * density, passes: passes + 2, margin: 2, surround: 0 }.run(&mut level, GAME, &cells)?;
     plant_faults(&mut level)?;
     Ok(level)
 }

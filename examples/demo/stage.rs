@@ -2,7 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec3};
 use racview::format::gameplay::Fog;
-use racview::pack::{Level, Moby, Shrub, Tie};
+use racview::pack::collision::ORDINARY;
+use racview::pack::{Collision, Level, Mesh, Moby, Shrub, Tie};
 use strum::VariantArray;
 
 use crate::actors::Actor;
@@ -34,6 +35,7 @@ impl Stage {
             glass_map: Some(textures::glass_map()),
             sky: sky::shells(),
             terrain_lod_distance: Some(32.0),
+            collision: vec![Collision::default()],
             tie_classes: ties::classes(seed).into_iter().map(|(_, class)| class).collect(),
             shrub_classes: Plant::VARIANTS.iter().map(|plant| plant.class(seed)).collect(),
             moby_classes: Actor::VARIANTS.iter().map(|actor| actor.class()).collect(),
@@ -49,6 +51,11 @@ impl Stage {
     /// Gives the tie's index.
     pub fn tie(&mut self, class: i32, matrix: Affine3A, tint: Vec3) -> usize {
         self.level.ties.push(Tie { light: light::AMBIENT_ONLY, ..Tie::new(class, matrix) });
+        if let Some(size) = ties::solid_size(class) {
+            let mut solid = Mesh::cuboid((-size / 2.0).with_z(-1.0), (size / 2.0).with_z(size.z), 0);
+            solid.triangles.retain(|triangle| triangle.corners[0].normal.z >= 0.0);
+            self.level.collision[0].add_mesh(&solid.transformed(matrix), ORDINARY);
+        }
         self.tints.push(tint);
         self.tints.len() - 1
     }

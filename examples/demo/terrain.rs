@@ -25,11 +25,11 @@ fn axis(from: f32, to: f32, step: f32, outer_steps: i32) -> Vec<f32> {
 }
 
 /// One quad for each edge of the lattice that crosses the surface, counter-clockwise from the air.
-fn quads(land: &Land, axes: &[Vec<f32>; 3]) -> Vec<[Vec3; 4]> {
+fn quads(rock: impl Fn(Vec3) -> f32 + Sync, axes: &[Vec<f32>; 3]) -> Vec<[Vec3; 4]> {
     let size = IVec3::from_array(axes.each_ref().map(|axis| axis.len() as i32));
     let point = |at: IVec3| Vec3::from_array([0, 1, 2].map(|axis| axes[axis][at[axis] as usize]));
     let node = |i: i32| ivec3(i % size.x, i / size.x % size.y, i / (size.x * size.y));
-    let depths: Vec<f32> = (0..size.element_product()).into_par_iter().map(|i| land.rock(point(node(i)))).collect();
+    let depths: Vec<f32> = (0..size.element_product()).into_par_iter().map(|i| rock(point(node(i)))).collect();
     let depth = |at: IVec3| depths[(at.x + size.x * (at.y + size.y * at.z)) as usize];
 
     let (mut crossings, mut rings) = (HashMap::<IVec3, Vec<Vec3>>::new(), Vec::new());
@@ -78,7 +78,7 @@ fn mean(points: &[Vec3]) -> Vec3 {
 
 pub fn fragments(land: &Land) -> Vec<Fragment> {
     let axes = [axis(30.0, 290.0, 2.6, 14), axis(60.0, 284.0, 2.6, 14), axis(FLOOR - 4.9, FLOOR + 64.0, 1.9, 0)];
-    let quads = quads(land, &axes);
+    let quads = quads(|point| land.rock(point), &axes);
     let mut clusters = HashMap::<_, Vec<Vec3>>::new();
     for &point in quads.as_flattened() {
         cluster(point).into_iter().for_each(|key| clusters.entry(key).or_default().push(point));
@@ -139,8 +139,15 @@ pub fn cut(mut mesh: Mesh) -> Vec<Fragment> {
 
 /// A coarser surface, wherever a player could get to.
 pub fn collision(land: &Land) -> Collision {
-    let axes = [axis(20.0, 300.0, 4.0, 0), axis(40.0, 296.0, 4.0, 0), axis(FLOOR - 5.0, FLOOR + 32.0, 3.0, 0)];
-    let is_near = |point: Vec2| land::outside_canyon(point).min(land::outside(&land::TUNNELS, point)) < 9.0;
+    let axes = [axis(20.0, 300.0, 4.0, 0), axis(40.0, 296.0, 4.0, 0), axis(FLOOR - 5.0, FLOOR + 66.0, 3.0, 0)];
+    // It stands off the cliffs, which keeps a camera out of the finer rock that is drawn.
+    let padded = |point: Vec3| {
+        [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]
+            .map(|side| land.rock(point + side))
+            .into_iter()
+            .fold(f32::MIN, f32::max)
+    };
+    let is_near = |point: Vec2| land::outside_canyon(point).min(land::outside(&land::TUNNELS, point)) < 14.0;
     let face = |corners: [Vec3; 4]| {
         let surface = match facing(corners).z {
             _ if corners.iter().all(|corner| corner.z < land::WATER) => SWIMMABLE,
@@ -149,6 +156,6 @@ pub fn collision(land: &Land) -> Collision {
         };
         Face { corners: corners.into(), surface }
     };
-    let faces = quads(land, &axes).into_iter().filter(|corners| is_near(corners[0].truncate())).map(face);
+    let faces = quads(padded, &axes).into_iter().filter(|corners| is_near(corners[0].truncate())).map(face);
     Collision { faces: faces.collect(), ..Collision::default() }
 }

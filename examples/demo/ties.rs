@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use racview::pack::{Mesh, TieClass};
 use strum::VariantArray;
 
-use crate::houses::{Roof, awning, cupola, house, pergola, storey_block, window};
+use crate::houses::{Roof, STOREY, awning, cupola, house, pergola, storey_block, window};
 use crate::shapes::{Place, ball, block, card, dome, floor, hoop, join, lathe, panel, pole, sheet, span, steps, walls};
 use crate::textures::Tex;
 
@@ -50,6 +50,23 @@ pub fn house_class(design: usize) -> i32 {
     FIRST_HOUSE + (design % HOUSES) as i32
 }
 
+fn storeys(design: usize) -> usize {
+    [1, 2, 2][design / 5]
+}
+
+/// The box that stands for a building in the collision.
+pub fn solid_size(class: i32) -> Option<Vec3> {
+    match Prop::VARIANTS.iter().find(|&&prop| prop as i32 == class) {
+        None => Some(vec3(6.8, 6.2, STOREY * storeys((class - FIRST_HOUSE) as usize) as f32)),
+        Some(Prop::Wall) => Some(vec3(12.6, 1.6, 8.4)),
+        Some(Prop::Storehouse) => Some(vec3(6.2, 6.2, 4.2)),
+        Some(Prop::BellTower) => Some(vec3(4.8, 4.8, 14.6)),
+        Some(Prop::Lighthouse) => Some(vec3(6.0, 6.0, 23.0)),
+        Some(Prop::Rotunda) => Some(vec3(10.0, 10.0, 10.4)),
+        Some(_) => None,
+    }
+}
+
 /// Every class, with its name.
 pub fn classes(seed: u64) -> Vec<(String, TieClass)> {
     let class = |number, mesh: Mesh| {
@@ -65,7 +82,7 @@ pub fn classes(seed: u64) -> Vec<(String, TieClass)> {
     let props =
         Prop::VARIANTS.iter().map(|&prop| (prop.to_string(), class(prop as i32, prop.mesh(&mut rng(prop as i32)))));
     let houses = (0..HOUSES).map(|design| {
-        let (roof, storeys, number) = (Roof::VARIANTS[design % 5], [1, 2, 2][design / 5], house_class(design));
+        let (roof, storeys, number) = (Roof::VARIANTS[design % 5], storeys(design), house_class(design));
         (format!("House {} with {roof}", design + 1), class(number, house(roof, storeys, &mut rng(number))))
     });
     props.chain(houses).collect()

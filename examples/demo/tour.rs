@@ -40,10 +40,11 @@ const YARDS: u32 = school::NUMBER;
 const STREET: [f32; 3] = [93.0, 221.0, 22.0];
 
 /// The window opens at the first.
-pub const STOPS: [Stop; 12] = [
+pub const STOPS: [Stop; 13] = [
     stop("Harbour at sunset", TOWN, [118.0, 87.0, 27.0], [150.0, 150.0, 39.0]),
     stop("Street", TOWN, STREET, [70.0, 213.0, 26.0]),
     stop("Market", TOWN, [140.5, 103.0, 22.25], [154.0, 122.0, 26.0]),
+    stop("Towards the sun", TOWN, [150.0, 150.0, 30.0], [106.0, 96.0, 31.0]),
     stop("Tunnel", TOWN, [206.0, 116.0, 22.0], [240.0, 116.0, 23.0]),
     stop("Gardens", TOWN, [237.0, 135.0, 23.0], [252.0, 108.0, 25.0]),
     stop("Airship works", TOWN, [233.0, 222.0, 23.0], [214.0, 243.0, 28.0]),
@@ -55,11 +56,11 @@ pub const STOPS: [Stop; 12] = [
         settings: || json!({"occlusion": {"frozen_at": STREET, "culled": "ghosted"}}),
         ..stop("What the street hides", TOWN, [40.0, 140.0, 110.0], [125.0, 195.0, 20.0])
     },
-    stop("School: four yards", YARDS, [26.0, 8.0, 66.0], [62.0, 58.0, 20.0]),
+    stop("School: four yards", YARDS, [26.0, 4.0, 68.0], [59.0, 54.0, 20.0]),
     Stop { settings: || fault(school::HOLE), ..stop("Fault 1: a hole", YARDS, [47.0, 37.0, 22.0], [54.0, 55.0, 27.0]) },
     Stop {
         settings: || fault(school::NEVER_VISIBLE),
-        ..stop("Fault 2: never visible", YARDS, [78.0, 42.0, 23.0], [84.0, 54.0, 21.5])
+        ..stop("Fault 2: never visible", YARDS, [78.0, 42.0, 23.0], [84.0, 54.0, 20.0])
     },
     Stop {
         settings: || fault(school::UNMATCHED),

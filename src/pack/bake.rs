@@ -1,12 +1,13 @@
 //! Makes a level's occlusion from its geometry, with the audit's rays. Where rays cannot be sure, it errs toward visible.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
 use super::Level;
+use super::mesh::distinct;
 use super::occlusion::{Occlusion, mask_of};
 use crate::Game;
 use crate::analysis::sight::{Glimpse, Sampling, Sight};
@@ -27,11 +28,15 @@ pub struct Bake {
     pub density: f32,
     /// Each pass after the first aims only at what is still hidden, and most at what a neighbour shows.
     pub passes: u64,
+    /// A cell also shows what rays found from the cells this many steps away, which covers the gaps between rays.
+    pub margin: usize,
+    /// Cells this many steps outside the grid are looked from too, so that those on its edge have a margin all round.
+    pub surround: usize,
 }
 
 impl Default for Bake {
     fn default() -> Self {
-        Self { seed: 0, density: 2.0, passes: 2 }
+        Self { seed: 0, density: 2.0, passes: 2, margin: 2, surround: 0 }
     }
 }
 
@@ -69,7 +74,10 @@ impl Bake {
         level.occlusion = None;
         let loaded = level.load(game)?;
         let objects = loaded.scenery();
-        let (cells, shown) = self.look(&loaded, cells);
+        let wanted: HashSet<IVec3> = cells.iter().copied().collect();
+        let (cells, shown) = self.look(&loaded, &surrounded(cells, self.surround));
+        let (cells, shown): (Vec<_>, Vec<_>) =
+            cells.into_iter().zip(shown).filter(|(cell, _)| wanted.contains(cell)).unzip();
         let takes_part = |object: &Object| object.id.kind != Kind::Shrub && object.shape == Shape::Mesh;
         let groups = (0..objects.len()).into_par_iter().filter(|&index| takes_part(&objects[index])).map(|index| {
             let object = &objects[index];
@@ -119,14 +127,16 @@ impl Bake {
         let with_neighbours = |sets: &[Set]| -> Vec<Set> {
             let join = |(&cell, own): (&IVec3, &Set)| {
                 let mut joined = own.clone();
-                let sides = IVec3::AXES.into_iter().flat_map(|axis| [cell + axis, cell - axis]);
-                sides.filter_map(|side| index.get(&side)).for_each(|&side| joined.add(&sets[side]));
+                sides(cell).filter_map(|side| index.get(&side)).for_each(|&side| joined.add(&sets[side]));
                 joined
             };
             cells.iter().zip(sets).map(join).collect()
         };
+        let with_margin = |sets: &[Set]| (0..self.margin).fold(sets.to_vec(), |sets, _| with_neighbours(&sets));
         for pass in 1..self.passes {
-            let shown = with_neighbours(&seen);
+            let usual = sampling(pass);
+            let aimed = Sampling { eyes: 2 * usual.eyes, sweep_rays: usual.sweep_rays / 2, ..usual };
+            let shown = with_margin(&seen);
             let likely = with_neighbours(&shown);
             seen.par_iter_mut().enumerate().for_each(|(cell, seen)| {
                 let interest = |object: usize| match () {
@@ -134,10 +144,10 @@ impl Bake {
                     () if likely[cell].has(object) => 16.0,
                     () => 1.0,
                 };
-                seen.add(&set_of(sight.look(cells[cell], &sampling(pass), interest).unwrap_or_default()));
+                seen.add(&set_of(sight.look(cells[cell], &aimed, interest).unwrap_or_default()));
             });
         }
-        let mut shown = with_neighbours(&seen);
+        let mut shown = with_margin(&seen);
         // What is this close fills much of the view if it shows at all.
         shown.par_iter_mut().zip(&cells).for_each(|(shown, &cell)| {
             let near = (0..objects.len()).filter(|&object| gap(cell_bounds(cell), objects[object].bounds) < CELL_SIZE);
@@ -145,6 +155,16 @@ impl Bake {
         });
         (cells, shown)
     }
+}
+
+fn sides(cell: IVec3) -> impl Iterator<Item = IVec3> {
+    IVec3::AXES.into_iter().flat_map(move |axis| [cell + axis, cell - axis])
+}
+
+fn surrounded(cells: &[IVec3], steps: usize) -> Vec<IVec3> {
+    (0..steps).fold(distinct(cells.iter().copied()), |cells, _| {
+        distinct(cells.iter().copied().chain(cells.iter().copied().flat_map(sides)))
+    })
 }
 
 fn gap(a: Bounds, b: Bounds) -> f32 {
