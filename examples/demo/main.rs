@@ -59,10 +59,14 @@ struct Quality {
 }
 
 impl Quality {
-    const FULL: Self =
-        Self { light_samples: 64, occlusion: Bake { seed: 1, density: 3.0, passes: 4, margin: 3, surround: 2 } };
-    const DRAFT: Self =
-        Self { light_samples: 12, occlusion: Bake { seed: 1, density: 0.05, passes: 1, margin: 1, surround: 0 } };
+    const FULL: Self = Self {
+        light_samples: 64,
+        occlusion: Bake { seed: 1, density: 3.0, passes: 5, margin: 3, cheap_margin: 3, surround: 2 },
+    };
+    const DRAFT: Self = Self {
+        light_samples: 12,
+        occlusion: Bake { seed: 1, density: 0.05, passes: 1, margin: 1, cheap_margin: 0, surround: 0 },
+    };
 }
 
 fn main() -> Result<()> {

@@ -55,7 +55,7 @@ pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     let cells: Vec<IVec3> = (0..18 * 18 * 2).map(|i| ivec3(7 + i % 18, 7 + i / 18 % 18, 5 + i / 324)).collect();
     // So small a level can afford more rays, and a narrower margin.
     let Bake { seed, density, passes, .. } = quality.occlusion;
-    Bake { seed, density: 2.0 * density, passes: passes + 2, margin: 2, surround: 0 }.run(&mut level, GAME, &cells)?;
+    Bake { seed, density: 2.0 * density, passes: passes + 1, ..Bake::default() }.run(&mut level, GAME, &cells)?;
     plant_faults(&mut level)?;
     Ok(level)
 }

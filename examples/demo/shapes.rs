@@ -85,7 +85,7 @@ pub fn surface(rows: &[Vec<Vec3>], tex: Tex) -> Mesh {
     let vs = coordinates(&rows.iter().map(|row| row[0]).collect::<Vec<_>>(), tex.span());
     let is_loop = widest[0].distance(widest[last]) < 1e-3;
     let vertex = |row: usize, column: usize| {
-        let at_seam = is_loop && column % last == 0;
+        let at_seam = is_loop && column.is_multiple_of(last);
         let [left, right] = if at_seam { [last - 1, 1] } else { [column.saturating_sub(1), last.min(column + 1)] };
         let (below, above) = (&rows[row.saturating_sub(1)], &rows[last_row.min(row + 1)]);
         let across = [&rows[row], below, above].into_iter().find_map(|row| (row[right] - row[left]).try_normalize());

@@ -238,7 +238,7 @@ fn lighthouse() -> Mesh {
         lathe(&[(2.66, 16.5), (2.5, 19.0)], 14, Tex::Glaze),
         gallery(4.0, 12.5),
         gallery(3.4, 23.0),
-        window(true).at(0.0, -3.14, 7.5).ring(5),
+        window(true).at(0.0, -3.16, 7.5).ring(5),
         window(true).at(0.0, -2.42, 19.8).ring(4),
         pole(vec3(1.9, 0.0, 23.0), vec3(1.9, 0.0, 27.2), 0.14, Tex::Brass).ring(8),
         join![ball(1.7, 10, Tex::Paper).at(0.0, 0.0, 25.6), halo.clone(), halo.turned(FRAC_PI_2)].glowing(),

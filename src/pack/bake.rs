@@ -18,6 +18,8 @@ use crate::level::{Kind, Object, Shape};
 
 /// Retail levels use bits 0 to 1021.
 pub const BITS: usize = 1022;
+/// The most triangles of an object that gets the wider margin.
+const CHEAP: usize = 256;
 /// How many groups, in order through space, each one is compared with when bits are shared.
 const CANDIDATES: usize = 24;
 
@@ -30,13 +32,15 @@ pub struct Bake {
     pub passes: u64,
     /// A cell also shows what rays found from the cells this many steps away, which covers the gaps between rays.
     pub margin: usize,
+    /// Further steps for objects of few triangles, which cost little to show.
+    pub cheap_margin: usize,
     /// Cells this many steps outside the grid are looked from too, so that those on its edge have a margin all round.
     pub surround: usize,
 }
 
 impl Default for Bake {
     fn default() -> Self {
-        Self { seed: 0, density: 2.0, passes: 2, margin: 2, surround: 0 }
+        Self { seed: 0, density: 2.0, passes: 2, margin: 2, cheap_margin: 0, surround: 0 }
     }
 }
 
@@ -61,6 +65,10 @@ impl Set {
 
     fn add(&mut self, other: &Self) {
         self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own |= other);
+    }
+
+    fn within(&self, other: &Self) -> Self {
+        Self(self.0.iter().zip(&other.0).map(|(own, other)| own & other).collect())
     }
 
     fn count_missing_from(&self, other: &Self) -> usize {
@@ -148,6 +156,11 @@ impl Bake {
             });
         }
         let mut shown = with_margin(&seen);
+        let cheap = Set::of(objects.len(), (0..objects.len()).filter(|&object| objects[object].triangles <= CHEAP));
+        for _ in 0..self.cheap_margin {
+            let wider = with_neighbours(&shown);
+            shown.iter_mut().zip(wider).for_each(|(shown, wider)| shown.add(&wider.within(&cheap)));
+        }
         // What is this close fills much of the view if it shows at all.
         shown.par_iter_mut().zip(&cells).for_each(|(shown, &cell)| {
             let near = (0..objects.len()).filter(|&object| gap(cell_bounds(cell), objects[object].bounds) < CELL_SIZE);
