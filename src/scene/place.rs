@@ -94,18 +94,23 @@ pub fn bounds_of<'a>(level: &Level, ids: impl IntoIterator<Item = &'a ObjectId>)
 /// With room to see what is around it. If something is in the way, from the nearest side where nothing is.
 pub fn close_up(level: &Level, rays: &RayScene, bounds: Bounds, from: Camera, aspect: f32) -> Camera {
     let roomy = Bounds::around(bounds.centre(), bounds.size() * 0.6 + 0.3);
-    let is_in_sight = |camera: &Camera| {
-        let max_distance = camera.distance() - bounds.radius();
-        let ray = Ray { max_distance, ..Ray::new(camera.eye, camera.forward()) };
-        camera.ortho.is_some() || rays.cast(level, ray, &RayOptions::default()).is_none()
+    if from.ortho.is_some() {
+        return from.framing(roomy, aspect);
+    }
+    let is_other = |place: usize| roomy.union(level.objects[place].bounds) != roomy;
+    let options = RayOptions { is_shown: Some(&is_other), ..RayOptions::default() };
+    // How far from the centre the line of sight ends, in whole steps so that a near tie keeps the nearer side.
+    let shortfall = |camera: &Camera| {
+        let ray = Ray { max_distance: camera.distance(), ..Ray::new(camera.eye, camera.forward()) };
+        let left = rays.cast(level, ray, &options).map_or(0.0, |hit| ray.max_distance - hit.distance);
+        (4.0 * left / roomy.radius()) as u32
     };
     let pitch = from.forward().z.clamp(-1.0, 1.0).asin();
     let turns = [-0.3, -0.9].into_iter().flat_map(|wanted| {
         [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0].map(|eighths| Vec2::new(eighths * FRAC_PI_4, wanted - pitch))
     });
-    let mut cameras =
-        [from].into_iter().chain(turns.map(|turn| from.turned(turn))).map(|way| way.framing(roomy, aspect));
-    cameras.find(is_in_sight).unwrap_or_else(|| from.framing(roomy, aspect))
+    let cameras = [from].into_iter().chain(turns.map(|turn| from.turned(turn))).map(|way| way.framing(roomy, aspect));
+    cameras.min_by_key(shortfall).unwrap_or(from)
 }
 
 /// Finishes a view once its level is there: checks what the flags name, and places the camera.

@@ -42,7 +42,7 @@ fn it_is_small_and_loads_without_problems() {
     assert!(festival.counts().mobys > TOWN.counts().mobys);
     for level in [&*TOWN, &*SCHOOL, &festival] {
         assert_eq!(level.problems(), [""; 0]);
-        assert!(!level.collision().faces().is_empty());
+        assert!(level.collision().faces().next().is_some());
     }
     assert!((150_000..300_000).contains(&TOWN.counts().placed_triangles) && TOWN.counts().ties > 300);
 }
@@ -71,7 +71,7 @@ fn the_streets_cull_most_of_the_town_and_the_tour_shows_it() {
     assert!(cell.at.z == STREET_LAYER && (share_culled(&TOWN, cell) - median).abs() < 0.1);
 }
 
-/// The whole grid takes half a minute: `racview audit demo --level 1`.
+/// The whole grid is too slow for a test: `racview audit demo --level 1`.
 #[test]
 fn a_sample_of_the_town_has_no_hole_to_notice() {
     let mut town = DEMO.load(1).unwrap();
