@@ -198,8 +198,8 @@ impl<'a> Sight<'a> {
     pub fn is_buried(&self, point: Vec3) -> bool {
         let mut probe = self.probe(point);
         let options = CollisionOptions { chunk: probe.chunk, ..CollisionOptions::default() };
-        is_enclosed(|direction| Some(self.collision.cast(Ray::new(point, direction), &options)?.is_back))
-            || is_enclosed(|direction| probe.blocker(Ray::new(point, direction)).map(|contact| contact.is_back))
+        is_enclosed(point, |ray| Some(self.collision.cast(ray, &options)?.is_back))
+            || is_enclosed(point, |ray| probe.blocker(ray).map(|contact| contact.is_back))
     }
 
     fn eyes(&self, cell: IVec3, count: usize, random: &mut Rng) -> Vec<Vec3> {
@@ -292,9 +292,15 @@ impl Probe<'_> {
     }
 }
 
-/// `meets_back` tells whether the first face in a direction is met from behind. One such face proves little, since
-/// walls and bridges often have one side only: it takes a ceiling with no floor, or a ceiling and three walls.
-fn is_enclosed(mut meets_back: impl FnMut(Vec3) -> Option<bool>) -> bool {
+/// `cast` tells whether the first face along a ray is met from behind. One such face proves little, since walls and
+/// bridges often have one side only: it takes a ceiling with no headroom, no floor or three walls.
+fn is_enclosed(point: Vec3, mut cast: impl FnMut(Ray) -> Option<bool>) -> bool {
+    const HEADROOM: f32 = 1.0;
+    // Under a shore, the water goes on beneath the ground and passes for a floor.
+    if cast(Ray { max_distance: HEADROOM, ..Ray::new(point, Vec3::Z) }) == Some(true) {
+        return true;
+    }
+    let mut meets_back = |direction| cast(Ray::new(point, direction));
     let (is_under_a_back, has_floor) = (meets_back(Vec3::Z) == Some(true), meets_back(Vec3::NEG_Z) == Some(false));
     let mut around = |lift: f32, is_back: bool| {
         let sides = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].into_iter();

@@ -106,6 +106,18 @@ fn waste_is_what_a_mask_shows_behind_walls() {
 }
 
 #[test]
+fn an_eye_just_under_a_shore_is_buried_though_water_lies_below() {
+    let mut level = walls::sound();
+    let corners = [(135.0, 35.0), (165.0, 35.0), (165.0, 65.0), (135.0, 65.0)];
+    let [water, shore] = [9.0, 12.0].map(|z| Fragment::new(Mesh::quad(corners.map(|(x, y)| vec3(x, y, z)), 0)));
+    level.terrain.extend([water, shore]);
+    let level = level.load(Game::Rac1).unwrap();
+    let rays = RayScene::new(&level);
+    let sight = Sight::new(&level, &rays);
+    assert_eq!([10.0, 11.5, 12.5].map(|z| sight.is_buried(vec3(150.0, 50.0, z))), [false, true, false]);
+}
+
+#[test]
 fn buried_cells_are_left_out() {
     let mut level = walls::sound();
     level.collision[0].add_mesh(&Mesh::cuboid(vec3(59.0, 19.0, 11.0), vec3(65.0, 25.0, 17.0), 0), 0x1F);
