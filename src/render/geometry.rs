@@ -113,16 +113,16 @@ impl Geometry {
         let sky = level.sky.iter().map(|shell| want(Wanted::Sky(&shell.mesh))).collect();
 
         let prepared: Vec<_> = wanted.par_iter().map(|wanted| wanted.prepare(level, slots)).collect();
-        let mut vertices = Vec::with_capacity(prepared.iter().map(|mesh| mesh.vertices.len()).sum());
-        let (mut indices, mut meshes) = (Vec::new(), Vec::new());
+        let vertices = gpu.buffer(prepared.iter().map(|mesh| &mesh.vertices[..]), wgpu::BufferUsages::VERTEX)?;
+        let indices = gpu.buffer(prepared.iter().map(|mesh| &mesh.indices[..]), wgpu::BufferUsages::INDEX)?;
+        let (mut meshes, mut base_vertex, mut first_index) = (Vec::new(), 0, 0);
         for mut mesh in prepared {
-            mesh.parts.iter_mut().for_each(|part| part.first_index += indices.len() as u32);
-            meshes.push(DrawnMesh { order: mesh.order, parts: mesh.parts, base_vertex: vertices.len() as i32 });
-            vertices.extend(mesh.vertices);
-            indices.extend(mesh.indices);
+            mesh.parts.iter_mut().for_each(|part| part.first_index += first_index);
+            meshes.push(DrawnMesh { order: mesh.order, parts: mesh.parts, base_vertex });
+            base_vertex += mesh.vertices.len() as i32;
+            first_index += mesh.indices.len() as u32;
         }
-        let vertices = gpu.buffer(&vertices, wgpu::BufferUsages::VERTEX)?;
-        Ok(Self { vertices, indices: gpu.buffer(&indices, wgpu::BufferUsages::INDEX)?, meshes, models, sky })
+        Ok(Self { vertices, indices, meshes, models, sky })
     }
 }
 

@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
 use bevy::tasks::block_on;
-use wgpu::util::DeviceExt;
 
 use super::pipelines::Pipelines;
 
@@ -81,11 +80,25 @@ impl Gpu {
         error.map_or(result, |error| Err(anyhow!("the graphics adapter failed: {error}")))
     }
 
-    /// Never empty, since an empty buffer cannot be bound.
-    pub(super) fn buffer<T: bytemuck::Pod>(&self, items: &[T], usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
-        let contents = if items.is_empty() { &[0; 16] } else { bytemuck::cast_slice(items) };
-        self.check_size(contents.len(), usage)?;
-        Ok(self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage }))
+    /// The pieces end to end, with no joined copy on the way. Never empty, since an empty buffer cannot be bound.
+    pub(super) fn buffer<'a, T: bytemuck::Pod>(
+        &self,
+        pieces: impl IntoIterator<Item = &'a [T]>,
+        usage: wgpu::BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        let pieces: Vec<&[u8]> = pieces.into_iter().map(bytemuck::cast_slice).collect();
+        let size = pieces.iter().map(|piece| piece.len()).sum::<usize>().max(1).next_multiple_of(16);
+        self.check_size(size, usage)?;
+        let descriptor = wgpu::BufferDescriptor { label: None, size: size as u64, usage, mapped_at_creation: true };
+        let buffer = self.device.create_buffer(&descriptor);
+        let (mut mapped, mut start) = (buffer.get_mapped_range_mut(..), 0);
+        for piece in pieces {
+            mapped.slice(start..start + piece.len()).copy_from_slice(piece);
+            start += piece.len();
+        }
+        drop(mapped);
+        buffer.unmap();
+        Ok(buffer)
     }
 
     fn check_size(&self, bytes: usize, usage: wgpu::BufferUsages) -> Result<()> {

@@ -81,7 +81,7 @@ impl Painter {
             specimens: (0..level.models.len()).map(specimen).collect(),
             geometry: Geometry::upload(gpu, level, &textures.slots)?,
             textures,
-            colours: gpu.buffer(&colours, wgpu::BufferUsages::STORAGE)?,
+            colours: gpu.buffer([&colours[..]], wgpu::BufferUsages::STORAGE)?,
             instances: Instances::default(),
             draws: Draws::new(gpu),
             overlays: Overlays::new(gpu),
