@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::args::SourceArgs;
-use super::destination::{Destination, form, names_for};
+use super::destination::{ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
 use crate::analysis::audit::findings::count;
 use crate::analysis::audit::{Audit, RayOptions, html, raw};
@@ -34,15 +34,8 @@ pub struct Args {
     /// Exit with status 1 if there is a hole
     #[arg(long)]
     strict: bool,
-    /// The form of the report [default: by the output's extension, or else table]
-    #[arg(long, ignore_case = true)]
-    format: Option<Format>,
-    /// Short for --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
-    /// Write the report to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    result: ResultArgs<Format>,
     /// The most rows in each section of the table
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     rows: u32,
@@ -71,7 +64,7 @@ fn density(text: &str) -> Result<f32> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let format = form(args.format.or(args.json.then_some(Format::Json)), args.output.as_deref())?;
+    let format = args.result.format()?;
     let source = args.input.open()?;
     let is_single = args.input.level.is_some() || source.levels().len() == 1;
     let numbers = if is_single {
@@ -79,7 +72,7 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         source.levels().iter().map(|level| level.number).collect()
     };
-    let destination = Destination::open(args.output.as_deref(), source.files())?;
+    let destination = args.result.open(source.files())?;
     let raw_folder = args.raw.as_ref().map(|path| OutputFolder::create(path, source.files())).transpose()?;
     let mut report = Report { format, rows: args.rows as usize, names: names_for(&source), parts: Vec::new() };
 

@@ -12,14 +12,35 @@ use crate::Source;
 use crate::names::ClassNames;
 use crate::output::OutputFile;
 
+// The flags of a command whose result has several forms, one of them JSON.
+#[derive(clap::Args)]
+pub struct ResultArgs<F: ValueEnum + Send + Sync + 'static> {
+    /// The form of the result [default: by the output's extension, or else table]
+    #[arg(long, ignore_case = true)]
+    format: Option<F>,
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Write the result to this file
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl<F: ValueEnum + Default + Send + Sync> ResultArgs<F> {
+    pub fn format(&self) -> Result<F> {
+        let json = F::from_str("json", false).ok().filter(|_| self.json);
+        form(self.format.clone().or(json), self.output.as_deref())
+    }
+
+    pub fn open(&self, inputs: &[PathBuf]) -> Result<Destination> {
+        Ok(Destination(self.output.as_deref().map(|path| OutputFile::create(path, inputs)).transpose()?))
+    }
+}
+
 /// Standard output, or a file that has proved writable.
 pub struct Destination(Option<OutputFile>);
 
 impl Destination {
-    pub fn open(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Self> {
-        Ok(Self(path.map(|path| OutputFile::create(path, inputs)).transpose()?))
-    }
-
     pub fn write(self, text: &str) -> Result<()> {
         let Some(file) = self.0 else { return Ok(std::io::stdout().lock().write_all(text.as_bytes())?) };
         let done = format!("Wrote {}", file.path().display());

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::args::{HintArgs, SourceArgs};
-use super::destination::{Destination, form, names_for};
+use super::destination::{ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
 use crate::analysis::audit::findings::count;
 use crate::analysis::find::find;
@@ -33,15 +33,8 @@ pub struct Args {
     /// The game, for a level file whose bytes cannot tell
     #[arg(long, ignore_case = true)]
     game: Option<Game>,
-    /// The form of the list [default: by the output's extension, or else table]
-    #[arg(long, ignore_case = true)]
-    format: Option<Format>,
-    /// Short for --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
-    /// Write the list to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    result: ResultArgs<Format>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -56,14 +49,14 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let format = form(args.format.or(args.json.then_some(Format::Json)), args.output.as_deref())?;
+    let format = args.result.format()?;
     let input = SourceArgs { source: args.source, level: args.level, hints: HintArgs { game: args.game, kind: None } };
     let source = input.open()?;
     let levels = match input.level {
         Some(_) => vec![input.level_number(&source)?],
         None => source.levels().iter().map(|level| level.number).collect(),
     };
-    let (destination, names) = (Destination::open(args.output.as_deref(), source.files())?, names_for(&source));
+    let (destination, names) = (args.result.open(source.files())?, names_for(&source));
     let mut named = Vec::new();
     if let Some(text) = &args.name {
         let matches = names.all(source.game()).filter(|(.., name)| name.to_lowercase().contains(&text.to_lowercase()));

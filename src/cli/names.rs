@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::destination::{Destination, form, stored_names};
+use super::destination::{ResultArgs, stored_names};
 use super::report::note;
 use crate::analysis::audit::findings::count;
 use crate::disc::ClassKind;
@@ -42,15 +42,8 @@ enum Action {
         /// The game that the classes belong to
         #[arg(long, ignore_case = true)]
         game: Game,
-        /// The form of the list [default: by the output's extension, or else table]
-        #[arg(long, ignore_case = true)]
-        format: Option<Format>,
-        /// Short for --format json
-        #[arg(long, conflicts_with = "format")]
-        json: bool,
-        /// Write the list to this file
-        #[arg(long, short, value_name = "FILE")]
-        output: Option<PathBuf>,
+        #[command(flatten)]
+        result: ResultArgs<Format>,
     },
 }
 
@@ -87,11 +80,11 @@ pub fn run(args: Args) -> Result<()> {
             names.set(scope.game, scope.kind.into(), class, &name);
             store::save(&names)
         }
-        Action::List { game, format, json, output } => {
-            let format = form(format.or(json.then_some(Format::Json)), output.as_deref())?;
+        Action::List { game, result } => {
+            let format = result.format()?;
             let rows = names.all(game).map(|(kind, class, name)| [json!(kind), json!(class), json!(name)]);
             let table = Table::new(["kind", "class", "name"], rows);
-            Destination::open(output.as_deref(), &[])?.write(&match format {
+            result.open(&[])?.write(&match format {
                 Format::Table if table.rows.is_empty() => format!("No class of {game} has a name.\n"),
                 Format::Table => table.text(),
                 Format::Json => format!("{}\n", table.json()),
