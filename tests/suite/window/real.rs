@@ -14,6 +14,12 @@ use crate::common::disc_file;
 
 struct Running(Child);
 
+impl Running {
+    fn signal(&self, name: &str) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().unwrap().success());
+    }
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         _ = self.0.kill();
@@ -94,7 +100,11 @@ fn a_user_opens_a_disc_changes_level_flies_toggles_occlusion_clicks_and_takes_a_
     let drag = "mousemove 450 300 sleep 0.2 mousedown 3 mousemove 480 330 mouseup 3";
     let turned = desktop.after(drag, |view| view.camera.forward().distance(start.forward()) > 0.05).camera;
     assert!(turned.forward().dot(start.right()) > 0.0 && turned.forward().z < start.forward().z);
-    desktop.after("key o", |view| view.occlusion.mode == Switch::Off);
+    // Both keys arrive in one frame, as they do when frames are slow, and only the first has Ctrl.
+    program.signal("STOP");
+    desktop.xdotool("key ctrl+c o");
+    program.signal("CONT");
+    desktop.after("sleep 0", |view| view.occlusion.mode == Switch::Off);
     let view = desktop.after("mousemove 460 330 sleep 0.3 click 1", |view| !view.selection.is_empty());
     assert!(view.selection.first().unwrap().kind.is_scenery());
 
