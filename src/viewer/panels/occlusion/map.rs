@@ -11,12 +11,14 @@ use crate::analysis::explain::cell_name;
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::{CELL_SIZE, Cell, Grid, cell_bounds, cell_of};
 use crate::scene::{Scene, colours, grid, place};
-use crate::view::{Chunk, GridView, Switch, View};
+use crate::view::{Chunk, GridView, Layer, Switch, View};
 use crate::viewer::panels::pictures::Pictures;
 use crate::viewer::panels::{theme, widgets};
 use crate::viewer::session::Session;
 
 const MOST_TEXELS: f32 = 1024.0;
+/// Past this, the picture under the cells has only terrain: drawing it all would stall a software renderer.
+const MOST_TRIANGLES: usize = 3_000_000;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Measure {
@@ -87,6 +89,8 @@ impl MapPanel {
             let camera = place::map_of(&loaded.level, grid::extent(&occlusion.grid), None, 1.0);
             let mut view = View { camera, chunk: Chunk::All, ..View::default() };
             view.occlusion.mode = Switch::Off;
+            let is_small = loaded.level.counts().placed_triangles <= MOST_TRIANGLES;
+            [Layer::Ties, Layer::Shrubs, Layer::Mobys].into_iter().for_each(|layer| view.layers.set(layer, is_small));
             view.without_overlays()
         });
         let (picture, frame) = (pictures.view(ui, session, ground, [768; 2]), ground.camera);

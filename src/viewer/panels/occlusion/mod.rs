@@ -125,8 +125,10 @@ fn plot(ui: &mut Ui, stage: &Stage) {
         .show_grid([false, true])
         .width(ui.available_width() - 6.0)
         .set_margin_fraction(egui::vec2(0.0, 0.1));
-    let plot = plot.y_axis_formatter(|mark, _| {
-        if mark.value < 1000.0 { mark.value.to_string() } else { format!("{}k", mark.value / 1000.0) }
+    let plot = plot.y_axis_formatter(|mark, _| match mark.value {
+        ..1e3 => mark.value.to_string(),
+        1e3..1e6 => format!("{}k", mark.value / 1e3),
+        _ => format!("{}M", mark.value / 1e6),
     });
     plot.label_formatter(|name, at| format!("{name}\n{:.0} triangles, {:.1} s ago", at.y, -at.x)).show(ui, |plot| {
         for (name, colour, is_drawn) in [("Drawn", colours::DRAWN, true), ("Culled", colours::CULLED, false)] {
