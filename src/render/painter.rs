@@ -67,12 +67,13 @@ impl Painter {
 
     fn upload(gpu: &Arc<Gpu>, level: &Level) -> Result<Self> {
         let textures = Textures::upload(gpu, level);
-        let mut colours = level.colours.clone();
+        let mut palettes = Vec::new();
         let specimen = |model: usize| {
             let (mut object, palette) = (level.models[model].kind != Kind::Tfrag).then(|| level.specimen(model))??;
             if !palette.is_empty() {
-                object.lighting = Lighting::Palette(colours.len()..colours.len() + palette.len());
-                colours.extend(palette);
+                let start = level.colours.len() + palettes.len();
+                object.lighting = Lighting::Palette(start..start + palette.len());
+                palettes.extend(palette);
             }
             Some(object)
         };
@@ -81,7 +82,7 @@ impl Painter {
             specimens: (0..level.models.len()).map(specimen).collect(),
             geometry: Geometry::upload(gpu, level, &textures.slots)?,
             textures,
-            colours: gpu.buffer([&colours[..]], wgpu::BufferUsages::STORAGE)?,
+            colours: gpu.buffer([&level.colours[..], &palettes[..]], wgpu::BufferUsages::STORAGE)?,
             instances: Instances::default(),
             draws: Draws::new(gpu),
             overlays: Overlays::new(gpu),
