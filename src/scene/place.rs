@@ -91,7 +91,7 @@ pub fn bounds_of<'a>(level: &Level, ids: impl IntoIterator<Item = &'a ObjectId>)
     Some(ids.into_iter().map(own).fold(Bounds::EMPTY, Bounds::union)).filter(|bounds| !bounds.is_empty())
 }
 
-/// With room to see what is around it. If something is in the way, from the nearest side where nothing is.
+/// With room to see what is around it. From the nearest of the sides that have the least in the way.
 pub fn close_up(level: &Level, rays: &RayScene, bounds: Bounds, from: Camera, aspect: f32) -> Camera {
     let roomy = Bounds::around(bounds.centre(), bounds.size() * 0.6 + 0.3);
     if from.ortho.is_some() {

@@ -1,5 +1,5 @@
 //! bevy_egui gives every key of a frame the modifiers that are down at its end. In a slow frame that turns a quick
-//! Ctrl+O into O. So the modifiers are set here, and keys that were pressed with others wait for the next frame.
+//! Ctrl+O into O. So the modifiers are set here, and a key with different ones waits for the next frame.
 
 use std::collections::VecDeque;
 
