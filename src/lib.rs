@@ -23,10 +23,14 @@ pub mod cli;
 #[doc(hidden)]
 pub mod disc;
 #[doc(hidden)]
+pub mod edit;
+#[doc(hidden)]
 pub mod export;
 #[doc(hidden)]
 pub mod format;
 mod game;
+#[doc(hidden)]
+pub mod id;
 #[doc(hidden)]
 pub mod level;
 #[doc(hidden)]
@@ -34,11 +38,15 @@ pub mod limits;
 #[doc(hidden)]
 pub mod names;
 #[doc(hidden)]
+pub mod ops;
+#[doc(hidden)]
 pub mod output;
 #[doc(hidden)]
 pub mod pack;
 #[doc(hidden)]
 pub mod parse;
+#[doc(hidden)]
+pub mod problem;
 #[doc(hidden)]
 pub mod progress;
 #[cfg(feature = "viewer")]

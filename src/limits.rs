@@ -24,20 +24,22 @@ pub const CLASSES: usize = 8192;
 pub const TEXTURE_SIDE: usize = 2048;
 /// Slots visited in one occlusion or collision grid.
 pub const GRID_SLOTS: usize = 8_000_000;
+/// Cells that a bake or a repair may work on. The format's tree holds about 130,000.
+pub const BAKED_CELLS: usize = 500_000;
 /// Distance from the origin, in world units. The games keep within 1,024.
 pub const COORDINATE: f32 = 1.0e6;
 /// Bytes that decoding one level may produce.
 pub const DECODED_BYTES: usize = 768 << 20;
 
+/// The error of input that is past a limit.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct PastLimit(pub String);
+
 /// Refuses a count that is past its limit.
 pub fn check(what: &str, count: usize, limit: usize) -> Result<usize> {
-    ensure!(count <= limit, "{count} {what} is past the limit of {limit}");
+    ensure!(count <= limit, PastLimit(format!("{count} {what} is past the limit of {limit}")));
     Ok(count)
-}
-
-/// Whether a problem is that some limit was reached. All such messages share these words.
-pub fn is_refusal(problem: &str) -> bool {
-    problem.contains("the limit of")
 }
 
 /// False for NaN, infinite and huge values.
@@ -56,8 +58,7 @@ impl Budget {
         let before = self.spent.fetch_add(bytes, Ordering::Relaxed);
         ensure!(
             before + bytes <= DECODED_BYTES,
-            "the level decodes to more than the limit of {} MiB",
-            DECODED_BYTES >> 20
+            PastLimit(format!("the level decodes to more than the limit of {} MiB", DECODED_BYTES >> 20))
         );
         Ok(())
     }

@@ -51,7 +51,7 @@ pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     town.plants();
     gameplay::add(&mut town.stage, &mut town.rng);
     light::bake(&mut town.stage, quality.light_samples, |point, normal| land.tint(point, normal))?;
-    quality.occlusion.run(&mut town.stage.level, GAME, &cells(&land))?;
+    town.stage.level.bake(GAME, &cells(&land), quality.occlusion)?;
     Ok(town.stage.level)
 }
 

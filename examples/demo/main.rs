@@ -25,8 +25,9 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
 use racview::Game;
+use racview::analysis::bake::Bake;
 use racview::output::OutputFile;
-use racview::pack::{Bake, Disc, Lumps};
+use racview::pack::{Disc, Lumps};
 
 const GAME: Game = Game::Rac4;
 
@@ -59,14 +60,8 @@ struct Quality {
 }
 
 impl Quality {
-    const FULL: Self = Self {
-        light_samples: 64,
-        occlusion: Bake { seed: 1, density: 3.0, passes: 5, margin: 3, cheap_margin: 3, surround: 2 },
-    };
-    const DRAFT: Self = Self {
-        light_samples: 12,
-        occlusion: Bake { seed: 1, density: 0.05, passes: 1, margin: 1, cheap_margin: 0, surround: 0 },
-    };
+    const FULL: Self = Self { light_samples: 64, occlusion: Bake { seed: 1, density: 2.0 } };
+    const DRAFT: Self = Self { light_samples: 12, occlusion: Bake { seed: 1, density: 0.02 } };
 }
 
 fn main() -> Result<()> {

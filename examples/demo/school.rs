@@ -7,7 +7,7 @@ use glam::{IVec3, Vec2, Vec3, ivec3, vec2, vec3};
 use racview::format::gameplay::Fog;
 use racview::format::occlusion::{Mask, Octants, cell_bounds};
 use racview::pack::collision::ORDINARY;
-use racview::pack::{Bake, Level, Mesh, Vertex};
+use racview::pack::{Level, Mesh, Vertex};
 
 use crate::actors::Actor;
 use crate::land::FLOOR;
@@ -53,9 +53,7 @@ pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     // The sand ends sooner here than around the canyon.
     level.settings.fog = level.settings.fog.map(|fog| Fog { distances: [60.0, 260.0], ..fog });
     let cells: Vec<IVec3> = (0..18 * 18 * 2).map(|i| ivec3(7 + i % 18, 7 + i / 18 % 18, 5 + i / 324)).collect();
-    // So small a level can afford more rays, and a narrower margin.
-    let Bake { seed, density, passes, .. } = quality.occlusion;
-    Bake { seed, density: 2.0 * density, passes: passes + 1, ..Bake::default() }.run(&mut level, GAME, &cells)?;
+    level.bake(GAME, &cells, quality.occlusion)?;
     plant_faults(&mut level)?;
     Ok(level)
 }

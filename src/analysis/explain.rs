@@ -90,6 +90,9 @@ pub fn mapping_sentence(level: &Level, object: &Object) -> String {
             format!("Its header names terrain record {key}, and there is no such record.")
         }
         Mapping::NoRecord { key } => format!("No {} record has its {key_name}, {key}.", object.id.kind),
+        Mapping::KeyOutOfRange { key } => {
+            format!("Its {key_name}, {key}, is outside the range that the game looks up.")
+        }
         Mapping::StaleTerrain => {
             "The terrain records are stale: they do not fit the fragments, so the game ignores all of them.".to_owned()
         }

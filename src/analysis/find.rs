@@ -14,6 +14,7 @@ use crate::format::gameplay::{Gameplay, Section};
 use crate::format::record::{Record, ToJson};
 use crate::level::{Kind, ObjectId};
 use crate::names::ClassNames;
+use crate::problem::{self, Problem};
 use crate::progress::Progress;
 
 /// The kinds whose objects have a class.
@@ -92,21 +93,23 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn note(&mut self, lumps: &Lumps, problems: &[String]) {
+    fn note(&mut self, lumps: &Lumps, problems: &[Problem]) {
+        let problems = problem::warnings(problems);
         let mission = lumps.mission.map_or(String::new(), |mission| format!(", mission {mission}"));
         self.found.problems.extend(problems.iter().map(|problem| format!("level {}{mission}: {problem}", self.level)));
     }
 
     /// Searches the records of one kind, which are numbered from `first`, and tells how many there are.
     fn table(&mut self, lumps: &Lumps, file: &Gameplay, kind: Kind, first: usize) -> usize {
-        let records = match kind {
-            Kind::Tie => file.table(Section::Ties, &tie::LAYOUT),
-            Kind::Shrub => file.table(Section::Shrubs, &shrub::LAYOUT),
-            Kind::Camera => file.table(Section::Cameras, &camera::LAYOUT),
-            Kind::Sound => file.table(Section::Sounds, &sound::LAYOUT),
-            _ => file.mobys(),
+        let (section, layout) = match kind {
+            Kind::Tie => (Section::Ties, &tie::LAYOUT),
+            Kind::Shrub => (Section::Shrubs, &shrub::LAYOUT),
+            Kind::Camera => (Section::Cameras, &camera::LAYOUT),
+            Kind::Sound => (Section::Sounds, &sound::LAYOUT),
+            _ => (Section::Mobys, &moby::LAYOUT),
         };
-        let records = records.map_err(|error| self.note(lumps, &[format!("{kind} instances skipped: {error:#}")]));
+        let records = if kind == Kind::Moby { file.mobys() } else { file.table(section, layout) };
+        let records = records.map_err(|error| self.note(lumps, &[Problem::skipped(section, &error)]));
         let records = records.unwrap_or_default();
         for (index, &record) in (first..).zip(&records) {
             let (class, position, uid) = essentials(kind, record);

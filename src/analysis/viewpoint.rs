@@ -30,6 +30,6 @@ impl Viewpoint {
 }
 
 /// To hundredths of a unit, so that a position is short to print and exact to type again.
-pub(super) fn rounded(point: Vec3) -> Vec3 {
+pub fn rounded(point: Vec3) -> Vec3 {
     (point * 100.0).round() / 100.0
 }

@@ -1,6 +1,5 @@
 //! Arguments that several commands share.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -10,16 +9,17 @@ use crate::disc::{ClassKind, Hints};
 use crate::{Game, Level, Source};
 
 /// Flags that do not fit together, in a way that only shows once the input is open. The exit status is 2.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct WrongUsage(pub String);
 
-impl fmt::Display for WrongUsage {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+pub fn density(text: &str) -> Result<f32> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|density| (0.01..=100.0).contains(density))
+        .context("expected a number from 0.01 to 100")
 }
-
-impl std::error::Error for WrongUsage {}
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct HintArgs {
@@ -59,6 +59,14 @@ impl SourceArgs {
         let found =
             found.map_err(|error| if self.level.is_none() { WrongUsage(error.to_string()).into() } else { error });
         found.with_context(|| self.source.display().to_string())
+    }
+
+    /// The level that was asked for, or else all.
+    pub fn level_numbers(&self, source: &Source) -> Result<Vec<u32>> {
+        match self.level {
+            Some(_) => Ok(vec![self.level_number(source)?]),
+            None => Ok(source.levels().iter().map(|level| level.number).collect()),
+        }
     }
 
     /// Loads the level that was asked for, and warns of its problems.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::args::SourceArgs;
+use super::args::{SourceArgs, density};
 use super::destination::{ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
 use crate::analysis::audit::findings::count;
@@ -25,7 +25,7 @@ pub struct Args {
     /// Check only the data, which is instant, and look for no holes or waste
     #[arg(long, conflicts_with_all = ["density", "seed", "strict"])]
     no_rays: bool,
-    /// Rays for each cell, in units of 512 [default: 1 for 30,000 cells, up to 4 for fewer]
+    /// Rays for each cell, in units of 512 [default: from 4 for a small level to 0.2 for 30,000 cells]
     #[arg(long, value_parser = density, allow_negative_numbers = true)]
     density: Option<f32>,
     /// Chooses the sample; the same seed gives the same report
@@ -53,14 +53,6 @@ enum Format {
     Csv,
     #[value(alias = "htm")]
     Html,
-}
-
-fn density(text: &str) -> Result<f32> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|density| (0.01..=100.0).contains(density))
-        .context("expected a number from 0.01 to 100")
 }
 
 pub fn run(args: Args) -> Result<()> {

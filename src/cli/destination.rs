@@ -9,18 +9,47 @@ use clap::ValueEnum;
 use super::args::WrongUsage;
 use super::report::note;
 use crate::Source;
+use crate::export::table::{Table, TableForm};
 use crate::names::ClassNames;
 use crate::output::OutputFile;
 
+/// The forms of a result that is a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum TableFormat {
+    #[default]
+    #[value(alias = "txt")]
+    Table,
+    Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "wiki")]
+    Mediawiki,
+}
+
 // The flags of a command whose result has several forms, one of them JSON.
 #[derive(clap::Args)]
-pub struct ResultArgs<F: ValueEnum + Send + Sync + 'static> {
+pub struct FormatArgs<F: ValueEnum + Send + Sync + 'static> {
     /// The form of the result [default: by the output's extension, or else table]
     #[arg(long, ignore_case = true)]
     format: Option<F>,
     /// Short for --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
+}
+
+impl<F: ValueEnum + Default + Send + Sync> FormatArgs<F> {
+    pub fn chosen(&self, output: Option<&Path>) -> Result<F> {
+        let json = F::from_str("json", false).ok().filter(|_| self.json);
+        form(self.format.clone().or(json), output)
+    }
+}
+
+// The same, for a result that can go to a file.
+#[derive(clap::Args)]
+pub struct ResultArgs<F: ValueEnum + Send + Sync + 'static> {
+    #[command(flatten)]
+    format: FormatArgs<F>,
     /// Write the result to this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -28,8 +57,7 @@ pub struct ResultArgs<F: ValueEnum + Send + Sync + 'static> {
 
 impl<F: ValueEnum + Default + Send + Sync> ResultArgs<F> {
     pub fn format(&self) -> Result<F> {
-        let json = F::from_str("json", false).ok().filter(|_| self.json);
-        form(self.format.clone().or(json), self.output.as_deref())
+        self.format.chosen(self.output.as_deref())
     }
 
     pub fn open(&self, inputs: &[PathBuf]) -> Result<Destination> {
@@ -37,10 +65,41 @@ impl<F: ValueEnum + Default + Send + Sync> ResultArgs<F> {
     }
 }
 
+impl TableFormat {
+    /// `None` for JSON, whose shape is each command's own.
+    pub fn form(self) -> Option<TableForm> {
+        match self {
+            Self::Table => Some(TableForm::Text),
+            Self::Json => None,
+            Self::Csv => Some(TableForm::Csv),
+            Self::Markdown => Some(TableForm::Markdown),
+            Self::Mediawiki => Some(TableForm::MediaWiki),
+        }
+    }
+}
+
 /// Standard output, or a file that has proved writable.
+#[derive(Default)]
 pub struct Destination(Option<OutputFile>);
 
 impl Destination {
+    pub fn write_table(
+        self,
+        format: TableFormat,
+        table: &Table,
+        json: impl FnOnce() -> serde_json::Value,
+    ) -> Result<()> {
+        let text = match format.form() {
+            None => format!("{}\n", json()),
+            Some(form) if self.is_file() => table.for_a_file(form)?,
+            Some(form) => table.written(form)?,
+        };
+        self.write(&text)
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.0.is_some()
+    }
     pub fn write(self, text: &str) -> Result<()> {
         let Some(file) = self.0 else { return Ok(std::io::stdout().lock().write_all(text.as_bytes())?) };
         let done = format!("Wrote {}", file.path().display());

@@ -43,6 +43,7 @@ pub fn run(args: Args) -> Result<()> {
         value["counts"] = json!(level.counts());
         value["missions"] = json!(level.lumps.missions);
         value["problems"] = json!(level.problems());
+        value["notes"] = json!(crate::problem::notes(&level.problems));
         text.extend(contents(&level));
     }
     if args.json { print_json(&value) } else { print(text.join("\n\n")) }
@@ -77,11 +78,13 @@ fn contents(level: &Level) -> [String; 2] {
         ("Occlusion cells", counts.occlusion_cells),
         ("Occlusion masks", counts.occlusion_masks),
     ];
+    let notes: String = crate::problem::notes(&level.problems).iter().map(|note| format!("\n  {note}")).collect();
+    let notes = if notes.is_empty() { notes } else { format!("\n\nNotes:{notes}") };
     let title = format!("Level {}: {}", level.number(), level.name());
     let problems = if level.problems().is_empty() {
         "No problems.".to_owned()
     } else {
         format!("Problems:\n  {}", level.problems().join("\n  "))
     };
-    [table([&title, ""], rows.map(|(name, count)| [name.to_owned(), count.to_string()])), problems]
+    [table([&title, ""], rows.map(|(name, count)| [name.to_owned(), count.to_string()])), problems + &notes]
 }

@@ -5,6 +5,7 @@ mod audit;
 #[cfg(feature = "viewer")]
 mod bench;
 mod destination;
+mod edit;
 mod export;
 mod find;
 mod info;
@@ -41,6 +42,8 @@ enum Command {
     #[cfg(feature = "viewer")]
     Shot(Box<shot::Args>),
     Audit(audit::Args),
+    Repair(edit::RepairArgs),
+    Bake(edit::BakeArgs),
     Find(find::Args),
     Names(names::Args),
     Export(export::Args),
@@ -54,6 +57,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // Without a handler the program still ends, and only leaves its temporary files behind.
+    _ = ctrlc::set_handler(|| crate::output::clean_up_and_exit(130));
     match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has all that it wants, as with `racview info … | head`.
@@ -76,6 +81,8 @@ fn run(cli: Cli) -> Result<()> {
         #[cfg(feature = "viewer")]
         Some(Command::Shot(args)) => shot::run(*args),
         Some(Command::Audit(args)) => audit::run(args),
+        Some(Command::Repair(args)) => edit::repair(args),
+        Some(Command::Bake(args)) => edit::bake(args),
         Some(Command::Find(args)) => find::run(args),
         Some(Command::Names(args)) => names::run(args),
         Some(Command::Export(args)) => export::run(args),

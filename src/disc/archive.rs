@@ -1,76 +1,77 @@
 //! Zip archives, which hold custom maps or one disc image.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 
-use anyhow::{Context, Result, anyhow};
-use zip::ZipArchive;
-use zip::result::ZipError;
+use anyhow::{Context, Result, bail};
 
 use super::Hints;
-use super::image::unpack::{self, Counted, Judge};
-use super::image::{Image, Reader};
+use super::image::unpack::{self, Counted, Judge, Unpacked};
+use super::image::{HEAD, Image};
 use super::maps::Map;
+use super::zip::{Entry, Zip};
 use crate::limits;
 use crate::progress::Progress;
 
-pub const MAGIC: &[u8] = b"PK\x03\x04";
-/// Enough to reach a volume descriptor in any sector layout.
-const HEAD: u64 = 64 << 10;
-
 pub enum Contents {
     Maps(Vec<Map>),
-    /// There is no map, and this is the largest file.
-    File(Image),
+    /// There is no map, and this is the one file that could be opened, or else the largest.
+    File(Unpacked),
 }
 
 pub fn open(file: &Image, hints: Hints, judge: Judge, progress: &Progress) -> Result<Contents> {
-    let mut zip = ZipArchive::new(file.reader()).map_err(explain)?;
-    limits::check("files in a zip", zip.len(), limits::CLASSES)?;
-    let sizes = (0..zip.len()).map(|index| Ok(zip.by_index_raw(index).map_err(explain)?.size()));
-    let sizes: Vec<u64> = sizes.collect::<Result<_>>()?;
-    let largest = (0..sizes.len()).max_by_key(|&index| sizes[index]).context("the zip holds no files")?;
-    if read(&mut zip, largest, HEAD)?.starts_like_a_disc() {
-        limits::check("bytes in a disc image", sizes[largest] as usize, limits::IMAGE_BYTES)?;
-        let entry = Counted::new(zip.by_index(largest).map_err(explain)?, sizes[largest], progress);
-        return unpack::stream(entry, judge).map(Contents::File);
+    let mut zip = Zip::open(file)?;
+    let mut entries = zip.entries.clone();
+    entries.sort_by_key(|entry| std::cmp::Reverse(entry.size));
+    let largest = entries.first().context("the zip holds no files")?;
+
+    let mut discs = Vec::new();
+    for entry in entries.iter().take(64) {
+        if Image::from_bytes(zip.head(entry, HEAD)?).starts_like_a_disc() {
+            discs.push(entry);
+        }
+    }
+    refuse_several("disc images", &discs)?;
+    if let Some(disc) = discs.first() {
+        limits::check("bytes in a disc image", disc.size as usize, limits::IMAGE_BYTES)?;
+        return unpack::stream(Counted::new(zip.reader(disc)?, disc.size, progress), judge).map(Contents::File);
     }
 
-    let total = sizes.iter().fold(0, |total: u64, &size| total.saturating_add(size));
+    let total = entries.iter().fold(0, |total: u64, entry| total.saturating_add(entry.size));
     limits::check("bytes of maps in a zip", total as usize, limits::ZIPPED_BYTES)?;
     progress.begin("Unpacking", total);
-    // By folder and name, in lower case.
     let mut files = BTreeMap::new();
-    for (index, &size) in sizes.iter().enumerate() {
-        let path = zip.name_for_index(index).unwrap_or_default().replace('\\', "/");
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
-        let key = (folder.to_ascii_lowercase(), name.to_ascii_lowercase().into_bytes());
-        files.insert(key, (name.to_owned(), read(&mut zip, index, size)?));
-        progress.advance(size)?;
+    for entry in &entries {
+        files.insert(entry.path.to_ascii_lowercase(), (entry, Image::from_bytes(zip.read(entry)?)));
+        progress.advance(entry.size)?;
     }
     let mut maps = Vec::new();
-    for ((folder, lower), (name, image)) in &files {
-        let mut beside = |name: &[u8]| files.get(&(folder.clone(), name.to_vec())).map(|(_, image)| image.clone());
-        let is_pal_copy =
-            lower.strip_suffix(b".pal.wad").is_some_and(|stem| beside(&[stem, b".wad"].concat()).is_some());
-        if !is_pal_copy {
-            maps.extend(Map::recognise(image, name.as_bytes(), &mut beside, hints));
+    for (lower, (entry, image)) in &files {
+        let name_starts = lower.rfind('/').map_or(0, |slash| slash + 1);
+        let mut beside = |name: &[u8]| {
+            let path = format!("{}{}", &lower[..name_starts], String::from_utf8_lossy(name));
+            files.get(&path).map(|(_, image)| image.clone())
+        };
+        let is_pal_copy = lower.strip_suffix(".pal.wad").is_some_and(|stem| files.contains_key(&format!("{stem}.wad")));
+        let name = &entry.path.as_bytes()[name_starts..];
+        if !is_pal_copy && let Some(mut map) = Map::recognise(image, name, &mut beside, hints) {
+            map.file_name.clone_from(&entry.path);
+            maps.push(map);
         }
     }
-    Ok(if maps.is_empty() { Contents::File(read(&mut zip, largest, sizes[largest])?) } else { Contents::Maps(maps) })
-}
-
-fn read(zip: &mut ZipArchive<Reader>, index: usize, most: u64) -> Result<Image> {
-    let mut bytes = Vec::new();
-    zip.by_index(index).map_err(explain)?.take(most).read_to_end(&mut bytes).map_err(|error| explain(error.into()))?;
-    Ok(Image::from_bytes(bytes))
-}
-
-fn explain(error: ZipError) -> anyhow::Error {
-    match error {
-        ZipError::UnsupportedArchive(why) => {
-            anyhow!("this zip cannot be read ({why}). Unpack it, and open what is inside")
-        }
-        _ => anyhow!("the zip is cut off or damaged ({error}). Copy or download it again"),
+    if !maps.is_empty() {
+        return Ok(Contents::Maps(maps));
     }
+    let is_usable = |image: &Image| image.starts_with(unpack::GZIP_MAGIC) || judge(image.clone()).is_ok();
+    let usable: Vec<&Entry> = files.values().filter(|(_, image)| is_usable(image)).map(|(entry, _)| *entry).collect();
+    refuse_several("files that could be opened", &usable)?;
+    let chosen = usable.first().copied().unwrap_or(largest);
+    Ok(Contents::File(files[&chosen.path.to_ascii_lowercase()].1.clone().into()))
+}
+
+fn refuse_several(what: &str, entries: &[&Entry]) -> Result<()> {
+    if entries.len() > 1 {
+        let names: Vec<String> = entries.iter().take(8).map(|entry| format!("{:?}", entry.path)).collect();
+        bail!("it holds {} {what}: {}. Unpack it, and open the one that you want", entries.len(), names.join(", "));
+    }
+    Ok(())
 }

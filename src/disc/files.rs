@@ -1,12 +1,14 @@
 //! The user's files: the one that was named, and those that go with it.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::image::Image;
+use super::image::unpack::GZIP_MAGIC;
 use super::refusal;
 
 const LARGEST_CUE_SHEET: u64 = 64 << 10;
@@ -35,9 +37,35 @@ pub fn name_of(path: &Path) -> &[u8] {
 
 /// The file of this name in the same folder. Files come from Windows, so any letter case will do.
 pub fn beside(path: &Path, name: &[u8]) -> Option<PathBuf> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let paths = folder.read_dir().ok()?.flatten().map(|entry| path.with_file_name(entry.file_name()));
-    paths.filter(|other| name_of(other).eq_ignore_ascii_case(name)).max_by_key(|other| name_of(other) == name)
+    in_folder_of(path)
+        .filter(|other| name_of(other).eq_ignore_ascii_case(name))
+        .max_by_key(|other| name_of(other) == name)
+}
+
+/// The number that ends a name such as `game.iso.001`.
+pub fn part_number(name: &[u8]) -> Option<usize> {
+    let digits =
+        name.rsplit(|&byte| byte == b'.').next().filter(|digits| digits.len() <= 3 && digits.len() < name.len())?;
+    digits.iter().all(u8::is_ascii_digit).then(|| str::from_utf8(digits).ok()?.parse().ok())?
+}
+
+/// All the parts, in order, if a file is one part of an image that was split. Otherwise none.
+pub fn parts_of(path: &Path) -> Result<Vec<PathBuf>> {
+    let Some(own) = part_number(name_of(path)) else { return Ok(Vec::new()) };
+    let siblings = in_folder_of(path).filter(|other| other.file_stem() == path.file_stem());
+    let parts: BTreeMap<usize, PathBuf> =
+        siblings.filter_map(|other| Some((part_number(name_of(&other))?, other))).collect();
+    // Downloads and backups are numbered too, but each of those is whole.
+    let is_whole =
+        |part: &PathBuf| open(part).is_ok_and(|image| image.starts_like_a_disc() || image.starts_with(GZIP_MAGIC));
+    let first = parts.keys().next().copied().unwrap_or(own);
+    if parts.len() < 2 || first > 1 || parts.values().skip(1).any(is_whole) {
+        return Ok(Vec::new());
+    }
+    if let Some(missing) = (first..first + parts.len()).find(|number| !parts.contains_key(number)) {
+        bail!("it is one part of several, and part {missing} is missing. Put all the parts in one folder");
+    }
+    Ok(parts.into_values().collect())
 }
 
 /// The image that a cue sheet names, or `None` if this is no cue sheet. The sector layout is told from the image.
@@ -45,28 +73,48 @@ pub fn named_by_cue_sheet(path: &Path, file: &Image) -> Result<Option<PathBuf>> 
     if file.size() > LARGEST_CUE_SHEET {
         return Ok(None);
     }
-    let text = file.read(0, file.size() as usize)?;
-    let command = |word: &[u8]| {
-        let lines = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&text).split(|byte| b"\r\n".contains(byte));
-        let mut lines = lines.filter_map(|line| line.trim_ascii().split_at_checked(word.len()));
-        lines.find(|(start, _)| start.eq_ignore_ascii_case(word)).map(|(_, rest)| rest.trim_ascii())
+    let bytes = file.read(0, file.size() as usize)?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let command = |word: &str| {
+        let mut lines = text.split(['\r', '\n']).filter_map(|line| line.trim().split_at_checked(word.len()));
+        lines.find(|(start, _)| start.eq_ignore_ascii_case(word)).map(|(_, rest)| rest.trim())
     };
-    let (Some(line), Some(_)) = (command(b"FILE"), command(b"TRACK")) else { return Ok(None) };
-    let named = match line.strip_prefix(b"\"") {
-        Some(quoted) => quoted.split(|&byte| byte == b'"').next(),
+    let (Some(line), Some(_)) = (command("FILE"), command("TRACK")) else { return Ok(None) };
+    let named = match line.strip_prefix('"') {
+        Some(quoted) => quoted.split('"').next(),
         // The file's type comes last.
-        None => line.rsplitn(2, u8::is_ascii_whitespace).last(),
+        None => line.rsplitn(2, char::is_whitespace).last(),
     };
-    let named = named.unwrap_or_default();
-    let base_name = named.rsplit(|byte| b"/\\".contains(byte)).next().unwrap_or_default();
+    let named = named.unwrap_or_default().replace('\\', "/");
+    let base_name = named.rsplit('/').next().unwrap_or_default();
     // A pair is often moved or renamed without the sheet being edited.
-    let found = Some(path.with_file_name(String::from_utf8_lossy(named).replace('\\', "/")))
+    let found = Some(path.with_file_name(&named))
         .filter(|image| image.is_file())
-        .or_else(|| beside(path, base_name))
-        .or_else(|| beside(path, name_of(&path.with_extension("bin"))));
-    let missing = || {
-        let name = String::from_utf8_lossy(base_name).replace(char::is_control, "");
+        .or_else(|| beside(path, base_name.as_bytes()))
+        .or_else(|| beside(path, name_of(&path.with_extension("bin"))))
+        .or_else(|| only_image_like(path, base_name));
+    let name = base_name.replace(char::is_control, "");
+    found.map(Some).with_context(|| {
         format!("it is a cue sheet, and the image that it names, \"{name}\", is missing. Put that file beside it")
+    })
+}
+
+/// A sheet in an old code page does not say which. What is left of the name is enough if one file alone ends so.
+fn only_image_like(sheet: &Path, name: &str) -> Option<PathBuf> {
+    let (_, ending) = name.rsplit_once(char::REPLACEMENT_CHARACTER)?;
+    // In some code pages the second byte of a letter is itself a plain letter.
+    let ending = if ending.starts_with('.') { ending } else { ending.get(1..)? };
+    let is_like = |other: &PathBuf| {
+        !name_of(other).is_ascii()
+            && name_of(other).to_ascii_lowercase().ends_with(ending.to_ascii_lowercase().as_bytes())
     };
-    found.with_context(missing).map(Some)
+    match &in_folder_of(sheet).filter(is_like).collect::<Vec<_>>()[..] {
+        [only] => Some(only.clone()),
+        _ => None,
+    }
+}
+
+fn in_folder_of(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = crate::output::folder_of(path).read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| path.with_file_name(entry.file_name()))
 }

@@ -28,6 +28,7 @@ impl Extent {
 }
 
 /// Where one form of level header keeps its fields. Each is a range of sectors, or the first of a row of them.
+#[derive(Debug)]
 pub struct HeaderForm {
     pub size: usize,
     pub number: usize,
@@ -35,6 +36,8 @@ pub struct HeaderForm {
     pub gameplay: usize,
     pub pal_gameplay: Option<usize>,
     pub art_instances: Option<usize>,
+    /// The spare copy of the occlusion mappings.
+    pub mappings: Option<usize>,
     pub chunks: Option<usize>,
     pub mission_instances: Option<usize>,
     pub missions: Option<usize>,
@@ -47,6 +50,7 @@ pub const RAC2_RAC3: HeaderForm = HeaderForm {
     gameplay: 0x20,
     pal_gameplay: None,
     art_instances: None,
+    mappings: Some(0x28),
     chunks: Some(0x30),
     mission_instances: None,
     missions: None,
@@ -58,19 +62,28 @@ pub const RAC1: HeaderForm = HeaderForm {
     data: 0x08,
     gameplay: 0x10,
     pal_gameplay: Some(0x18),
+    mappings: Some(0x20),
     chunks: None,
     ..RAC2_RAC3
 };
 /// What Wrench puts before a RAC1 level that it extracts.
 pub const RAC1_FILE: HeaderForm =
     HeaderForm { size: 0x30, gameplay: 0x18, pal_gameplay: Some(0x20), chunks: None, ..RAC2_RAC3 };
-pub const RAC2_LONG: HeaderForm =
-    HeaderForm { size: 0x68, data: 0x0C, gameplay: 0x1C, pal_gameplay: Some(0x24), chunks: Some(0x34), ..RAC2_RAC3 };
+pub const RAC2_LONG: HeaderForm = HeaderForm {
+    size: 0x68,
+    data: 0x0C,
+    gameplay: 0x1C,
+    pal_gameplay: Some(0x24),
+    mappings: Some(0x2C),
+    chunks: Some(0x34),
+    ..RAC2_RAC3
+};
 pub const RAC4: HeaderForm = HeaderForm {
     size: 0xC68,
     data: 0x18,
     gameplay: 0x58,
     art_instances: Some(0xC60),
+    mappings: None,
     chunks: Some(0x28),
     mission_instances: Some(0x60),
     missions: Some(0x460),
@@ -87,6 +100,7 @@ pub const CONTAINER_SIZE: [usize; 4] = [0x58, 0x58, 0x58, 0x70];
 pub const CORE_INDEX: [usize; 4] = [0x10, 0x08, 0x08, 0x10];
 pub const GS_RAM: [usize; 4] = [0x18, 0x10, 0x10, 0x18];
 pub const CORE_DATA: [usize; 4] = [0x50, 0x48, 0x48, 0x50];
+pub const OVERLAY: [usize; 4] = [0x00, 0x00, 0x00, 0x08];
 pub const RAC4_ART_INSTANCES: usize = 0x58;
 pub const RAC4_GAMEPLAY: usize = 0x60;
 
@@ -96,6 +110,12 @@ pub struct LevelHeader {
     pub number: u32,
     /// The start of the level file.
     pub base: u64,
+    /// Where this header is, and its form. A custom map has no header.
+    pub at: u64,
+    pub form: Option<&'static HeaderForm>,
+    /// Where the level table of a sequel's disc lists it.
+    pub pair: Option<u64>,
+    pub mappings: Option<Extent>,
     pub data: Option<Extent>,
     pub gameplay: Option<Extent>,
     pub pal_gameplay: Option<Extent>,
@@ -114,7 +134,7 @@ impl LevelHeader {
 }
 
 impl HeaderForm {
-    pub fn read(&self, header: Bytes, base: u64) -> Result<LevelHeader> {
+    pub fn read(&'static self, header: Bytes, base: u64) -> Result<LevelHeader> {
         let one = |at: Option<usize>| at.map_or(Ok(None), |at| Extent::read(header, at, base, SECTOR));
         let row = |first: Option<usize>, count| {
             first.into_iter().flat_map(|first| (0..count).map(move |i| one(Some(first + 8 * i)))).collect::<Result<_>>()
@@ -122,6 +142,10 @@ impl HeaderForm {
         Ok(LevelHeader {
             number: header.get(self.number)?,
             base,
+            at: base,
+            form: Some(self),
+            pair: None,
+            mappings: one(self.mappings)?,
             data: one(Some(self.data))?,
             gameplay: one(Some(self.gameplay))?,
             pal_gameplay: one(self.pal_gameplay)?,

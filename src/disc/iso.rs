@@ -11,6 +11,7 @@ pub const DESCRIPTOR_SECTOR: u64 = 16;
 pub const MAGIC: &[u8] = b"\x01CD001";
 const DIRECTORY_SECTORS: usize = 16;
 const MOST_FOLDERS: usize = 32;
+const LONGEST_BOOT_FILE: usize = 64 << 10;
 
 /// What `SYSTEM.CNF` says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +25,9 @@ pub struct Entry {
     /// In upper case.
     pub name: String,
     pub sector: u64,
-    size: usize,
+    pub size: usize,
+    /// Where its directory record is in the image.
+    pub record: u64,
     is_folder: bool,
 }
 
@@ -52,6 +55,13 @@ impl Volume {
         self.root.iter().any(|entry| entry.name == name)
     }
 
+    /// The files in the root and its folders that start at a sector.
+    pub fn files_at(self, image: &Image, sector: u64) -> Vec<Entry> {
+        let folders = self.root.iter().filter(|entry| entry.is_folder).take(MOST_FOLDERS);
+        let nested: Vec<Entry> = folders.flat_map(|folder| list(image, folder)).collect();
+        self.root.into_iter().chain(nested).filter(|entry| !entry.is_folder && entry.sector == sector).collect()
+    }
+
     /// The sector of each `LEVELn.WAD` in a folder of the root.
     pub fn level_files(&self, image: &Image) -> Vec<u64> {
         let folders = self.root.iter().filter(|entry| entry.is_folder).take(MOST_FOLDERS);
@@ -66,6 +76,7 @@ fn entry(record: Bytes) -> Result<Entry> {
         name: name.trim_end_matches(";1").to_uppercase(),
         sector: record.u32(2)? as u64,
         size: record.u32(0xA)?,
+        record: record.span().offset as u64,
         is_folder: record.u8(0x19)? & 2 != 0,
     })
 }
@@ -74,10 +85,13 @@ fn entry(record: Bytes) -> Result<Entry> {
 fn list(image: &Image, folder: &Entry) -> Vec<Entry> {
     let size = folder.size.min(DIRECTORY_SECTORS * SECTOR as usize);
     let mut entries = Vec::new();
-    for mut sector in image.read(folder.sector * SECTOR, size).unwrap_or_default().chunks(SECTOR as usize) {
-        while let Some(&length @ 1..) = sector.first() {
-            entries.extend(entry(Bytes::new(LumpId::Header, sector)));
-            sector = sector.get(length.into()..).unwrap_or_default();
+    let records = image.read(folder.sector * SECTOR, size).unwrap_or_default();
+    for (number, sector) in (folder.sector..).zip(records.chunks(SECTOR as usize)) {
+        let mut at = 0;
+        while let Some(&length @ 1..) = sector.get(at) {
+            let found = entry(Bytes::new(LumpId::Header, &sector[at..]));
+            entries.extend(found.map(|entry| Entry { record: number * SECTOR + at as u64, ..entry }));
+            at += usize::from(length);
         }
     }
     entries.retain(|entry| entry.name != "\0" && entry.name != "\x01");
@@ -87,8 +101,9 @@ fn list(image: &Image, folder: &Entry) -> Vec<Entry> {
 pub fn boot(image: &Image, volume: Option<&Volume>) -> Option<Boot> {
     let listed = volume.and_then(|volume| volume.root.iter().find(|file| file.name == "SYSTEM.CNF"));
     // Without a readable directory, these are where RAC1 and the sequels keep the file.
-    let mut sectors = listed.map(|file| file.sector).into_iter().chain([289, 1000]);
-    sectors.find_map(|sector| parse(&String::from_utf8_lossy(&image.read(sector * SECTOR, 256).ok()?)))
+    let usual = [289, 1000].map(|sector| (sector, SECTOR as usize));
+    let mut files = listed.map(|file| (file.sector, file.size.min(LONGEST_BOOT_FILE))).into_iter().chain(usual);
+    files.find_map(|(sector, size)| parse(&encoding_rs::UTF_8.decode(&image.read(sector * SECTOR, size).ok()?).0))
 }
 
 fn parse(text: &str) -> Option<Boot> {
@@ -101,15 +116,19 @@ fn parse(text: &str) -> Option<Boot> {
     // These reach terminals and file names, so nothing but a serial's own characters may pass.
     let plain =
         |text: &str| text.chars().filter(|c| c.is_ascii_alphanumeric() || "._-".contains(*c)).take(32).collect();
-    let executable = value("BOOT2")?.rsplit(['\\', ':']).next()?.split(';').next()?;
-    Some(Boot {
-        serial: plain(executable),
-        version: plain(value("VER").unwrap_or_default()),
-        is_pal: value("VMODE").is_some_and(|mode| mode.eq_ignore_ascii_case("PAL")),
-    })
+    let executable = value("BOOT2")?.rsplit(['\\', '/', ':']).next()?.split(';').next()?;
+    let serial: String = plain(executable);
+    // Mods leave the mode out. The third letter of a serial is its region.
+    let is_european = serial.get(2..3).is_some_and(|region| region.eq_ignore_ascii_case("E"));
+    let is_pal = value("VMODE").map_or(is_european, |mode| mode.to_ascii_uppercase().starts_with("PAL"));
+    Some(Boot { serial, version: plain(value("VER").unwrap_or_default()), is_pal })
 }
 
 impl Boot {
+    /// Whether it is the demo disc, or another that racview's own tools made.
+    pub fn is_generated(&self) -> bool {
+        self.serial.starts_with("DEMO_")
+    }
     /// The serial's letters and digits, which is how serials are compared: `SCUS97199`.
     pub fn catalogue_number(&self) -> String {
         self.serial.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_uppercase()

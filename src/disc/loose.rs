@@ -107,13 +107,14 @@ impl Source {
         };
         let by_number = || match number {
             // A custom map with no number of its own is given 0.
-            0 | 15 | 25 if !self.is_custom_map => Some(Game::Rac2),
+            0 | 15 | 25 if !self.is_custom_map() => Some(Game::Rac2),
             21 | 27..=29 | 31.. => Some(Game::Rac3),
             _ => None,
         };
         // A sky without flags is the weakest sign, so the number comes before it. Only RAC3 has custom maps.
-        let told =
-            || by_particles().or_else(by_help).or_else(by_number).or_else(|| by_sky().filter(|_| !self.is_custom_map));
+        let told = || {
+            by_particles().or_else(by_help).or_else(by_number).or_else(|| by_sky().filter(|_| !self.is_custom_map()))
+        };
         hint.filter(|game| [Game::Rac2, Game::Rac3].contains(game)).or_else(told).unwrap_or(Game::Rac3)
     }
 }

@@ -11,6 +11,7 @@ use crate::Game;
 use crate::format::bytes::{Bytes, LumpId, Span};
 use crate::format::gameplay::Gameplay;
 use crate::format::{mission, wad};
+use crate::problem::{Complaint, Fault, Problem, Severity, Subject};
 
 #[derive(Clone, Debug)]
 pub struct Lump {
@@ -32,7 +33,7 @@ pub struct Lumps {
     pub mission: Option<u8>,
     pub all: BTreeMap<LumpId, Lump>,
     /// Lumps that the level can do without, and that could not be read.
-    pub problems: Vec<String>,
+    pub problems: Vec<Problem>,
 }
 
 impl Lumps {
@@ -43,6 +44,11 @@ impl Lumps {
     /// An absent lump reads as an empty one.
     pub fn bytes(&self, id: LumpId) -> Bytes<'_> {
         self.get(id).unwrap_or(Bytes::new(id, &[]))
+    }
+
+    /// A lump to change. An absent one is made.
+    pub fn bytes_mut(&mut self, id: LumpId) -> &mut Vec<u8> {
+        &mut self.all.entry(id).or_insert(Lump { bytes: Vec::new(), stored: None, compressed: false }).bytes
     }
 
     pub fn at(&self, span: Span) -> Result<Bytes<'_>> {
@@ -81,6 +87,9 @@ impl Source {
             Content::Level(header) => {
                 let mut plan = self.plan_core(header)?;
                 plan.extend(self.plan_chunks(header, &mut lumps.problems));
+                if let Some(doubt) = self.doubt {
+                    lumps.problems.push(Complaint::new(Fault::Inconsistent, Severity::Error, doubt).about("the file"));
+                }
                 for (number, files) in self.plan_missions(header) {
                     lumps.missions.push(number);
                     plan.extend(files.into_iter().filter(|_| mission == Some(number)));
@@ -98,8 +107,9 @@ impl Source {
         }
         plan.retain(|(id, _)| wanted(*id));
         if plan.contains(&(LumpId::Gameplay, Vec::new())) {
-            let advice = if self.is_custom_map { ". Put the map's .world file beside its .wad file" } else { "" };
-            lumps.problems.push(format!("gameplay: there is no gameplay file, so nothing is placed or lit{advice}"));
+            let advice = if self.is_custom_map() { ". Put the map's .world file beside its .wad file" } else { "" };
+            let detail = format!("there is no gameplay file, so nothing is placed or lit{advice}");
+            lumps.problems.push(Complaint::new(Fault::Missing, Severity::Error, detail).about(LumpId::Gameplay));
         }
         self.read_plan(&plan, lumps)
     }
@@ -152,7 +162,7 @@ impl Source {
                 Err(error) if matches!(id, LumpId::CoreIndex | LumpId::CoreData | LumpId::ClassFile) => {
                     return Err(error.context(id));
                 }
-                Err(error) => lumps.problems.push(format!("{id} skipped: {error:#}")),
+                Err(error) => lumps.problems.push(Problem::skipped(id, &error)),
             }
         }
         Ok(lumps)
@@ -195,6 +205,10 @@ impl Source {
         ] {
             plan.push((id, inside(self.game.pick(at))?.into_iter().collect()));
         }
+        // Only RAC1 keeps anything in its code that can be drawn.
+        if self.game == Game::Rac1 {
+            plan.push((LumpId::Overlay, inside(self.game.pick(header::OVERLAY))?.into_iter().collect()));
+        }
         let gameplay = if self.game == Game::Rac4 {
             // RAC4 has two copies. Mod tools update the one in the level data.
             plan.push((
@@ -212,13 +226,18 @@ impl Source {
     }
 
     /// Chunk 0 repeats the core's terrain and collision, so it is not read.
-    fn plan_chunks(&self, level: &LevelHeader, problems: &mut Vec<String>) -> Plan {
+    fn plan_chunks(&self, level: &LevelHeader, problems: &mut Vec<Problem>) -> Plan {
         let mut plan = Plan::new();
         for (number, chunk) in (0..).zip(&level.chunks).skip(1) {
             let Some(chunk) = chunk else { continue };
             let head = self.image.read(chunk.offset, 8).unwrap_or_default();
             if head.len() < 8 {
-                problems.push(format!("chunk {number} skipped: the file is cut off or damaged there"));
+                let error = anyhow::anyhow!("the file is cut off or damaged there");
+                problems.push(Problem::skipped(Subject::Chunk(number), &error));
+            } else if head == [0; 8] {
+                let complaint =
+                    Complaint::new(Fault::Missing, Severity::Note, "it starts with zeros, so it holds nothing");
+                problems.push(complaint.about(Subject::Chunk(number)));
             }
             let offsets = Bytes::new(LumpId::Header, &head).values::<i32>();
             for (id, offset) in [LumpId::ChunkTerrain(number), LumpId::ChunkCollision(number)].into_iter().zip(offsets)
@@ -239,7 +258,11 @@ impl Source {
         let mut missions = Vec::new();
         for ((number, range), copy) in (0..).zip(&level.missions).zip(&level.mission_instances) {
             let Some(range) = range else { continue };
-            let head = self.image.read(range.offset, 16).unwrap_or_default();
+            let Ok(head) = self.image.read(range.offset, 16) else {
+                // It is listed, so that loading it says what is damaged.
+                missions.push((number, vec![(LumpId::MissionInstances, vec![*range])]));
+                continue;
+            };
             let file = |at| Extent::read(Bytes::new(LumpId::Header, &head), at, level.base, 1).ok().flatten();
             let [instances, classes] = [0, 8].map(|at| file(at).filter(|file| file.len > wad::HEADER_SIZE as u64));
             if (instances.is_some() || classes.is_some()) && !self.is_stray(instances, *copy) {
@@ -275,11 +298,11 @@ impl Source {
     }
 
     fn read_lump(&self, id: LumpId, place: Extent) -> Result<Lump> {
-        use LumpId::{ClassFile, CoreIndex, Global, GsRam, MissionInstances};
+        use LumpId::{ClassFile, CoreIndex, Global, GsRam, MissionInstances, Overlay};
         let (place, compressed) = self.stored(place)?;
         ensure!(place.offset < self.image.size(), "the file ends before it");
         ensure!(
-            compressed || matches!(id, CoreIndex | GsRam | ClassFile | MissionInstances | Global(_)),
+            compressed || matches!(id, CoreIndex | GsRam | ClassFile | MissionInstances | Overlay | Global(_)),
             "it is not a compressed stream"
         );
         let stored = self.image.read(place.offset, place.len as usize)?;

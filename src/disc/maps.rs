@@ -17,6 +17,7 @@ pub struct Map {
     world: Option<Image>,
     number: u32,
     name: String,
+    pub file_name: String,
 }
 
 impl Map {
@@ -45,6 +46,7 @@ impl Map {
             game,
             container: container.clone(),
             world,
+            file_name: String::from_utf8_lossy(file_name).into_owned(),
             number: base_level.or_else(in_name).filter(|&number| number < 1000).unwrap_or(0),
             name: name.unwrap_or_else(|| "Custom map".to_owned()),
         })
@@ -69,6 +71,15 @@ pub fn container_name(file_name: &[u8]) -> Option<Vec<u8>> {
 }
 
 impl Source {
+    /// A map with no name or number, from its container and any gameplay file.
+    pub(crate) fn from_map_parts(game: Game, parts: Vec<Vec<u8>>) -> Self {
+        let mut parts = parts.into_iter().map(Image::from_bytes);
+        let container = parts.next().unwrap_or(Image::from_bytes(Vec::new()));
+        let map =
+            Map { game, container, world: parts.next(), number: 0, name: String::new(), file_name: String::new() };
+        Self::joining(game, vec![map])
+    }
+
     /// One level for each map. Maps built on the same level take the next free numbers.
     pub(super) fn from_maps(mut maps: Vec<Map>, hints: Hints) -> Result<Self> {
         if maps.iter().any(|map| Some(map.game) == hints.game) {
@@ -80,6 +91,15 @@ impl Source {
             "it holds maps for two games. Choose with --game rac3 or --game rac4, or unpack it and open one .wad file"
         );
         maps.sort_by(|a, b| (a.number, &a.name).cmp(&(b.number, &b.name)));
+        let mut source = Self::joining(game, maps);
+        if game == Game::Rac3 {
+            source.game = source.rac2_or_rac3(hints.game);
+        }
+        Ok(source.with_losses_marked())
+    }
+
+    fn joining(game: Game, maps: Vec<Map>) -> Self {
+        let map_files = maps.iter().map(|map| map.file_name.clone()).collect();
         let (mut parts, mut levels, mut end) = (Vec::new(), Vec::<LevelEntry>::new(), 0);
         for map in maps {
             let mut add = |part: Image| {
@@ -98,10 +118,6 @@ impl Source {
                 content: Content::Level(header.into()),
             });
         }
-        let mut source = Self { is_custom_map: true, ..Self::new(Image::joined(parts), game, levels) };
-        if game == Game::Rac3 {
-            source.game = source.rac2_or_rac3(hints.game);
-        }
-        Ok(source.with_losses_marked())
+        Self { map_files, ..Self::new(Image::joined(parts), game, levels) }
     }
 }

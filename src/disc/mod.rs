@@ -5,7 +5,7 @@ mod files;
 mod global;
 pub mod header;
 pub mod image;
-mod iso;
+pub mod iso;
 mod loose;
 pub mod lumps;
 mod maps;
@@ -13,12 +13,14 @@ mod names;
 mod open;
 mod refusal;
 pub mod toc;
+pub mod zip;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use crate::Game;
+use crate::id::Kind;
 use crate::progress::Progress;
 use header::LevelHeader;
 use image::Image;
@@ -33,6 +35,16 @@ pub enum ClassKind {
     Tie,
     Shrub,
     Moby,
+}
+
+impl From<ClassKind> for Kind {
+    fn from(kind: ClassKind) -> Self {
+        match kind {
+            ClassKind::Tie => Self::Tie,
+            ClassKind::Shrub => Self::Shrub,
+            ClassKind::Moby => Self::Moby,
+        }
+    }
 }
 
 /// What the user knows about a file whose bytes cannot tell.
@@ -70,7 +82,10 @@ pub struct Source {
     levels: Vec<LevelEntry>,
     is_disc: bool,
     is_rebuilt: bool,
-    is_custom_map: bool,
+    /// For each level of a custom map, the name of its container, with any folders that it has in a zip.
+    map_files: Vec<String>,
+    /// Why its container's checksum does not vouch for it.
+    doubt: Option<&'static str>,
 }
 
 impl Source {
@@ -85,8 +100,17 @@ impl Source {
     }
 
     fn new(image: Image, game: Game, levels: Vec<LevelEntry>) -> Self {
-        let (is_disc, is_rebuilt, is_custom_map) = (false, false, false);
-        Self { image, files: Vec::new(), game, boot: None, levels, is_disc, is_rebuilt, is_custom_map }
+        Self {
+            image,
+            files: Vec::new(),
+            game,
+            boot: None,
+            levels,
+            is_disc: false,
+            is_rebuilt: false,
+            map_files: Vec::new(),
+            doubt: None,
+        }
     }
 
     /// The game, as told by the structure of the data.
@@ -129,6 +153,33 @@ impl Source {
     #[doc(hidden)]
     pub fn size(&self) -> u64 {
         self.image.size()
+    }
+
+    #[doc(hidden)]
+    pub fn is_disc(&self) -> bool {
+        self.is_disc
+    }
+
+    #[doc(hidden)]
+    pub fn is_custom_map(&self) -> bool {
+        !self.map_files.is_empty()
+    }
+
+    /// The sectors, out of any container.
+    pub(crate) fn image(&self) -> &Image {
+        &self.image
+    }
+
+    pub(crate) fn header(&self, number: u32) -> Option<&LevelHeader> {
+        match &self.levels.iter().find(|level| level.number == number)?.content {
+            Content::Level(header) => Some(header),
+            Content::Class(_) => None,
+        }
+    }
+
+    /// What the container of one of a custom map's levels is called.
+    pub(crate) fn map_file_name(&self, number: u32) -> &str {
+        self.levels.iter().zip(&self.map_files).find(|(level, _)| level.number == number).map_or("", |(_, name)| name)
     }
 
     /// What a class file holds.

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::archive::{self, Contents};
 use super::header::LevelHeader;
+use super::image::unpack::Unpacked;
 use super::image::{Image, SECTOR, unpack};
 use super::iso::{self, Volume};
 use super::maps::{self, Map};
@@ -34,7 +35,13 @@ impl Source {
     /// Adds each file that it opens to `read`.
     fn from_path(path: &Path, hints: Hints, progress: &Progress, read: &mut Vec<PathBuf>) -> Result<Self> {
         let mut image = files::open(path)?;
-        read.push(path.to_owned());
+        let parts = files::parts_of(path)?;
+        if parts.is_empty() {
+            read.push(path.to_owned());
+        } else {
+            image = Image::joined(parts.iter().map(|part| files::open(part)).collect::<Result<_>>()?);
+            read.extend(parts);
+        }
         // A cue sheet and a map's lesser files stand for another file.
         let of_map = || files::beside(path, &maps::container_name(files::name_of(path))?);
         let of_map = || of_map().filter(|_| Self::from_image(image.clone(), hints).is_err());
@@ -66,17 +73,17 @@ impl Source {
                 Self::from_sectors(head.into_sectors()?, b"", &mut |_| None, hints).map(drop)
             }
         };
-        let image = if file.starts_with(unpack::GZIP_MAGIC) {
+        let Unpacked { image, doubt } = if file.starts_with(unpack::GZIP_MAGIC) {
             unpack::gzip(&file, &judge, progress)?
-        } else if file.starts_with(archive::MAGIC) {
+        } else if file.starts_with(super::zip::MAGIC) {
             match archive::open(&file, hints, &judge, progress)? {
                 Contents::Maps(maps) => return Self::from_maps(maps, hints),
-                Contents::File(image) => image,
+                Contents::File(unpacked) => unpacked,
             }
         } else {
-            file
+            file.into()
         };
-        Self::from_sectors(image.into_sectors()?, name, beside, hints)
+        Ok(Self { doubt, ..Self::from_sectors(image.into_sectors()?, name, beside, hints)? })
     }
 
     fn from_sectors(image: Image, name: &[u8], beside: maps::Beside, hints: Hints) -> Result<Self> {
@@ -102,7 +109,7 @@ impl Source {
             Some((game, header)) => {
                 Ok(Self::from_headers(image, game, vec![header]).with_game_told(hints).with_losses_marked())
             }
-            None => bail!(refusal::of_file(&image.read(0, 2 * SECTOR as usize)?)),
+            None => bail!(refusal::of_file(&image.read(0, 2 * SECTOR as usize)?, name)),
         }
     }
 

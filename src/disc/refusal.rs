@@ -42,11 +42,26 @@ pub fn is_beta(boot: &Boot) -> bool {
 pub fn of_folder(folder: &Path) -> &'static str {
     if ["PS3_GAME", "USRDIR", "engine.ps3"].iter().any(|name| folder.join(name).exists()) {
         REMASTER
+    } else if folder.join("SYSTEM.CNF").exists() && is_a_drive(folder) {
+        "it is a disc mounted as a drive, which shows the disc's files but not its levels. Open the image that was mounted, \
+     or make an image of the whole disc (on Linux, a drive such as /dev/sr0 opens as it is)"
     } else if folder.join("SYSTEM.CNF").exists() {
         "it is a folder of files copied from a disc, and copying loses the levels. Make an image of the whole disc"
     } else {
         "it is a folder. Open a file: a disc image, a level file or a class file"
     }
+}
+
+/// Whether a folder is the root of a file system.
+fn is_a_drive(folder: &Path) -> bool {
+    let Some(parent) = folder.canonicalize().ok().map(|folder| folder.parent().map(Path::to_owned)) else {
+        return false;
+    };
+    #[cfg(unix)]
+    let device = |path: &Path| path.metadata().ok().map(|metadata| std::os::unix::fs::MetadataExt::dev(&metadata));
+    #[cfg(not(unix))]
+    let device = |_: &Path| ();
+    parent.is_none_or(|parent| device(&parent) != device(folder))
 }
 
 pub fn of_disc(image: &Image, volume: Option<&Volume>, boot: Option<&Boot>) -> String {
@@ -74,7 +89,7 @@ pub fn of_disc(image: &Image, volume: Option<&Volume>, boot: Option<&Boot>) -> S
 }
 
 /// `head` is the start of the file.
-pub fn of_file(head: &[u8]) -> String {
+pub fn of_file(head: &[u8], name: &[u8]) -> String {
     let has = |at: usize, magic: &[u8]| head.get(at..).is_some_and(|bytes| bytes.starts_with(magic));
     if let Some((_, _, archive)) = ARCHIVES.into_iter().find(|&(at, magic, _)| has(at, magic)) {
         return format!("it is {archive}. Unpack it, and open what is inside");
@@ -85,6 +100,14 @@ pub fn of_file(head: &[u8]) -> String {
         () if has(0, b"\x7FPKG") || has(0, b"PSAR") || has(0, b"SCE\0") || has(0x800, b"PlayStation3") => REMASTER,
         () if has(0, b"\x7FELF") => "it is a program, and holds no levels. Open an image of the whole disc",
         () if has(0, b"MEDIA DESCRIPTOR") => "it only describes an image. Open the .mdf file beside it",
+        () if has(0, b"DAX\0") => "it is a DAX image. Convert it to an ISO with `maxcso --decompress`, and open that",
+        () if has(0, b"JISO") => "it is a JSO image. Convert it to an ISO, and open that",
+        () if has(0, b"IsZ!") => "it is an ISZ image. Convert it to an ISO with UltraISO or isz2iso, and open that",
+        () if has(0, b"DAA\0") => "it is a DAA image. Convert it to an ISO with daa2iso, and open that",
+        () if has(0, b"[CloneCD]") => "it only describes an image. Open the .img file beside it",
+        () if super::files::part_number(name).is_some_and(|number| number > 0) => {
+            "it may be one part of several, without the first. Put all the parts in one folder, and open any of them"
+        }
         () if has(0, wad::MAGIC) => {
             "it is one compressed part of a level, such as a map's .world file. Open the map's .wad file"
         }

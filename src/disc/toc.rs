@@ -42,7 +42,8 @@ fn rac1_levels(image: &Image) -> Result<Vec<LevelHeader>> {
         let read = |sector: u64| {
             let bytes = image.read(sector * SECTOR, 0x28).ok()?;
             let bytes = Bytes::new(LumpId::Header, &bytes);
-            (bytes.u32(4).ok()? == header::RAC1.size).then(|| header::RAC1.read(bytes, 0).ok())?
+            let level = (bytes.u32(4).ok()? == header::RAC1.size).then(|| header::RAC1.read(bytes, 0).ok())??;
+            Some(LevelHeader { at: sector * SECTOR, ..level })
         };
         sectors.into_iter().filter_map(read).collect::<Vec<_>>()
     };
@@ -67,17 +68,15 @@ fn lost_rac1_levels(table: &[u8], image_size: u64) -> impl Iterator<Item = Level
 
 fn sequel_levels(image: &Image) -> Result<(Game, Vec<LevelHeader>)> {
     let bytes = image.read(SEQUEL_SECTOR * SECTOR, SEQUEL_SIZE)?;
-    let toc = SequelToc(Bytes::new(LumpId::Header, &bytes));
-    let is_level = |(_, header): &(usize, Bytes)| header.u32(0).is_ok_and(|size| LEVEL_SIZES.contains(&size));
+    let toc = SequelToc { bytes: Bytes::new(LumpId::Header, &bytes), image };
+    let is_level = |header: &Listed| LEVEL_SIZES.contains(&header.size);
     let mut headers = toc.headers(toc.after_global_headers());
     if !headers.iter().any(is_level) {
         headers = toc.scan().map_or(headers, |table| toc.headers(table));
     }
-
-    let has_size =
-        |sizes: &[usize]| headers.iter().any(|(_, header)| header.u32(0).is_ok_and(|size| sizes.contains(&size)));
+    let has_size = |sizes: &[usize]| headers.iter().any(|header| sizes.contains(&header.size));
     ensure!(!has_size(&[BETA_LEVEL_SIZE]), refusal::BETA);
-    let level_is_first = || headers.iter().find(|header| is_level(header)).is_some_and(|(pair, _)| pair % 3 == 0);
+    let level_is_first = || headers.iter().find(|header| is_level(header)).is_some_and(|header| header.number % 3 == 0);
     let lists_rac2_file = || Volume::read(image).is_some_and(|volume| volume.has("RC2.HDR"));
     let game = if has_size(&[0xC68]) {
         Game::Rac4
@@ -88,30 +87,58 @@ fn sequel_levels(image: &Image) -> Result<(Game, Vec<LevelHeader>)> {
     } else {
         Game::Rac3
     };
-    let read = |&(_, bytes): &(usize, Bytes)| {
-        header::of_size(bytes.u32(0).ok()?)?.read(bytes, bytes.u32(4).ok()? as u64 * SECTOR).ok()
+    let read = |listed: &Listed| {
+        let bytes = image.read(listed.sector * SECTOR, listed.size).ok()?;
+        let bytes = Bytes::new(LumpId::Header, &bytes);
+        // A pair can name the copy that opens the level's file, which need not say where that is.
+        let file_sector = Some(bytes.u32(4).ok()? as u64).filter(|&sector| sector != 0).unwrap_or(listed.sector);
+        let level = header::of_size(listed.size)?.read(bytes, file_sector * SECTOR).ok()?;
+        Some(LevelHeader {
+            at: listed.sector * SECTOR,
+            pair: Some(SEQUEL_SECTOR * SECTOR + listed.pair as u64),
+            ..level
+        })
     };
     Ok((game, headers.iter().filter(|header| is_level(header)).filter_map(read).collect()))
 }
 
 /// Global headers, then pairs of a header's sector and its file's size, then those headers.
 #[derive(Clone, Copy)]
-struct SequelToc<'a>(Bytes<'a>);
+struct SequelToc<'a> {
+    bytes: Bytes<'a>,
+    image: &'a Image,
+}
 
-impl<'a> SequelToc<'a> {
-    /// The header that the pair at this offset points to.
-    fn header_at(self, pair: usize) -> Option<Bytes<'a>> {
-        let sectors = self.0.u32(pair).ok()?.checked_sub(SEQUEL_SECTOR as usize).filter(|&sectors| sectors > 0)?;
-        let header = self.0.tail(sectors * SECTOR as usize).ok()?;
-        let [size, _] = header.get::<[u32; 2]>(0).ok()?.map(|word| word as usize);
-        (LEVEL_SIZES.contains(&size) || OTHER_SIZES.contains(&size) || size == BETA_LEVEL_SIZE).then_some(header)
+/// A header that the level table lists.
+struct Listed {
+    /// Of its pair: the number in the table, and the offset in the table of contents.
+    number: usize,
+    pair: usize,
+    sector: u64,
+    size: usize,
+}
+
+impl SequelToc<'_> {
+    /// The size of the header that the pair at this offset points to, if that is among the bytes read.
+    fn near_header(self, pair: usize) -> Option<usize> {
+        let sectors = self.bytes.u32(pair).ok()?.checked_sub(SEQUEL_SECTOR as usize).filter(|&sectors| sectors > 0)?;
+        header_size(self.bytes.tail(sectors * SECTOR as usize).ok()?)
+    }
+
+    /// The same, anywhere in the image: enlarged images have headers near their end.
+    fn header(self, pair: usize) -> Option<usize> {
+        let offset = self.bytes.u32(pair).ok()? as u64 * SECTOR;
+        if offset < SEQUEL_SECTOR * SECTOR + self.bytes.len() as u64 {
+            return self.near_header(pair);
+        }
+        header_size(Bytes::new(LumpId::Header, &self.image.read(offset, 8).ok()?))
     }
 
     /// RAC2's table opens with a sector number that could pass for one more header size, hence the second test.
     fn after_global_headers(self) -> usize {
         let mut at = 0;
-        while let Ok(size @ 8..=0xFFFF) = self.0.u32(at) {
-            if self.header_at(at).is_some() && self.header_at(at + 8).is_some() {
+        while let Ok(size @ 8..=0xFFFF) = self.bytes.u32(at) {
+            if self.header(at + 8).is_some() && self.header(at).is_some() {
                 break;
             }
             at += size;
@@ -121,19 +148,27 @@ impl<'a> SequelToc<'a> {
 
     /// Six good pairs in a row: RAC4's global headers hold an accidental run of three. Partial entries can come before.
     fn scan(self) -> Option<usize> {
-        let run = (0..self.0.len()).step_by(4).find(|at| (0..6).all(|pair| self.header_at(at + 8 * pair).is_some()))?;
+        let is_run = |at: &usize| (0..6).all(|pair| self.near_header(at + 8 * pair).is_some());
+        let run = (0..self.bytes.len()).step_by(4).find(is_run)?;
         Some(run - 24 * (run / 24).min(4))
     }
 
-    /// Each header, with the number of its pair. Slots can be empty or filler anywhere in the table.
-    fn headers(self, table: usize) -> Vec<(usize, Bytes<'a>)> {
-        let (mut headers, mut end) = (Vec::new(), self.0.len());
-        for pair in 0..300 {
-            if let Some(header) = self.header_at(table + 8 * pair).filter(|_| table + 8 * pair < end) {
-                end = end.min(header.span().offset);
-                headers.push((pair, header));
+    /// Slots can be empty or filler anywhere in the table.
+    fn headers(self, table: usize) -> Vec<Listed> {
+        let (mut headers, mut end) = (Vec::new(), self.bytes.len());
+        for number in 0..300 {
+            let pair = table + 8 * number;
+            if let Some(size) = (pair < end).then(|| self.header(pair)).flatten() {
+                let sector = self.bytes.u32(pair).unwrap_or_default() as u64;
+                end = end.min(((sector - SEQUEL_SECTOR) * SECTOR) as usize);
+                headers.push(Listed { number, pair, sector, size });
             }
         }
         headers
     }
+}
+
+fn header_size(header: Bytes) -> Option<usize> {
+    let [size, _] = header.get::<[u32; 2]>(0).ok()?.map(|word| word as usize);
+    (LEVEL_SIZES.contains(&size) || OTHER_SIZES.contains(&size) || size == BETA_LEVEL_SIZE).then_some(size)
 }

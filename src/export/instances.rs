@@ -89,5 +89,5 @@ pub fn table(level: &Level, objects: &[&Object], names: &ClassNames) -> Table {
     };
     let columns = "kind index class name x y z rotation_x rotation_y rotation_z scale_x scale_y scale_z uid group mission \
                    chunk occlusion_bit triangles lump offset";
-    Table { columns: columns.split(' ').collect(), rows: objects.iter().map(row).collect() }
+    Table { columns: columns.split(' ').map(str::to_owned).collect(), rows: objects.iter().map(row).collect() }
 }

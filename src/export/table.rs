@@ -7,9 +7,38 @@ use serde_json::Value;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     /// Such as `look_at_x`. CSV has them as they are; the forms for reading have "Look at x".
-    pub columns: Vec<&'static str>,
+    pub columns: Vec<String>,
     /// Numbers, text, and null for an empty cell.
     pub rows: Vec<Vec<Value>>,
+}
+
+/// The ways that a table can be written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+pub enum TableForm {
+    /// Aligned columns.
+    #[default]
+    Text,
+    #[strum(to_string = "CSV")]
+    Csv,
+    Markdown,
+    MediaWiki,
+}
+
+impl TableForm {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Text => "txt",
+            Self::Csv => "csv",
+            Self::Markdown => "md",
+            Self::MediaWiki => "wiki",
+        }
+    }
+}
+
+/// Excel reads a CSV file in the local code page unless it starts with a byte order mark, which plain ASCII can do
+/// without.
+pub fn csv_file(csv: String) -> String {
+    if csv.is_ascii() { csv } else { format!("\u{FEFF}{csv}") }
 }
 
 /// Plain columns, with the numeric ones set to the right.
@@ -29,7 +58,7 @@ pub fn aligned(
 
 impl Table {
     pub fn new<const N: usize>(columns: [&'static str; N], rows: impl IntoIterator<Item = [Value; N]>) -> Self {
-        Self { columns: columns.into(), rows: rows.into_iter().map(Vec::from).collect() }
+        Self { columns: columns.map(str::to_owned).into(), rows: rows.into_iter().map(Vec::from).collect() }
     }
 
     pub fn without_empty_columns(mut self) -> Self {
@@ -42,14 +71,30 @@ impl Table {
         self
     }
 
+    /// The forms for reading leave out empty columns, and have nothing to say of no rows.
+    pub fn written(&self, form: TableForm) -> Result<String> {
+        let tidy = || self.clone().without_empty_columns();
+        Ok(match form {
+            TableForm::Csv => self.csv()?,
+            _ if self.rows.is_empty() => String::new(),
+            TableForm::Text => tidy().text(),
+            TableForm::Markdown => tidy().markdown(),
+            TableForm::MediaWiki => tidy().mediawiki(),
+        })
+    }
+
+    pub fn for_a_file(&self, form: TableForm) -> Result<String> {
+        self.written(form).map(|text| if form == TableForm::Csv { csv_file(text) } else { text })
+    }
+
     /// Aligned columns for a terminal.
     pub fn text(&self) -> String {
-        aligned(self.titles(), self.cells(one_line), self.numeric()) + "\n"
+        aligned(self.titles(one_line), self.cells(one_line), self.numeric()) + "\n"
     }
 
     /// An object for each row.
     pub fn json(&self) -> Value {
-        self.rows.iter().map(|row| self.columns.iter().copied().zip(row.iter().cloned()).collect::<Value>()).collect()
+        self.rows.iter().map(|row| self.columns.iter().cloned().zip(row.iter().cloned()).collect::<Value>()).collect()
     }
 
     pub fn csv(&self) -> Result<String> {
@@ -59,7 +104,7 @@ impl Table {
             if is_live { format!("'{text}") } else { text.to_owned() }
         };
         let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(&self.columns)?;
+        writer.write_record(self.columns.iter().map(|column| inert(column)))?;
         self.cells(inert).try_for_each(|row| writer.write_record(row))?;
         Ok(String::from_utf8(writer.into_inner()?)?)
     }
@@ -70,8 +115,16 @@ impl Table {
             one_line(text).chars().flat_map(|c| backslash(c).into_iter().chain([c])).collect()
         };
         let rule = self.numeric().map(|is_numeric| if is_numeric { "--:" } else { "---" }.to_owned()).collect();
-        let rows = [self.titles(), rule].into_iter().chain(self.cells(escaped));
+        let rows = [self.titles(escaped), rule].into_iter().chain(self.cells(escaped));
         rows.map(|row| format!("| {} |\n", row.join(" | "))).collect()
+    }
+
+    pub fn mediawiki(&self) -> String {
+        let mut text = format!("{{| class=\"wikitable sortable\"\n! {}\n", self.titles(wiki_text).join(" !! "));
+        for row in self.cells(wiki_text) {
+            text += &format!("|-\n| {}\n", row.join(" || "));
+        }
+        text + "|}\n"
     }
 
     pub fn html(&self) -> String {
@@ -83,11 +136,15 @@ impl Table {
         };
         let body: String =
             self.cells(|text| html_escape::encode_text(text).into()).map(|row| line("td", row)).collect();
-        format!("<table>\n{}{body}</table>\n", line("th", self.titles()))
+        format!("<table>\n{}{body}</table>\n", line("th", self.titles(|text| html_escape::encode_text(text).into())))
     }
 
-    fn titles(&self) -> Vec<String> {
-        self.columns.iter().map(|key| key[..1].to_uppercase() + &key[1..].replace('_', " ")).collect()
+    fn titles(&self, escape: impl Fn(&str) -> String) -> Vec<String> {
+        let title = |key: &String| {
+            let mut letters = key.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+            escape(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>())
+        };
+        self.columns.iter().map(title).collect()
     }
 
     fn numeric(&self) -> impl Iterator<Item = bool> {
@@ -103,6 +160,14 @@ impl Table {
         };
         self.rows.iter().map(move |row| row.iter().map(&cell).collect())
     }
+}
+
+/// Text that a wiki shows as it is. Whatever could start a link, a template, a tag or a cell becomes an entity.
+pub fn wiki_text(text: &str) -> String {
+    let text = one_line(text);
+    let is_address = text.contains("//") || text.contains('@');
+    let is_live = |c: char| "[]{}<>|!'&~_=*#;".contains(c) || (c == ':' && is_address);
+    text.chars().map(|c| if is_live(c) { format!("&#{};", u32::from(c)) } else { c.to_string() }).collect()
 }
 
 fn one_line(text: &str) -> String {

@@ -21,6 +21,8 @@ pub enum LumpId {
     CoreIndex,
     CoreData,
     GsRam,
+    /// The level's code and its tables.
+    Overlay,
     Gameplay,
     ArtInstances,
     ChunkTerrain(u8),
@@ -53,6 +55,7 @@ impl fmt::Display for LumpId {
             Self::CoreIndex => f.write_str("core index"),
             Self::CoreData => f.write_str("core data"),
             Self::GsRam => f.write_str("GS RAM"),
+            Self::Overlay => f.write_str("overlay"),
             Self::Gameplay => f.write_str("gameplay"),
             Self::ArtInstances => f.write_str("art instances"),
             Self::ChunkTerrain(chunk) => write!(f, "chunk {chunk} terrain"),

@@ -7,6 +7,8 @@ use glam::{IVec3, Vec3};
 
 use super::Decoder;
 use super::bytes::{Bytes, QW, Span};
+use crate::format::Measured;
+use crate::problem::Piece;
 use crate::{Game, limits};
 
 /// Vertices are exact in these units.
@@ -77,12 +79,17 @@ pub fn read(block: Bytes, decoder: &mut Decoder) -> Result<Collision> {
                 let Ok((faces, cell)) = read else {
                     // As much as the largest cell, which it may have cost.
                     decoder.budget.spend(size_of::<Face>() << 16)?;
-                    decoder.check(false, "a cell is unreadable, and is left out");
+                    decoder.check(Measured::Everywhere, false, "a cell is unreadable, and is left out");
                     continue;
                 };
                 decoder.budget.spend(size_of::<Face>() * cell.faces + 4 * cell.vertices)?;
                 let size = (4 + 4 * cell.vertices + 4 * cell.faces + cell.quads).div_ceil(QW);
-                decoder.check(size == slot & 0xFF, "a cell's size byte does not match its counts");
+                decoder.check_count(
+                    Measured::InRac1,
+                    size,
+                    slot & 0xFF,
+                    "a cell's size byte does not match its counts",
+                );
                 let stored = &mut collision.stored;
                 *stored = StoredCounts {
                     cells: stored.cells + 1,
@@ -99,10 +106,19 @@ pub fn read(block: Bytes, decoder: &mut Decoder) -> Result<Collision> {
         }
     }
     if block.u32(4)? != 0 {
-        collision.hero_groups =
-            decoder.optional("hero collision", |decoder| hero_groups(block.follow(4)?, decoder)).unwrap_or_default();
+        collision.hero_groups = decoder
+            .optional(Piece::HeroCollision, |decoder| hero_groups(block.follow(4)?, decoder))
+            .unwrap_or_default();
     }
     Ok(collision)
+}
+
+/// Whether a block has anything in it. A chunk that is not in use can have a grid with no cells.
+pub fn is_in_use(block: Bytes) -> bool {
+    let has_cells = || anyhow::Ok(slots::<u16>(block.follow(0)?, 0)?.next().is_some());
+    let has_hero_groups = || anyhow::Ok(block.u32(4)? != 0 && block.follow(4)?.u32(0)? != 0);
+    // One that cannot be read counts, so that decoding it says why.
+    !block.is_empty() && (has_cells().unwrap_or(true) || has_hero_groups().unwrap_or(true))
 }
 
 /// The height of the nearest upward face under a point, from that column of the grid alone.
@@ -239,4 +255,9 @@ pub fn surface_name(game: Game, surface: u8) -> Option<&'static str> {
         (Game::Rac4, 0xE) => "leaves a water trail",
         _ => return None,
     })
+}
+
+/// False for the surfaces that are believed to kill the player, or to give no footing.
+pub fn is_standable(game: Game, surface: u8) -> bool {
+    !matches!((game, surface & 0x1F), (Game::Rac2, 0xB) | (Game::Rac4, 0x4 | 0x6 | 0x8 | 0xB | 0xC))
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::bytes::{Bytes, QW};
+use crate::format::Measured;
 
 pub const TEX0: u8 = 0x06;
 pub const CLAMP: u8 = 0x08;
@@ -74,7 +75,7 @@ impl Material {
             }
             let expected =
                 matches!((register, stored as u8), (TEX1, 0x04) | (MIPTBP2, ALPHA)) || register == stored as u8;
-            decoder.check(expected, "a material names an unexpected register");
+            decoder.check(Measured::InRac1, expected, "a material names an unexpected register");
         }
         Ok(material)
     }

@@ -193,6 +193,21 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn contains(self, point: Vec3) -> bool {
+        self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+
+    /// The width of the space between two boxes.
+    pub fn gap(self, other: Self) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO).length()
+    }
+
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|i| {
+            Vec3::select(glam::BVec3::from_array([1, 2, 4].map(|bit| i & bit == 0)), self.min, self.max)
+        })
+    }
+
     pub fn centre(self) -> Vec3 {
         (self.min + self.max) / 2.0
     }

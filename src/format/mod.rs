@@ -23,36 +23,69 @@ use anyhow::Result;
 
 use crate::Game;
 use crate::limits::Budget;
+use crate::problem::{Complaint, Fault, Piece, Severity};
+
+/// The retail discs on which a self-check is known to hold. On any other, failing it is only a note.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measured {
+    Everywhere,
+    InRac1,
+    Nowhere,
+}
+
+impl Measured {
+    pub fn severity(self, game: Game) -> Severity {
+        match (self, game) {
+            (Self::Everywhere, _) | (Self::InRac1, Game::Rac1) => Severity::Error,
+            _ => Severity::Note,
+        }
+    }
+}
 
 /// What a decoder needs besides bytes, and where it leaves the faults that it got past.
 pub struct Decoder<'a> {
     pub game: Game,
     pub budget: &'a Budget,
-    pub warnings: Vec<String>,
+    pub complaints: Vec<Complaint>,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(game: Game, budget: &'a Budget) -> Self {
-        Self { game, budget, warnings: Vec::new() }
+        Self { game, budget, complaints: Vec::new() }
     }
 
-    /// A self-check that holds on retail discs. Failing it costs nothing but a warning.
+    /// A self-check. Failing it costs nothing but a complaint.
     #[inline]
-    pub fn check(&mut self, holds: bool, complaint: &str) {
+    pub fn check(&mut self, measured: Measured, holds: bool, detail: &str) {
         if !holds {
-            self.warn(complaint);
+            self.complain(measured, detail, None);
+        }
+    }
+
+    /// A self-check of a stored number against what was decoded.
+    #[inline]
+    pub fn check_count(&mut self, measured: Measured, expected: usize, found: usize, detail: &str) {
+        if expected != found {
+            self.complain(measured, detail, Some([expected, found]));
         }
     }
 
     #[cold]
-    fn warn(&mut self, complaint: &str) {
-        if !self.warnings.iter().any(|earlier| earlier == complaint) {
-            self.warnings.push(complaint.to_owned());
+    fn complain(&mut self, measured: Measured, detail: &str, counts: Option<[usize; 2]>) {
+        if self.complaints.iter().all(|earlier| earlier.detail != detail) {
+            let complaint = Complaint::new(Fault::Inconsistent, measured.severity(self.game), detail);
+            self.complaints.push(match counts {
+                Some([expected, found]) => complaint.with_counts(expected, found),
+                None => complaint,
+            });
         }
     }
 
-    /// Decodes a part that the whole can do without.
-    pub fn optional<T>(&mut self, part: &str, decode: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
-        decode(self).map_err(|error| self.warnings.push(format!("{part} skipped: {error:#}"))).ok()
+    /// Decodes a piece that the whole can do without.
+    pub fn optional<T>(&mut self, piece: Piece, decode: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        let result = decode(self);
+        result
+            .map_err(|error| self.complaints.push(Complaint { piece: Some(piece), ..Complaint::skipped(&error) }))
+            .ok()
     }
 }

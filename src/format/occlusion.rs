@@ -32,6 +32,10 @@ impl Mask {
         self.0[usize::from(bit / 8)] |= 1 << (bit % 8);
     }
 
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|i| self.0[i] & other.0[i]))
+    }
+
     pub fn union(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|i| self.0[i] | other.0[i]))
     }
@@ -53,6 +57,16 @@ pub struct Grid {
 /// The game truncates towards zero, so cell 0 is twice as wide as the others.
 pub fn cell_of(point: Vec3) -> IVec3 {
     (point / CELL_SIZE).as_ivec3()
+}
+
+/// What a grid's cells are sorted by.
+pub fn cell_order(at: IVec3) -> [i32; 3] {
+    [at.z, at.y, at.x]
+}
+
+/// The six cells that share a side with one.
+pub fn cells_beside(at: IVec3) -> impl Iterator<Item = IVec3> {
+    IVec3::AXES.into_iter().flat_map(move |axis| [at + axis, at - axis])
 }
 
 /// The space that a cell of the grid covers.
@@ -88,8 +102,12 @@ impl Grid {
     }
 
     pub fn find(&self, at: IVec3) -> Option<Cell> {
-        let order = |at: IVec3| [at.z, at.y, at.x];
-        self.cells.binary_search_by_key(&order(at), |cell| order(cell.at)).ok().map(|found| self.cells[found])
+        self.index_of(at).map(|index| self.cells[index])
+    }
+
+    /// A cell's index in `cells`.
+    pub fn index_of(&self, at: IVec3) -> Option<usize> {
+        self.cells.binary_search_by_key(&cell_order(at), |cell| cell_order(cell.at)).ok()
     }
 }
 

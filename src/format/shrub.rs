@@ -11,6 +11,8 @@ use super::mesh::{
 };
 use super::record::layout;
 use super::vif;
+use crate::format::Measured;
+use crate::problem::Piece;
 
 layout! {
     /// The packet table follows: an offset and a size for each.
@@ -70,7 +72,7 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<ShrubClass> {
     }
     let billboard = match record.usize(header::BILLBOARD) {
         0 => None,
-        offset => decoder.optional("billboard", |_| billboard(class.get(offset)?, unit)),
+        offset => decoder.optional(Piece::Billboard, |_| billboard(class.get(offset)?, unit)),
     };
     Ok(ShrubClass { mesh, normals, billboard })
 }
@@ -88,8 +90,11 @@ fn packet(list: Bytes, unit: f32, normals: &[Vec3], mesh: &mut Mesh, decoder: &m
     let control = control.data;
     let [material_count, tag_count, vertex_count, size] = control.get::<[u32; 4]>(0)?.map(|count| count as usize);
     let sizes = [control.len(), positions.data.len(), attributes.data.len()];
-    decoder
-        .check(sizes == [QW * size, 8 * vertex_count, 8 * vertex_count], "a packet's arrays do not match its counts");
+    decoder.check(
+        Measured::Everywhere,
+        sizes == [QW * size, 8 * vertex_count, 8 * vertex_count],
+        "a packet's arrays do not match its counts",
+    );
     let mut materials = Vec::new();
     for record in control.rows(QW * (1 + tag_count), material_count, 4 * QW)? {
         materials.push((record.u32(0xC)?, Material::read(record, SHRUB_ORDER, decoder)?));
@@ -101,7 +106,7 @@ fn packet(list: Bytes, unit: f32, normals: &[Vec3], mesh: &mut Mesh, decoder: &m
     decoder.budget.spend(Mesh::cost(vertex_count, 0))?;
     for ([x, y, z, address], [s, t, q, normal]) in stored {
         vertex_at.set(address, mesh)?;
-        decoder.check(q == 4096, "a texture coordinate's q is not 1");
+        decoder.check(Measured::Everywhere, q == 4096, "a texture coordinate's q is not 1");
         // Bit 15 only tells the vector unit when to leave its loop.
         let normal = normal as u16 & 0x7FFF;
         mesh.vertices.push(Vertex {
@@ -119,7 +124,7 @@ fn packet(list: Bytes, unit: f32, normals: &[Vec3], mesh: &mut Mesh, decoder: &m
         let latest = materials.iter().filter(|(at, _)| *at < address).max_by_key(|(at, _)| *at);
         let material = latest.context("a strip has no material")?.1;
         vertex_at.read_strip(address, bits as usize & 0x7FFF, &mut corners)?;
-        decoder.check(corners.len() >= 3, "a strip has no triangle");
+        decoder.check(Measured::Everywhere, corners.len() >= 3, "a strip has no triangle");
         used += corners.len();
         decoder.budget.spend(Mesh::cost(0, corners.len()))?;
         match (bits >> 47) & 7 {
@@ -130,6 +135,10 @@ fn packet(list: Bytes, unit: f32, normals: &[Vec3], mesh: &mut Mesh, decoder: &m
         crate::limits::check("materials", mesh.parts.len(), 256)?;
     }
     // A packet is padded to six vertices.
-    decoder.check(used.max(6) == vertex_count.max(6), "a packet's strips do not use each vertex once");
+    decoder.check(
+        Measured::Everywhere,
+        used.max(6) == vertex_count.max(6),
+        "a packet's strips do not use each vertex once",
+    );
     Ok(())
 }

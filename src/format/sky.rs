@@ -11,6 +11,7 @@ use super::material::{Blend, Material, Paint};
 use super::mesh::{Mesh, Part, RAW_UNITS, Vertex, uv_from_words, vec3_from_words};
 use super::record::{Record, layout};
 use super::texture::{Picture, PixelOrder};
+use crate::format::Measured;
 use crate::{Game, limits};
 
 layout! {
@@ -146,7 +147,7 @@ impl<'a> Sky<'a> {
             (cluster::FACES, 4 * record.usize(cluster::FACE_COUNT)),
         ];
         let fits = arrays.iter().all(|&(start, size)| record.usize(start) + size <= record.usize(cluster::DATA_SIZE));
-        decoder.check(fits, "a cluster's arrays run past its data");
+        decoder.check(Measured::Everywhere, fits, "a cluster's arrays run past its data");
         let positions = data.array::<[i16; 4]>(record.usize(cluster::VERTICES), count)?;
         let stored: Vec<_> = positions.zip(data.array::<[u8; 4]>(record.usize(cluster::ATTRIBUTES), count)?).collect();
         for [a, b, c, texture] in
@@ -154,6 +155,7 @@ impl<'a> Sky<'a> {
         {
             let paint = if texture == UNTEXTURED_FACE { Paint::Plain } else { Paint::Slot(texture.into()) };
             decoder.check(
+                Measured::Everywhere,
                 paint == Paint::Plain || usize::from(texture) < self.texture_count,
                 "a face names a missing texture",
             );
@@ -161,7 +163,7 @@ impl<'a> Sky<'a> {
             for corner in [a, b, c] {
                 let &([x, y, z, alpha], attribute) =
                     stored.get(usize::from(corner)).context("a face names a missing vertex")?;
-                decoder.check((0..=0x80).contains(&alpha), "a vertex's alpha is out of range");
+                decoder.check(Measured::Everywhere, (0..=0x80).contains(&alpha), "a vertex's alpha is out of range");
                 let [s, t] = bytemuck::cast(attribute);
                 let (uv, light) = match paint {
                     Paint::Plain => (glam::Vec2::ZERO, attribute.map(u16::from)),

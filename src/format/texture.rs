@@ -31,6 +31,26 @@ pub struct Picture {
     pub palette: Box<[[u8; 4]; 256]>,
     /// Every colour that the pixels use is opaque.
     pub opaque: bool,
+    /// How the order of its pixels was chosen, if that is disputed.
+    pub order_vote: Option<OrderVote>,
+}
+
+/// The orders that a disputed picture is tried in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum TriedOrder {
+    Rows,
+    Swizzled,
+    SwizzledBackwards,
+}
+
+/// Which order made a disputed picture smoothest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OrderVote {
+    pub winner: TriedOrder,
+    /// How many times rougher the next best was.
+    pub margin: f32,
 }
 
 impl Picture {
@@ -54,13 +74,18 @@ impl Picture {
         let is_opaque = |colour: &[u8; 4]| colour[3] == 255;
         let opaque =
             palette.iter().all(is_opaque) || stored.iter().all(|&pixel| is_opaque(&palette[usize::from(pixel)]));
+        let mut order_vote = None;
         let pixels = match order {
             _ if !can_swizzle(width, height) => stored.to_vec(),
             PixelOrder::Rows => stored.to_vec(),
             PixelOrder::Swizzled => unswizzle(stored, width),
-            PixelOrder::Disputed { swizzled } => smoothest(stored, width, swizzled, &palette),
+            PixelOrder::Disputed { swizzled } => {
+                let (pixels, vote) = smoothest(stored, width, swizzled, &palette);
+                order_vote = Some(vote);
+                pixels
+            }
         };
-        Ok(Self { width, height, pixels, palette, opaque })
+        Ok(Self { width, height, pixels, palette, opaque, order_vote })
     }
 
     /// Reads a PIF file, the form of pictures outside the level core.
@@ -128,7 +153,7 @@ pub fn swizzle(pixels: &[u8], width: usize) -> Vec<u8> {
     stored
 }
 
-fn smoothest(stored: &[u8], width: usize, swizzled: bool, palette: &[[u8; 4]; 256]) -> Vec<u8> {
+fn smoothest(stored: &[u8], width: usize, swizzled: bool, palette: &[[u8; 4]; 256]) -> (Vec<u8>, OrderVote) {
     let distance = |(&a, &b): (&u8, &u8)| {
         let (a, b) = (palette[usize::from(a)], palette[usize::from(b)]);
         (0..4).map(|channel| u64::from(a[channel].abs_diff(b[channel]))).sum::<u64>()
@@ -138,10 +163,14 @@ fn smoothest(stored: &[u8], width: usize, swizzled: bool, palette: &[[u8; 4]; 25
     let roughness = |pixels: &[u8]| {
         [1, width].map(|step| pixels.iter().zip(&pixels[step..]).step_by(stride).map(distance).sum::<u64>())
     };
-    let orders = [stored.to_vec(), unswizzle(stored, width), swizzle(stored, width)];
-    let scored = orders.into_iter().enumerate().map(|(i, pixels)| {
-        let handicap = if i == usize::from(swizzled) { 7 } else { 10 };
-        ((roughness(&pixels).iter().sum::<u64>() * handicap, handicap), pixels)
-    });
-    scored.min_by_key(|(score, _)| *score).map(|(_, pixels)| pixels).unwrap_or_default()
+    let likeliest = if swizzled { TriedOrder::Swizzled } else { TriedOrder::Rows };
+    let mut scored = [
+        (TriedOrder::Rows, stored.to_vec()),
+        (TriedOrder::Swizzled, unswizzle(stored, width)),
+        (TriedOrder::SwizzledBackwards, swizzle(stored, width)),
+    ]
+    .map(|(order, pixels)| (order, roughness(&pixels).iter().sum::<u64>() + 1, pixels));
+    scored.sort_by_key(|&(order, rough, _)| rough * if order == likeliest { 7 } else { 10 });
+    let [(winner, least, pixels), (_, next, _), _] = scored;
+    (pixels, OrderVote { winner, margin: next as f32 / least as f32 })
 }

@@ -9,6 +9,8 @@ use super::material::{Material, TFRAG_ORDER};
 use super::mesh::{Mesh, RAW_UNITS, UV_UNITS, Vertex, normal_from_angles, vec3_from_words};
 use super::record::{Record, layout};
 use super::vif::{self, Unpack};
+use crate::format::Measured;
+use crate::problem::Piece;
 use crate::{Game, limits};
 
 layout! {
@@ -48,7 +50,7 @@ layout! {
         COLOURS_SIZE: u8 = 0x29,
         /// Where the colours go in the vector unit
         COLOURS_ADDRESS: u8 = 0x2A,
-        /// Unknown. In the sequels, non-zero is taken as always visible
+        /// Unknown. Where the mappings go by index, non-zero is taken as always visible
         OCCLUSION_STASH: u8 = 0x2B,
         /// Number of texture-streaming spheres
         STREAMING_SPHERE_COUNT: u8 = 0x2C,
@@ -64,7 +66,7 @@ layout! {
         LIGHT_OVERRIDE: i8 = 0x34,
         /// The bounding hull's eight corners
         HULL: u16 = 0x38,
-        /// Sequels: index into the terrain mappings. RAC1: filled at run time
+        /// With chunks: index into the terrain mappings. Otherwise filled at run time
         OCCLUSION_INDEX: u16 = 0x3A,
         /// Positions, all details together
         POSITION_COUNT: u8 = 0x3C,
@@ -81,6 +83,8 @@ pub struct Terrain<'a> {
     pub headers: Vec<Record<'a>>,
     /// The middle detail starts at four times this distance, the lowest at six times.
     pub lod_distance: f32,
+    /// From RAC2 on, the fragments of all chunks together. It chooses how they find their occlusion records.
+    pub level_total: usize,
 }
 
 /// What lighting needs to know of one position.
@@ -102,7 +106,8 @@ impl<'a> Terrain<'a> {
     pub fn read(game: Game, block: Bytes<'a>) -> Result<Self> {
         let count = limits::check("fragments", block.u32(4)?, limits::INSTANCES)?;
         let table = if count == 0 { block } else { block.follow(0)? };
-        Ok(Self { table, headers: header::LAYOUT.read_table(game, table, 0, count)?, lod_distance: block.get(8)? })
+        let headers = header::LAYOUT.read_table(game, table, 0, count)?;
+        Ok(Self { table, headers, lod_distance: block.get(8)?, level_total: block.u32(0xC)? })
     }
 
     pub fn fragment(&self, record: Record, decoder: &mut Decoder) -> Result<Fragment> {
@@ -135,20 +140,19 @@ impl<'a> Terrain<'a> {
         let vertices: Vec<Option<Vertex>> = infos.take(256).map(|info| vertex(info, &positions, &lights)).collect();
 
         let mut lods = vec![strips(&high, &vertices, &materials, decoder)?];
-        for (name, list) in [("middle detail", middle), ("lowest detail", low)] {
+        for (name, list) in [(Piece::MiddleDetail, middle), (Piece::LowestDetail, low)] {
             let lod = decoder.optional(name, |decoder| strips(&list?, &vertices, &materials, decoder));
             lods.push(lod.unwrap_or_default());
         }
         // The stored count is one byte.
-        let triangles_agree = lods[0].triangle_count() as u8 == record.get(header::TRIANGLE_COUNT);
-        decoder.check(triangles_agree, "its triangle count differs from its header's");
-        decoder.check(
-            positions.len() == record.usize(header::POSITION_COUNT),
-            "its position count differs from its header's",
-        );
-        decoder
-            .check(data.get::<IVec3>(record.usize(header::LIGHTS))? == origin, "the two copies of its origin differ");
-        decoder.check(d + QW * record.usize(header::LOD_0_SIZE) == end, "its list sizes do not add up");
+        let (stated, counted) = (record.usize(header::TRIANGLE_COUNT), lods[0].triangle_count() % 256);
+        decoder.check_count(Measured::InRac1, stated, counted, "its triangle count differs from its header's");
+        let stated = record.usize(header::POSITION_COUNT);
+        decoder.check_count(Measured::InRac1, stated, positions.len(), "its position count differs from its header's");
+        let copy = data.get::<IVec3>(record.usize(header::LIGHTS)).ok();
+        decoder.check(Measured::InRac1, copy == Some(origin), "the two copies of its origin differ");
+        let lists_end = d + QW * record.usize(header::LOD_0_SIZE);
+        decoder.check_count(Measured::Everywhere, end, lists_end, "its list sizes do not add up");
         Ok(Fragment { lods, lights })
     }
 }

@@ -36,7 +36,10 @@ pub fn decompress_within(stream: &[u8], limit: usize) -> Result<Vec<u8>> {
     loop {
         let outcome = at.advance(packets, &mut output);
         outcome.map_err(|fault| anyhow!("the stream is corrupt near byte {:#x}: {fault}", HEADER_SIZE + at.read))?;
-        ensure!(at.written <= limit, "it expands past the limit of {} MiB", limit >> 20);
+        ensure!(
+            at.written <= limit,
+            crate::limits::PastLimit(format!("it expands past the limit of {} MiB", limit >> 20))
+        );
         if at.read == packets.len() {
             output.truncate(at.written);
             output.shrink_to_fit();
@@ -44,6 +47,41 @@ pub fn decompress_within(stream: &[u8], limit: usize) -> Result<Vec<u8>> {
         }
         output.resize((2 * output.len()).min(limit + LONGEST_OUTPUT), 0);
     }
+}
+
+/// Refuses a stream that racview reads, but on which the game's own decompressor would trap or never stop.
+pub fn check_for_the_game(stream: &[u8]) -> Result<()> {
+    let packets = stream
+        .get(HEADER_SIZE..stream_size(stream).context("it is not a compressed stream")?)
+        .context("it is cut off")?;
+    ensure!(packets.first().is_none_or(|&flag| flag <= 0x11), "its first packet is a match");
+    for block in packets.chunks(BLOCK_SIZE) {
+        let (mut at, mut follows_literals, mut has_end) = (0, false, false);
+        while at < block.len() && !has_end {
+            let byte = |offset: usize| block.get(at + offset).copied().map_or(0, usize::from);
+            let flag = byte(0);
+            let mask = if flag >= 0x20 {
+                0x1F
+            } else if flag >= 0x10 {
+                7
+            } else {
+                0x0F
+            };
+            let head = 1 + usize::from(flag < 0x40 && flag & mask == 0);
+            let (size, literals) = match flag {
+                0 => (head, 18 + byte(1)),
+                1..0x10 => (head, 3 + flag),
+                0x10..0x40 => (head + 2, byte(head) & 3),
+                _ => (2, flag & 3),
+            };
+            ensure!(flag >= 0x10 || !follows_literals, "a run of literals follows other literals");
+            has_end = (0x10..0x18).contains(&flag) && flag != 0x11 && byte(head) >> 2 == 0 && byte(head + 1) == 0;
+            (at, follows_literals) = (at + size + literals, literals > 0);
+        }
+        ensure!(at <= block.len(), "a packet crosses the end of a block");
+        ensure!(has_end == (block.len() == BLOCK_SIZE), "only a full block must end with a mark, and each of them");
+    }
+    Ok(())
 }
 
 /// What the start of a stream decompresses to. Its last packet may be cut short, and then gives zeros.

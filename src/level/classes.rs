@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::global::Globals;
 use super::load::Loader;
+use super::object::RATCHET;
 use super::textures::{self, Tables};
 use super::{DetailRule, Kind, Level, Model, Rig, TextureTable};
 use crate::Game;
@@ -15,8 +16,8 @@ use crate::format::bytes::{Bytes, LumpId};
 use crate::format::core_index::{CoreIndex, EMPTY_SLOT, class_entry, header, shrub_entry};
 use crate::format::texture::Picture;
 use crate::format::{Decoder, mission, moby, shrub, tie};
-
-pub(super) const RATCHET: i32 = 0;
+use crate::problem::Piece;
+use crate::problem::Subject;
 
 /// What a class needs from outside its own bytes.
 #[derive(Clone, Copy, Default)]
@@ -32,12 +33,12 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, table
     let data = loader.lumps.bytes(LumpId::CoreData);
     let ratchet_sequences = loader.or_empty("Ratchet's sequences", |_| core.ratchet_sequences());
     let globals = Globals::read(level, loader, core);
-    for (kind, word, layout, textures) in [
-        (Kind::Tie, header::TIE_CLASSES, &class_entry::LAYOUT, &tables.tie),
-        (Kind::Shrub, header::SHRUB_CLASSES, &shrub_entry::LAYOUT, &tables.shrub),
-        (Kind::Moby, header::MOBY_CLASSES, &class_entry::LAYOUT, &tables.moby),
+    for (kind, name, word, layout, textures) in [
+        (Kind::Tie, "tie classes", header::TIE_CLASSES, &class_entry::LAYOUT, &tables.tie),
+        (Kind::Shrub, "shrub classes", header::SHRUB_CLASSES, &shrub_entry::LAYOUT, &tables.shrub),
+        (Kind::Moby, "moby classes", header::MOBY_CLASSES, &class_entry::LAYOUT, &tables.moby),
     ] {
-        let entries = loader.or_empty(format_args!("{kind} classes"), |_| core.table(word, layout));
+        let entries = loader.or_empty(name, |_| core.table(word, layout));
         level.models.par_extend(entries.par_iter().enumerate().map(|(index, entry)| {
             let class = entry.get(class_entry::CLASS);
             let slots = entry
@@ -69,7 +70,7 @@ pub(super) fn add_mission_classes(level: &mut Level, loader: &Loader) {
         // An entry with no model leaves the class to the level.
         let Some(bytes) = block(mission::class_entry::OFFSET) else { continue };
         let list = block(mission::class_entry::PICTURES);
-        let pictures = loader.or_empty(format_args!("pictures of mission class {class}"), |_| {
+        let pictures = loader.or_empty(Subject::Class { kind: Kind::Moby, number: Some(class) }, |_| {
             list.map_or(Ok(Vec::new()), |list| mission::pictures(list?))
         });
         let read = |slot: usize, decoder: &Decoder| Picture::read_pif(pictures[slot], decoder.budget).map(Some);
@@ -81,9 +82,10 @@ pub(super) fn add_mission_classes(level: &mut Level, loader: &Loader) {
 
 /// A class that fails to decode stays in the list, with no mesh.
 fn with_meshes(model: Model, bytes: Option<Result<Bytes>>, extras: Extras, loader: &Loader) -> Model {
-    let name = format!("{} class {}", model.kind, model.class.unwrap_or_default());
     bytes
-        .and_then(|bytes| loader.attempt(name, |decoder| decode(model.clone(), bytes?, extras, loader, decoder)))
+        .and_then(|bytes| {
+            loader.attempt(model.subject(), |decoder| decode(model.clone(), bytes?, extras, loader, decoder))
+        })
         .unwrap_or(model)
 }
 
@@ -119,6 +121,7 @@ pub(super) fn decode(
             model = Model {
                 lods: vec![class.mesh],
                 light_normals: class.normals,
+                mode: record.get(shrub::header::MODE),
                 billboard: class.billboard.zip(extras.billboard_texture),
                 ..model
             };
@@ -127,10 +130,12 @@ pub(super) fn decode(
         _ => {
             let mut class = moby::read(bytes, decoder)?;
             if let Some(pack) = extras.pack {
-                class =
-                    decoder.optional("global mesh", |decoder| moby::read_pack(pack, bytes, decoder)).unwrap_or(class);
+                class = decoder
+                    .optional(Piece::GlobalMesh, |decoder| moby::read_pack(pack, bytes, decoder))
+                    .unwrap_or(class);
             }
             model = Model { lods: class.lods, metal: class.metal, bangles: class.bangles, glow: class.glow, ..model };
+            model.mode = record.get(moby::header::MODE);
             // RAC1 draws a low-detail mesh that uses no joints unposed, which one pose for the class cannot do.
             let low_is_unposed = decoder.game == Game::Rac1
                 && record.get(moby::header::JOINT_COUNT) > 0
@@ -138,8 +143,9 @@ pub(super) fn decode(
             if let (switch @ 0..=0xFE, false) = (record.get(moby::header::LOD_DISTANCE), low_is_unposed) {
                 model.detail_rule = DetailRule::Moby { switch: switch.into() };
             }
-            model.rig =
-                decoder.optional("skeleton", |decoder| rig(&model, bytes, extras.sequences, loader, decoder)).flatten();
+            model.rig = decoder
+                .optional(Piece::Skeleton, |decoder| rig(&model, bytes, extras.sequences, loader, decoder))
+                .flatten();
         }
     }
     model.finish();
@@ -159,7 +165,7 @@ fn rig(model: &Model, class: Bytes, outside: &[u32], loader: &Loader, decoder: &
     sequences.retain(|slot| !matches!(loader.lumps.bytes(lump).u8(slot.start + 0x10), Ok(0)));
     let mut rig = Rig { skeleton, lump, sequences, rest: Pose::default() };
     if let Some(mesh) = model.lods.first() {
-        rig.rest = decoder.optional("rest pose", |_| rig.first_pose(loader.lumps, mesh)).unwrap_or_default();
+        rig.rest = decoder.optional(Piece::RestPose, |_| rig.first_pose(loader.lumps, mesh)).unwrap_or_default();
     }
     Ok(Some(rig))
 }

@@ -7,12 +7,13 @@ use super::load::Loader;
 use crate::format::bytes::LumpId;
 use crate::format::collision::{self, Collision, Face, HeroGroup};
 use crate::format::core_index::{CoreIndex, header};
+use crate::problem::{Problem, Subject};
 
 #[derive(Debug, Default)]
 pub struct LevelCollision {
     /// Each chunk that has collision, with its number.
     pub chunks: Vec<(u8, Collision)>,
-    pub problems: Vec<String>,
+    pub problems: Vec<Problem>,
 }
 
 impl LevelCollision {
@@ -44,7 +45,7 @@ impl Level {
     fn decode_collision(&self) -> LevelCollision {
         let loader = Loader::new(&self.lumps);
         let decode = |&chunk: &u8| {
-            loader.or_empty(format_args!("collision of chunk {chunk}"), |decoder| {
+            loader.or_empty(Subject::Collision { chunk }, |decoder| {
                 let block = match (chunk, self.lumps.get(LumpId::CoreIndex)) {
                     (0, Some(index)) => CoreIndex::read(self.game(), index)?
                         .block(header::COLLISION, self.lumps.bytes(LumpId::CoreData))?,

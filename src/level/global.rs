@@ -1,7 +1,7 @@
 //! Completes the moby classes whose meshes and pictures RAC2 and RAC3 keep outside the level.
 
-use super::classes::RATCHET;
 use super::load::Loader;
+use super::object::RATCHET;
 use super::{Bangles, Level, Model, TextureTable, textures};
 use crate::Game;
 use crate::disc::lumps::Lumps;

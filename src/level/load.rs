@@ -1,13 +1,12 @@
 //! Builds a [`Level`] from lumps. One bad part costs that part and a line in the problems.
 
-use std::fmt::Display;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::lighting::LightSet;
-use super::{Kind, Level, Shape, classes, mapping, markers, problems, scenery, textures};
+use super::{Kind, Level, Shape, classes, mapping, markers, scenery, textures};
 use crate::disc::lumps::{Lump, Lumps};
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, gadget_entry, header};
@@ -15,7 +14,9 @@ use crate::format::gameplay::{Section, Settings, records};
 use crate::format::record::Record;
 use crate::format::sky::Sky;
 use crate::format::{Decoder, wad};
+use crate::format::{Measured, collision};
 use crate::limits::{self, Budget};
+use crate::problem::{self, Problem, Subject};
 use crate::{Game, Source};
 
 /// Bytes of one of RAC1's hand items, decompressed. A retail level has 21.
@@ -27,7 +28,7 @@ pub(super) struct Loader<'a> {
     pub lumps: &'a Lumps,
     pub game: Game,
     pub budget: Budget,
-    problems: Mutex<Vec<String>>,
+    problems: Mutex<Vec<Problem>>,
 }
 
 impl<'a> Loader<'a> {
@@ -35,27 +36,38 @@ impl<'a> Loader<'a> {
         Self { lumps, game: lumps.game, budget: Budget::default(), problems: Mutex::default() }
     }
 
-    pub fn report(&self, problem: String) {
+    pub fn report(&self, problem: Problem) {
         self.problems.lock().unwrap_or_else(PoisonError::into_inner).push(problem);
     }
 
     /// Runs a decoder, and reports its warnings and its failure under the name of what it was reading.
-    pub fn attempt<T>(&self, what: impl Display, decode: impl FnOnce(&mut Decoder) -> Result<T>) -> Option<T> {
+    pub fn attempt<T>(&self, what: impl Into<Subject>, decode: impl FnOnce(&mut Decoder) -> Result<T>) -> Option<T> {
         let mut decoder = Decoder::new(self.game, &self.budget);
         let result = decode(&mut decoder);
-        for warning in decoder.warnings {
-            self.report(format!("{what}: {warning}"));
+        let subject = what.into();
+        for complaint in decoder.complaints {
+            self.report(complaint.about(subject));
         }
-        result.map_err(|error| self.report(format!("{what} skipped: {error:#}"))).ok()
+        result.map_err(|error| self.report(Problem::skipped(subject, &error))).ok()
+    }
+
+    /// Runs self-checks that cannot fail to run.
+    pub fn check(&self, what: impl Into<Subject>, checks: impl FnOnce(&mut Decoder)) {
+        self.attempt(what, |decoder| {
+            checks(decoder);
+            Ok(())
+        });
     }
 
     /// As [`Self::attempt`], for something that can simply be empty.
-    pub fn or_empty<T: Default>(&self, what: impl Display, decode: impl FnOnce(&mut Decoder) -> Result<T>) -> T {
+    pub fn or_empty<T: Default>(&self, what: impl Into<Subject>, decode: impl FnOnce(&mut Decoder) -> Result<T>) -> T {
         self.attempt(what, decode).unwrap_or_default()
     }
 
-    pub fn into_problems(self) -> Vec<String> {
-        problems::summarise(self.problems.into_inner().unwrap_or_else(PoisonError::into_inner))
+    pub fn into_problems(self) -> Vec<Problem> {
+        let mut problems = self.problems.into_inner().unwrap_or_else(PoisonError::into_inner);
+        problems.sort();
+        problems
     }
 }
 
@@ -87,6 +99,7 @@ impl Level {
             None => level.fill(&loader)?,
         }
         level.problems = loader.into_problems();
+        level.warnings = problem::warnings(&level.problems);
         level.lumps = lumps;
         Ok(level)
     }
@@ -107,6 +120,9 @@ impl Level {
             chunks: vec![0],
             occlusion: None,
             problems: Vec::new(),
+            warnings: Vec::new(),
+            terrain_chunks: Vec::new(),
+            terrain_total: 0,
             collision: OnceLock::new(),
         }
     }
@@ -115,9 +131,11 @@ impl Level {
         let (game, lumps) = (loader.game, loader.lumps);
         let core = CoreIndex::read(game, lumps.bytes(LumpId::CoreIndex))?;
         let (data, gameplay) = (lumps.bytes(LumpId::CoreData), lumps.gameplay());
-        if core.header.usize(header::DECOMPRESSED_SIZE) != data.len() {
-            loader.report("core data: its size differs from the one in the core index".to_owned());
-        }
+        loader.check(LumpId::CoreData, |decoder| {
+            let (stated, detail) =
+                (core.header.usize(header::DECOMPRESSED_SIZE), "its size differs from the one in the core index");
+            decoder.check_count(Measured::Everywhere, stated, data.len(), detail);
+        });
         self.settings = loader.or_empty("level settings", |_| {
             gameplay
                 .section(Section::Settings)?
@@ -130,24 +148,26 @@ impl Level {
             loader.or_empty("sky", |_| core.block(header::SKY, data)?.map(|block| Sky::read(game, block)).transpose());
         let tables = textures::add_all(self, loader, core, sky.as_ref());
         if let Some(sky) = sky {
-            let shell = |index| {
-                loader.or_empty(format_args!("sky shell {index}"), |decoder| sky.shell(index, lumps.number, decoder))
-            };
+            let shell =
+                |index| loader.or_empty(Subject::SkyShell(index), |decoder| sky.shell(index, lumps.number, decoder));
             self.sky = (0..sky.shell_count).map(shell).collect();
         }
         classes::add_all(self, loader, core, &tables);
-        scenery::add_terrain(self, loader, core, &tables);
+        self.terrain_total = scenery::add_terrain(self, loader, core, &tables);
         scenery::add_instances(self, loader, core);
         markers::add_all(self, loader);
-        let has_content = |&chunk: &u8| {
-            self.of_kind(Kind::Tfrag).iter().any(|fragment| fragment.chunk == chunk && fragment.shape == Shape::Mesh)
-                || !lumps.bytes(LumpId::ChunkCollision(chunk)).is_empty()
-        };
-        self.chunks = [0].into_iter().chain((1..3).filter(has_content)).collect();
+        let fragments = self.of_kind(Kind::Tfrag);
+        let has_terrain =
+            |&chunk: &u8| fragments.iter().any(|fragment| fragment.chunk == chunk && fragment.shape == Shape::Mesh);
+        let has_content =
+            |chunk: &u8| has_terrain(chunk) || collision::is_in_use(lumps.bytes(LumpId::ChunkCollision(*chunk)));
+        (self.chunks, self.terrain_chunks) =
+            ([0].into_iter().chain((1..3).filter(has_content)).collect(), (0..3).filter(has_terrain).collect());
         mapping::add_occlusion(self, loader, core);
+
         // Retail levels have planes for chunks that turn out to hold nothing.
         let placed = self.objects.iter_mut().filter(|object| object.id.kind != Kind::Tfrag);
-        placed.filter(|object| !self.chunks.contains(&object.chunk)).for_each(|object| object.chunk = 0);
+        placed.filter(|object| !self.terrain_chunks.contains(&object.chunk)).for_each(|object| object.chunk = 0);
         Ok(())
     }
 }
@@ -164,12 +184,12 @@ fn unpack_gadgets(lumps: &mut Lumps) {
     };
     let gadgets: Vec<_> = match table {
         Ok(table) => table.par_iter().map(unpack).collect(),
-        Err(error) => return lumps.problems.push(format!("gadgets skipped: {error:#}")),
+        Err(error) => return lumps.problems.push(Problem::skipped("gadgets", &error)),
     };
     for (id, gadget) in gadgets {
         match gadget {
             Ok(bytes) => drop(lumps.all.insert(id, Lump { bytes, stored: None, compressed: true })),
-            Err(error) => lumps.problems.push(format!("{id} skipped: {error:#}")),
+            Err(error) => lumps.problems.push(Problem::skipped(id, &error)),
         }
     }
 }

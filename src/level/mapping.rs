@@ -1,12 +1,14 @@
 //! Gives each fragment, tie and moby its bit in the masks, by its game's own rules, and remembers why.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use anyhow::Result;
 
 use super::load::Loader;
 use super::{Kind, Level, Object, Occlusion};
 use crate::Game;
+use crate::disc::lumps::Lumps;
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, header};
 use crate::format::gameplay::Section;
@@ -14,13 +16,14 @@ use crate::format::gameplay::records::{moby, tie};
 use crate::format::occlusion::{ALWAYS_VISIBLE, Grid, MappingRecord, Mappings, Octants};
 use crate::format::record::Field;
 use crate::format::tfrag;
+use crate::problem::{Complaint, Fault, Severity};
 
 /// How an object found its record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
-    /// RAC1: record i is for object i.
+    /// Record i is for object i.
     Position,
-    /// RAC2 on: the fragment's header names its record.
+    /// In a level with chunks, the fragment's header names its record.
     HeaderIndex,
     /// RAC1: the first record whose id is this key.
     FirstWithKey(i32),
@@ -45,6 +48,10 @@ pub enum Mapping {
     },
     /// The terrain records do not fit the fragments, so all of them are ignored.
     StaleTerrain,
+    /// From RAC2 on the game looks keys up in a table, and this one lies outside it.
+    KeyOutOfRange {
+        key: i32,
+    },
     /// A moby whose occlusion word is not 0.
     OptedOut,
     MissionMoby,
@@ -77,7 +84,7 @@ impl Occlusion {
     }
 }
 
-impl crate::disc::lumps::Lumps {
+impl Lumps {
     /// A field of an object's own record.
     pub fn field<T: bytemuck::Pod>(&self, object: &Object, field: Field<T>) -> T {
         let record = self.at(object.origin.span).and_then(|bytes| object.origin.layout.read(self.game, bytes, 0));
@@ -87,6 +94,7 @@ impl crate::disc::lumps::Lumps {
 
 /// A level needs both a grid and mappings. Without a grid the mappings can be garbage, so they are not read.
 pub(super) fn add_occlusion(level: &mut Level, loader: &Loader, core: CoreIndex) {
+    let terrain_total = level.terrain_total;
     let (lumps, data) = (loader.lumps, loader.lumps.bytes(LumpId::CoreData));
     let is_from_mission = |object: &Object| object.origin.span.lump == LumpId::MissionInstances;
     let takes_part = |object: &Object| !is_from_mission(object) && lumps.field(object, moby::OCCLUSION) == 0;
@@ -94,16 +102,26 @@ pub(super) fn add_occlusion(level: &mut Level, loader: &Loader, core: CoreIndex)
         let grid =
             core.block(header::OCCLUSION, data)?.map(Grid::read).transpose()?.filter(|grid| !grid.cells.is_empty());
         let Some(grid) = grid else { return Ok(None) };
-        let Some(section) = lumps.gameplay().section(Section::OcclusionMappings)? else { return Ok(None) };
+        let Some(section) = lumps.gameplay().section(Section::OcclusionMappings)? else {
+            let detail = "there is a grid but no mappings, so nothing is ever hidden";
+            loader.report(Complaint::new(Fault::Missing, Severity::Note, detail).about("occlusion"));
+            return Ok(None);
+        };
         Ok(Some((grid, Mappings::read(section, level.of_kind(Kind::Moby).iter().any(takes_part))?)))
     });
     let Some((grid, mappings)) = parts else { return };
     let octants = loader
         .or_empty("occlusion octant override", |_| core.block(header::OCTANTS, data)?.map(Octants::read).transpose());
 
-    let terrain = match_terrain(level.of_kind(Kind::Tfrag), &mappings.tfrags, loader);
+    let terrain_rule = TerrainRule::choose(lumps, level.of_kind(Kind::Tfrag), &mappings.tfrags, terrain_total);
+    let terrain = match_terrain(level.of_kind(Kind::Tfrag), &mappings.tfrags, terrain_rule, loader);
+    if loader.game != Game::Rac1 && terrain_total == 0 && !terrain.is_empty() {
+        let detail =
+            "the terrain block's total is 0. racview applies the terrain records, but the game may ignore them";
+        loader.report(Complaint::new(Fault::Inconsistent, Severity::Note, detail).about("occlusion"));
+    }
     let ties = match_ties(level.of_kind(Kind::Tie), &mappings.ties, loader);
-    let by_key = by_key(loader.game, &mappings.mobys);
+    let by_key = by_key(loader.game, Kind::Moby, &mappings.mobys);
     let match_moby = |object: &Object| match () {
         () if takes_part(object) => by_key(lumps.field(object, moby::UID)),
         () if is_from_mission(object) => Mapping::MissionMoby,
@@ -126,48 +144,91 @@ fn matched(records: &[MappingRecord], record: usize, rule: Rule) -> Mapping {
     })
 }
 
-fn match_terrain(fragments: &[Object], records: &[MappingRecord], loader: &Loader) -> Vec<Mapping> {
-    let lumps = loader.lumps;
-    let index_of = |fragment: &Object| usize::from(lumps.field(fragment, tfrag::header::OCCLUSION_INDEX));
-    // In RAC1 a record's id is its fragment's triangle count, as a check that the data is up to date.
+/// How a level's fragments find their records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TerrainRule {
+    /// Record i is fragment i's, and every id must be its fragment's triangle count.
+    Position,
+    /// A fragment's header names its record. The game wants `records` of them, where that is known.
+    HeaderIndex { records: Option<usize> },
+}
+
+impl TerrainRule {
+    /// `total` is what the terrain block says that the fragments of all chunks come to.
+    pub fn choose(lumps: &Lumps, fragments: &[Object], records: &[MappingRecord], total: usize) -> Self {
+        let first_block = fragments.chunk_by(|a, b| a.chunk == b.chunk).next().unwrap_or_default();
+        let has_no_indices =
+            first_block.len() > 1 && first_block.iter().all(|fragment| header_index(lumps, fragment) == 0);
+        if lumps.game == Game::Rac1 || total == first_block.len() || has_no_indices {
+            Self::Position
+        } else if total > 0 {
+            Self::HeaderIndex { records: Some(total) }
+        } else if is_fresh(lumps, fragments, records) {
+            Self::Position
+        } else {
+            Self::HeaderIndex { records: None }
+        }
+    }
+}
+
+pub fn header_index(lumps: &Lumps, fragment: &Object) -> usize {
+    lumps.field(fragment, tfrag::header::OCCLUSION_INDEX).into()
+}
+
+/// A record's id is its fragment's triangle count, as a check that the data is up to date.
+fn is_fresh(lumps: &Lumps, fragments: &[Object], records: &[MappingRecord]) -> bool {
     let fits = |(fragment, record): (&Object, &MappingRecord)| {
         record.id == i32::from(lumps.field(fragment, tfrag::header::TRIANGLE_COUNT))
     };
-    let is_fresh = fragments.len() == records.len() && fragments.iter().zip(records).all(fits);
-    let mut found = Vec::with_capacity(fragments.len());
-    for block in fragments.chunk_by(|a, b| a.chunk == b.chunk) {
-        let by_position =
-            loader.game == Game::Rac1 || (block.len() > 1 && block.iter().all(|fragment| index_of(fragment) == 0));
-        found.extend(block.iter().map(|fragment| match (by_position, is_fresh) {
-            (true, true) => matched(records, fragment.id.index, Rule::Position),
-            (true, false) => Mapping::StaleTerrain,
-            _ if lumps.field(fragment, tfrag::header::OCCLUSION_STASH) != 0 => Mapping::UnknownFlag,
-            _ => matched(records, index_of(fragment), Rule::HeaderIndex),
-        }));
+    fragments.len() == records.len() && fragments.iter().zip(records).all(fits)
+}
+
+fn match_terrain(fragments: &[Object], records: &[MappingRecord], rule: TerrainRule, loader: &Loader) -> Vec<Mapping> {
+    let lumps = loader.lumps;
+    let is_usable = match rule {
+        TerrainRule::Position => is_fresh(lumps, fragments, records),
+        TerrainRule::HeaderIndex { records: wanted } => wanted.is_none_or(|wanted| wanted == records.len()),
+    };
+    if !is_usable && !fragments.is_empty() {
+        let severity = if loader.game == Game::Rac1 { Severity::Error } else { Severity::Warning };
+        let detail =
+            "the terrain mappings are stale (they do not fit the fragments), so every fragment is always visible";
+        loader.report(Complaint::new(Fault::Inconsistent, severity, detail).about("occlusion"));
     }
-    if found.contains(&Mapping::StaleTerrain) {
-        loader.report("occlusion: the terrain mappings are stale (they do not fit the fragments), so every fragment is always visible".to_owned());
-    }
-    found
+    let find = |fragment: &Object| match rule {
+        _ if !is_usable => Mapping::StaleTerrain,
+        TerrainRule::Position => matched(records, fragment.id.index, Rule::Position),
+        _ if lumps.field(fragment, tfrag::header::OCCLUSION_STASH) != 0 => Mapping::UnknownFlag,
+        TerrainRule::HeaderIndex { .. } => matched(records, header_index(lumps, fragment), Rule::HeaderIndex),
+    };
+    fragments.iter().map(find).collect()
 }
 
 fn match_ties(ties: &[Object], records: &[MappingRecord], loader: &Loader) -> Vec<Mapping> {
     let keys: Vec<i32> = ties.iter().map(|object| loader.lumps.field(object, tie::OCCLUSION_ID)).collect();
     let pair_up =
         keys.len() == records.len() && keys.iter().zip(records).all(|(&key, record)| key as i16 == record.id as i16);
-    if loader.game == Game::Rac1 && pair_up {
+    if matches!(loader.game, Game::Rac1 | Game::Rac4) && pair_up {
         return (0..keys.len()).map(|index| matched(records, index, Rule::Position)).collect();
     }
-    keys.into_iter().map(by_key(loader.game, records)).collect()
+    keys.into_iter().map(by_key(loader.game, Kind::Tie, records)).collect()
 }
 
-/// RAC1 compares 16 bits and takes the first match. The sequels fill a table, so the last record wins.
-fn by_key(game: Game, records: &[MappingRecord]) -> impl Fn(i32) -> Mapping + '_ {
+/// The occlusion ids that the sequels' table of ties has room for.
+pub const TIE_KEYS: Range<i32> = 0..0x4000;
+
+/// RAC1 takes the first match. The sequels fill a table, so the last record wins. All compare 16 bits, but for the
+/// sequels' ties.
+fn by_key(game: Game, kind: Kind, records: &[MappingRecord]) -> impl Fn(i32) -> Mapping + '_ {
     let is_rac1 = game == Game::Rac1;
-    let narrow = move |key: i32| if is_rac1 { i32::from(key as i16) } else { key };
+    let is_sequel_tie = !is_rac1 && kind == Kind::Tie;
+    let narrow = move |key: i32| if is_sequel_tie { key } else { i32::from(key as i16) };
     let entries = records.iter().enumerate().map(|(index, record)| (narrow(record.id), index));
     let table: HashMap<i32, usize> = if is_rac1 { entries.rev().collect() } else { entries.collect() };
     move |key| {
+        if is_sequel_tie && !TIE_KEYS.contains(&key) {
+            return Mapping::KeyOutOfRange { key };
+        }
         let rule = if is_rac1 { Rule::FirstWithKey(key) } else { Rule::LastWithKey(key) };
         table.get(&narrow(key)).map_or(Mapping::NoRecord { key }, |&record| matched(records, record, rule))
     }

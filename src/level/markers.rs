@@ -13,14 +13,16 @@ use crate::format::gameplay::records::{
 use crate::format::gameplay::{self, Gameplay, Section};
 use crate::format::mesh::{Bounds, vec3_from_words};
 use crate::format::record::{Layout, Origin, Record};
+use crate::problem::Piece;
 use crate::{Game, limits};
 
 /// Adds objects in the order of [`Kind`].
 pub(super) fn add_all(level: &mut Level, loader: &Loader) {
     let (gameplay, extent) = (loader.lumps.gameplay(), level.bounds());
     let mut adder = Adder { level, loader };
-    let pvar =
-        |index, decoder: &mut Decoder| decoder.optional("pvar", |_| gameplay.pvar(index)).flatten().map(Bytes::span);
+    let pvar = |index, decoder: &mut Decoder| {
+        decoder.optional(Piece::Pvar, |_| gameplay.pvar(index)).flatten().map(Bytes::span)
+    };
 
     adder.paths(Kind::Path, Section::Paths);
     adder.paths(Kind::GrindPath, Section::GrindPaths);

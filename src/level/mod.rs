@@ -3,6 +3,7 @@
 mod checks;
 mod classes;
 mod collision;
+mod extent;
 mod global;
 pub mod lighting;
 mod load;
@@ -10,7 +11,7 @@ pub mod mapping;
 mod markers;
 mod model;
 mod object;
-mod problems;
+
 pub mod ray;
 mod scenery;
 mod textures;
@@ -24,11 +25,12 @@ use serde::Serialize;
 use crate::Game;
 use crate::disc::lumps::Lumps;
 use crate::format::gameplay::Settings;
-use crate::format::mesh::Bounds;
 use crate::format::sky::Shell;
+pub use crate::id::{Kind, ObjectId};
+use crate::problem::Problem;
 pub use collision::LevelCollision;
 pub use model::{Bangles, DetailRule, Model, Rig};
-pub use object::{Kind, Lighting, Object, ObjectId, Shape};
+pub use object::{Lighting, Object, Shape, Unseen};
 pub use textures::{Texture, TextureTable};
 pub use visibility::{Occlusion, OutsideRule, Visible};
 
@@ -61,7 +63,13 @@ pub struct Level {
     pub chunks: Vec<u8>,
     #[doc(hidden)]
     pub occlusion: Option<Occlusion>,
-    problems: Vec<String>,
+    /// What the terrain block says that the fragments of all chunks come to.
+    pub(crate) terrain_total: usize,
+    /// Those of `chunks` that have terrain.
+    terrain_chunks: Vec<u8>,
+    #[doc(hidden)]
+    pub problems: Vec<Problem>,
+    warnings: Vec<String>,
     collision: OnceLock<LevelCollision>,
 }
 
@@ -99,7 +107,7 @@ impl Level {
 
     /// What was skipped or looked wrong while loading, one line each.
     pub fn problems(&self) -> &[String] {
-        &self.problems
+        &self.warnings
     }
 
     pub fn counts(&self) -> Counts {
@@ -163,30 +171,18 @@ impl Level {
         self.textures.iter().position(|texture| texture.table == table && texture.index == index)
     }
 
-    /// The chunk that the game holds while the camera is here. `None` where the planes do not say, or name a chunk
-    /// that the level lacks; all chunks should be shown then.
+    /// The chunk that the game holds while the camera is here. `None` where the planes do not say; all chunks should
+    /// be shown then.
     pub fn chunk_at(&self, camera: glam::Vec3) -> Option<u8> {
-        // The Battledome's arena is chunk 1, and its chunk 0 is unused.
+        if self.settings.chunk_planes.is_empty() || self.main_chunk() != 0 {
+            return None;
+        }
+        Some(self.settings.chunk_at(camera)).filter(|chunk| self.terrain_chunks.contains(chunk)).or(Some(0))
+    }
+
+    /// The chunk in which play starts. The Battledome's arena is chunk 1, and its chunk 0 is unused.
+    pub fn main_chunk(&self) -> u8 {
         let is_battledome = self.game() == Game::Rac4 && [41, 61].contains(&self.number());
-        let chunk = self.settings.chunk_at(camera);
-        (!self.settings.chunk_planes.is_empty() && !is_battledome && self.chunks.contains(&chunk)).then_some(chunk)
-    }
-
-    /// The chunk that must be held for the game to draw an object, unless any will do. Only RAC2 is known to drop the
-    /// ties, shrubs and mobys of other chunks, and it keeps Ratchet.
-    pub fn chunk_needed_for(&self, object: &Object) -> Option<u8> {
-        let is_dropped = self.game() == Game::Rac2 && object.id.kind.is_scenery() && !object.is_ratchet();
-        (object.id.kind == Kind::Tfrag || is_dropped).then_some(object.chunk)
-    }
-
-    /// The box around the terrain, or around all scenery where there is no terrain. It is never empty.
-    pub fn bounds(&self) -> Bounds {
-        let around =
-            |objects: &[Object]| objects.iter().fold(Bounds::EMPTY, |bounds, object| bounds.union(object.bounds));
-        let candidates = [self.of_kind(Kind::Tfrag), self.scenery()].into_iter().map(around);
-        candidates
-            .into_iter()
-            .find(|bounds| !bounds.is_empty())
-            .unwrap_or(Bounds::around(glam::Vec3::ZERO, glam::Vec3::ONE))
+        u8::from(is_battledome && self.terrain_chunks.contains(&1))
     }
 }

@@ -15,6 +15,7 @@ use crate::format::mesh::{Bounds, Mesh, triangle_area};
 use crate::format::moby::Bangle;
 use crate::format::record::Origin;
 use crate::format::shrub::Billboard;
+use crate::problem::Subject;
 
 /// How the game picks a level of detail.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,6 +117,8 @@ pub struct Model {
     /// Ties and shrubs: what each instance lights to make its palette.
     pub light_normals: Vec<Vec3>,
     pub glow: Option<[u8; 4]>,
+    /// Shrubs and mobys: the class's mode bits.
+    pub mode: u16,
     /// Shrubs: the far picture, and its place in the level's textures.
     pub billboard: Option<(Billboard, usize)>,
     /// Mobys: a reflective layer over parts of the mesh.
@@ -137,6 +140,7 @@ impl Model {
             bounds: Bounds::EMPTY,
             light_normals: Vec::new(),
             glow: None,
+            mode: 0,
             billboard: None,
             metal: Mesh::default(),
             bangles: Vec::new(),
@@ -158,7 +162,7 @@ impl Model {
         let shown = self
             .bangles
             .iter()
-            .filter(move |bangle| bangles == Bangles::All || (bangles == Bangles::Worn && bangle.is_worn()));
+            .filter(move |bangle| bangles == Bangles::All || (bangles == Bangles::Worn && bangle.is_worn));
         self.lods.iter().take(1).chain(shown.map(|bangle| &bangle.high))
     }
 
@@ -170,8 +174,31 @@ impl Model {
     /// Tidies the meshes and measures them.
     pub(super) fn finish(&mut self) {
         self.lods.iter_mut().for_each(Mesh::drop_degenerate);
-        let vertices = self.meshes(Bangles::Worn).flat_map(|mesh| &mesh.vertices);
-        self.bounds = Bounds::of(vertices.flat_map(|vertex| [vertex.position, vertex.posed(self.rest_skin())]));
+        self.bounds = Bounds::of(self.outline());
+    }
+
+    /// The vertices shown by default, bound and at rest. Those that a collapsed joint throws far off are left out.
+    pub fn outline(&self) -> Vec<Vec3> {
+        const FARTHEST_MOVE: f32 = 256.0;
+        let mut points = Vec::new();
+        for vertex in self.meshes(Bangles::Worn).flat_map(|mesh| &mesh.vertices) {
+            points.push(vertex.position);
+            if !self.rest_skin().is_empty() {
+                let posed = vertex.posed(self.rest_skin());
+                points.extend((posed.distance(vertex.position) < FARTHEST_MOVE).then_some(posed));
+            }
+        }
+        points
+    }
+
+    /// Whether it has faces, and none of them names a picture.
+    pub fn is_untextured(&self) -> bool {
+        let mut parts = self.meshes(Bangles::Worn).chain([&self.metal]).flat_map(|mesh| &mesh.parts);
+        self.triangle_count() > 0 && parts.all(|part| part.material.paint == Paint::Plain)
+    }
+
+    pub(super) fn subject(&self) -> Subject {
+        Subject::Class { kind: self.kind, number: self.class }
     }
 }
 

@@ -1,132 +1,18 @@
-//! Anything placed in a level, and how it is named.
+//! Anything placed in a level.
 
-use std::fmt;
 use std::ops::Range;
-use std::str::FromStr;
 
-use anyhow::{Context, Result};
 use glam::{Affine3A, Vec3};
-use serde::{Deserialize, Serialize};
-use strum::VariantArray;
 
 use super::lighting::LightSet;
 use super::mapping::Mapping;
-use crate::disc::ClassKind;
 use crate::format::bytes::Span;
 use crate::format::mesh::Bounds;
 use crate::format::record::Origin;
+use crate::id::{Kind, ObjectId};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub enum Kind {
-    Tfrag,
-    Tie,
-    Shrub,
-    Moby,
-    Path,
-    GrindPath,
-    Cuboid,
-    Sphere,
-    Cylinder,
-    Pill,
-    Area,
-    Camera,
-    Sound,
-    LightSet,
-    PointLight,
-    EnvironmentPoint,
-    Transition,
-    Ship,
-    DeathPlane,
-    TieGroup,
-    ShrubGroup,
-    MobyGroup,
-    /// A face of [`super::LevelCollision`]. There are too many to be objects, but they are named alike.
-    Collision,
-    /// Likewise, a wall that stops only the player.
-    HeroCollision,
-}
-
-impl Kind {
-    pub const SCENERY: [Kind; 4] = [Kind::Tfrag, Kind::Tie, Kind::Shrub, Kind::Moby];
-    /// The kinds that occlusion can hide.
-    pub const CULLED: [Kind; 3] = [Kind::Tfrag, Kind::Tie, Kind::Moby];
-
-    pub fn is_scenery(self) -> bool {
-        self <= Kind::Moby
-    }
-}
-
-impl From<ClassKind> for Kind {
-    fn from(kind: ClassKind) -> Self {
-        match kind {
-            ClassKind::Tie => Self::Tie,
-            ClassKind::Shrub => Self::Shrub,
-            ClassKind::Moby => Self::Moby,
-        }
-    }
-}
-
-/// An object's kind and its index in disc order, written `tie:317`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct ObjectId {
-    pub kind: Kind,
-    pub index: usize,
-}
-
-impl ObjectId {
-    pub const fn new(kind: Kind, index: usize) -> Self {
-        Self { kind, index }
-    }
-}
-
-impl fmt::Display for ObjectId {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}", self.kind, self.index)
-    }
-}
-
-impl FromStr for ObjectId {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let parse = || {
-            text.split_once(':')
-                .and_then(|(kind, index)| Some(Self::new(kind.trim().parse().ok()?, index.trim().parse().ok()?)))
-        };
-        parse().with_context(|| format!("\"{text}\" is not an object; write its kind and index, such as tie:317"))
-    }
-}
-
-impl From<ObjectId> for String {
-    fn from(id: ObjectId) -> Self {
-        id.to_string()
-    }
-}
-
-impl TryFrom<String> for ObjectId {
-    type Error = anyhow::Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
-    }
-}
+/// The moby class of the hero.
+pub const RATCHET: i32 = 0;
 
 /// How an object looks. Unit shapes run from -1 to 1 and are placed by its matrix.
 #[derive(Clone, Debug, PartialEq)]
@@ -151,6 +37,22 @@ pub enum Shape {
     Broken,
 }
 
+/// Why the game does not draw an object when its level starts. Class code can change that later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Unseen {
+    #[strum(to_string = "its mode bits, or its class's, say that it is not drawn")]
+    Mode,
+    #[strum(to_string = "its draw distance is 0")]
+    NoDrawDistance,
+    #[strum(to_string = "it is made only once its mission is done")]
+    AfterMission,
+    #[strum(to_string = "its class has only untextured faces, as triggers and controllers do")]
+    Untextured,
+    #[strum(to_string = "its class draws an effect, and not its own mesh")]
+    Controller,
+}
+
+/// Where an object's vertices get their colours.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Lighting {
     None,
@@ -163,6 +65,7 @@ pub enum Lighting {
     },
 }
 
+/// A piece of scenery, or a path, volume or other thing that a level places.
 #[derive(Clone, Debug)]
 pub struct Object {
     pub id: ObjectId,
@@ -183,6 +86,10 @@ pub struct Object {
     pub lighting: Lighting,
     /// The game does not draw it beyond this depth.
     pub draw_distance: f32,
+    /// Set if it has a mesh that the game does not draw at first.
+    pub unseen: Option<Unseen>,
+    /// A moby whose colours are added to what is behind it.
+    pub is_additive: bool,
     pub uid: Option<i32>,
     pub mission: Option<i32>,
     /// The index of its group, among the groups of its kind.
@@ -211,6 +118,8 @@ impl Object {
             mapping: Mapping::NoPart,
             lighting: Lighting::None,
             draw_distance: f32::INFINITY,
+            unseen: None,
+            is_additive: false,
             uid: None,
             mission: None,
             group: None,
@@ -236,7 +145,12 @@ impl Object {
     }
 
     pub fn is_ratchet(&self) -> bool {
-        self.id.kind == Kind::Moby && self.class == Some(super::classes::RATCHET)
+        self.id.kind == Kind::Moby && self.class == Some(RATCHET)
+    }
+
+    /// The chunk that must be held for the game to draw it, unless any will do.
+    pub fn needed_chunk(&self) -> Option<u8> {
+        (self.id.kind.is_scenery() && !self.is_ratchet()).then_some(self.chunk)
     }
 
     /// Its bit in the occlusion masks.

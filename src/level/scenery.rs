@@ -7,19 +7,24 @@ use anyhow::{Context, Result};
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
+use super::Unseen;
 use super::lighting::{INSTANCE_LIMIT, Light, LightSet, normal_matrix};
 use super::load::Loader;
 use super::textures::Tables;
 use super::{DetailRule, Kind, Level, Lighting, Model, Object, ObjectId, Shape, classes};
 use crate::disc::ClassKind;
+use crate::format::Measured;
 use crate::format::bytes::{Bytes, LumpId};
 use crate::format::core_index::{CoreIndex, header};
 use crate::format::gameplay::records::{moby, shrub, tie};
 use crate::format::gameplay::{self, Gameplay, Section};
+use crate::format::moby::{MODE_ADDITIVE, MODE_MIRRORED, MODE_NOT_DRAWN};
 use crate::format::record::Record;
 use crate::format::tfrag::{self, Terrain};
 use crate::format::tie::{ambient_colours, ambient_entries, expand_colour};
 use crate::format::{Decoder, collision};
+use crate::problem::Piece;
+use crate::problem::{Complaint, Fault, Severity, Subject};
 use crate::{Game, limits};
 
 /// For what the disc gives no ambient colour.
@@ -89,16 +94,21 @@ pub(super) fn add_loose_class(level: &mut Level, loader: &Loader, kind: ClassKin
     level.models.push(
         model.with_context(|| format!("it does not read as a {kind} of {}; try --kind and --game", loader.game))?,
     );
-    decoder.warnings.into_iter().for_each(|warning| loader.report(format!("{kind} class: {warning}")));
+    decoder
+        .complaints
+        .into_iter()
+        .for_each(|complaint| loader.report(complaint.about(Subject::Class { kind, number: None })));
     let (object, palette) = level.specimen(0).context("the class is too large")?;
     level.push_lit(object, palette);
     level.settings.background = [44, 48, 56];
     Ok(())
 }
 
-pub(super) fn add_terrain(level: &mut Level, loader: &Loader, core: CoreIndex, tables: &Tables) {
+/// Gives what the core's block says that the fragments of all chunks come to.
+pub(super) fn add_terrain(level: &mut Level, loader: &Loader, core: CoreIndex, tables: &Tables) -> usize {
+    let mut total = 0;
     for chunk in 0..3 {
-        let terrain = loader.or_empty(format_args!("terrain of chunk {chunk}"), |_| {
+        let terrain = loader.or_empty(Subject::Terrain { chunk }, |_| {
             let block = match chunk {
                 0 => core.terrain(loader.lumps.bytes(LumpId::CoreData))?,
                 _ => loader.lumps.get(LumpId::ChunkTerrain(chunk)).filter(|block| !block.is_empty()),
@@ -106,6 +116,9 @@ pub(super) fn add_terrain(level: &mut Level, loader: &Loader, core: CoreIndex, t
             block.map(|block| Terrain::read(loader.game, block)).transpose()
         });
         let Some(terrain) = terrain else { continue };
+        if level.objects.is_empty() {
+            total = terrain.level_total;
+        }
         let first = level.objects.len();
         let id = |index| ObjectId::new(Kind::Tfrag, first + index);
         let decode = |(index, &record): (usize, &Record)| {
@@ -123,6 +136,7 @@ pub(super) fn add_terrain(level: &mut Level, loader: &Loader, core: CoreIndex, t
             level.push_lit(object, palette.unwrap_or_default());
         }
     }
+    total
 }
 
 fn fragment(
@@ -174,16 +188,26 @@ pub(super) fn add_instances(level: &mut Level, loader: &Loader, core: CoreIndex)
         |record| record.get(tie::CLASS),
         |level, record, object, decoder| {
             object.uid = Some(record.get(tie::UID));
-            object.draw_distance = record.get(tie::DRAW_DISTANCE).min(720) as f32;
+            // Nobody knows whether a distance of 0 hides a tie in the sequels.
+            let distance = record.get(tie::DRAW_DISTANCE);
+            object.draw_distance = if distance > 0 { distance.min(720) as f32 } else { 720.0 };
             level.place_model(object, gameplay::matrix(record.get(tie::MATRIX))?)?;
             let Some(model) = level.mesh_model(object) else { return Ok(Palette::new()) };
+            object.unseen = (distance <= 0 && decoder.game == Game::Rac1).then_some(Unseen::NoDrawDistance);
             let lights = LightSet::select(&level.light_sets, record.get(tie::LIGHT) as u16);
             Ok(if decoder.game == Game::Rac1 {
                 palette(model, &object.matrix, &lights, record.get(tie::AMBIENT).map(expand_colour))
             } else {
                 let stored = ambient
                     .get(&object.id.index)
-                    .and_then(|&entry| decoder.optional("ambient colours", |_| ambient_colours(entry)));
+                    .and_then(|&entry| decoder.optional(Piece::AmbientColours, |_| ambient_colours(entry)));
+                if !ambient.contains_key(&object.id.index) {
+                    decoder.complaints.push(Complaint::new(
+                        Fault::Missing,
+                        Severity::Note,
+                        "it has no ambient colours",
+                    ));
+                }
                 palette(model, &object.matrix, &lights, stored.into_iter().flatten())
             })
         },
@@ -199,6 +223,7 @@ pub(super) fn add_instances(level: &mut Level, loader: &Loader, core: CoreIndex)
         |level, record, object, _| {
             level.place_model(object, gameplay::matrix(record.get(shrub::MATRIX))?)?;
             let Some(model) = level.mesh_model(object) else { return Ok(Palette::new()) };
+            object.unseen = (model.mode & 1 != 0).then_some(Unseen::Mode);
             let nearest = model.billboard.map_or(16.0, |(billboard, _)| billboard.distance + 24.0);
             object.draw_distance = record.get(shrub::DRAW_DISTANCE).max(nearest).min(500.0);
             let lights = LightSet::select_for_shrub(&level.light_sets, record.get(shrub::LIGHT) as u16);
@@ -216,11 +241,17 @@ pub(super) fn add_instances(level: &mut Level, loader: &Loader, core: CoreIndex)
 }
 
 /// Without the `core`, which holds the ground, rooted mobys stay where their records put them.
-pub(super) fn add_mobys(level: &mut Level, loader: &Loader, core: Option<CoreIndex>, file: &Gameplay, name: &str) {
+pub(super) fn add_mobys(
+    level: &mut Level,
+    loader: &Loader,
+    core: Option<CoreIndex>,
+    file: &Gameplay,
+    name: &'static str,
+) {
     let place = |level: &Level, record: Record, object: &mut Object, decoder: &mut Decoder| {
         place_moby(level, record, file, object, decoder)?;
         let height = core.filter(|_| record.get(moby::IS_ROOTED) != 0).and_then(|core| {
-            decoder.optional("rooting", |decoder| rooted_height(level, loader, core, record, decoder))
+            decoder.optional(Piece::Rooting, |decoder| rooted_height(level, loader, core, record, decoder))
         });
         if let Some(Some(height)) = height {
             let translation = object.matrix.translation.with_z(height);
@@ -275,23 +306,53 @@ fn place_moby(
     object: &mut Object,
     decoder: &mut Decoder,
 ) -> Result<()> {
-    decoder
-        .check(record.usize(moby::RECORD_SIZE) == moby::LAYOUT.size(decoder.game), "its size word is not this game's");
+    decoder.check_count(
+        Measured::Everywhere,
+        moby::LAYOUT.size(decoder.game),
+        record.usize(moby::RECORD_SIZE),
+        "its size word is not this game's",
+    );
     object.uid = Some(record.get(moby::UID));
     object.mission = Some(record.get(moby::MISSION)).filter(|&mission| mission >= 0);
     // A mission numbers its own groups from 0, so they are given out when the groups are read.
     let is_from_mission = record.origin().span.lump == LumpId::MissionInstances;
     object.group = usize::try_from(record.get(moby::GROUP)).ok().filter(|_| !is_from_mission);
     object.draw_distance = record.get(moby::DRAW_DISTANCE).min(500) as f32;
-    object.pvar = decoder.optional("pvar", |_| file.pvar(record.get(moby::PVAR))).flatten().map(Bytes::span);
+    object.pvar = decoder.optional(Piece::Pvar, |_| file.pvar(record.get(moby::PVAR))).flatten().map(Bytes::span);
     let [first, second, weight, _] = record.get(moby::LIGHT);
     let ambient = record.get(moby::AMBIENT).map(|channel| channel as u8);
     object.lighting =
         Lighting::PerVertex { ambient, lights: LightSet::blend(&level.light_sets, first, second, weight) };
-    level.place_model(
-        object,
-        gameplay::placement(record.get(moby::POSITION), record.get(moby::ROTATION), record.get(moby::SCALE))?,
-    )
+    let model = object.model.map(|model| &level.models[model]).filter(|model| model.triangle_count() > 0);
+    let mode = record.get(moby::MODE) as u16 | model.map_or(0, |model| model.mode);
+    object.unseen = model.and_then(|model| why_unseen(decoder.game, record, model, mode));
+    object.is_additive = mode & MODE_ADDITIVE != 0;
+
+    let mut matrix =
+        gameplay::placement(record.get(moby::POSITION), record.get(moby::ROTATION), record.get(moby::SCALE))?;
+    if mode & MODE_MIRRORED != 0 {
+        matrix.matrix3.y_axis = -matrix.matrix3.y_axis;
+    }
+    level.place_model(object, matrix)
+}
+
+fn why_unseen(game: Game, record: Record, model: &Model, mode: u16) -> Option<Unseen> {
+    const CONTROLLERS: [&[i32]; 4] = [
+        &[],
+        &[2312, 2400, 2871, 2900, 3929, 4018, 4046, 4047, 4054, 4068, 4685],
+        &[2871, 3174, 3305, 6576],
+        &[2871, 3174, 3305, 6576, 9453],
+    ];
+    // RAC3 has the spawn flags too, but nobody has read what it does with them.
+    let waits = matches!(game, Game::Rac1 | Game::Rac2) && record.get(moby::SPAWN_FLAGS) & 3 == 2;
+    let reasons = [
+        (mode & MODE_NOT_DRAWN != 0, Unseen::Mode),
+        (record.get(moby::DRAW_DISTANCE) <= 0, Unseen::NoDrawDistance),
+        (waits, Unseen::AfterMission),
+        (game.pick(CONTROLLERS).contains(&record.get(moby::CLASS)), Unseen::Controller),
+        (model.is_untextured(), Unseen::Untextured),
+    ];
+    reasons.into_iter().find(|(applies, _)| *applies).map(|(_, reason)| reason)
 }
 
 /// Where a rooted moby stands. Some RAC2 records have an infinite distance, and RAC4's default is -1; those stay

@@ -16,8 +16,9 @@ use crate::format::record::Record;
 use crate::format::sky::Sky;
 use crate::format::texture::{Picture, PixelOrder};
 use crate::limits;
+use crate::problem::{Complaint, Fault, Severity, Subject};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum TextureTable {
     Chrome,
@@ -71,8 +72,10 @@ pub(super) fn add_table(
     read: impl Fn(usize, &Decoder) -> Result<Option<Picture>> + Sync,
 ) -> Vec<Option<usize>> {
     let first = level.textures.iter().rfind(|texture| texture.table == table).map_or(0, |texture| texture.index + 1);
-    let decode =
-        |index| loader.or_empty(format_args!("{table} texture {}", first + index), |decoder| read(index, decoder));
+    let decode = |index| {
+        let subject = Subject::Texture { table: table.into(), index: first + index };
+        loader.or_empty(subject, |decoder| read(index, decoder))
+    };
     let pictures: Vec<_> = (0..count).into_par_iter().map(decode).collect();
     let keep = |(picture, index): (Option<Picture>, usize)| {
         level.textures.push(Texture { table, index, picture: picture? });
@@ -98,10 +101,16 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, sky: 
             Ok(store.environment_map(core.header.get(word), side, decoder))
         });
     }
-    let entries =
-        |table, word| loader.or_empty(format_args!("{table} textures"), |_| core.table(word, &texture_entry::LAYOUT));
-    let mut add_mesh_table = |table, word| {
+    let entries = |table: TextureTable, word| {
+        loader.or_empty(Subject::TextureTable(<&str>::from(table)), |_| core.table(word, &texture_entry::LAYOUT))
+    };
+    let mut add_mesh_table = |table: TextureTable, word| {
         let entries = entries(table, word);
+        for (index, _) in entries.iter().enumerate().filter(|(_, entry)| size(entry.get(texture_entry::SIZE)).is_none())
+        {
+            let complaint = Complaint::new(Fault::Missing, Severity::Note, "it has no size");
+            loader.report(complaint.about(Subject::Texture { table: table.into(), index }));
+        }
         let stashed = if table == TextureTable::Moby {
             loader.or_empty("stashed classes", |_| store.stashed(&entries))
         } else {
@@ -131,8 +140,9 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, sky: 
         [(TextureTable::Effect, header::EFFECT_TEXTURES), (TextureTable::Particle, header::PARTICLE_TEXTURES)]
     {
         let [count, offset] = core.header.get(word).map(|word| word as usize);
-        let count = loader
-            .or_empty(format_args!("{table} textures"), |_| limits::check("table entries", count, limits::CLASSES));
+        let count = loader.or_empty(Subject::TextureTable(<&str>::from(table)), |_| {
+            limits::check("table entries", count, limits::CLASSES)
+        });
         add_table(level, loader, table, count, |index, decoder| {
             store.bank_texture(table, core.bytes.get(offset + 16 * index)?, decoder)
         });

@@ -140,7 +140,7 @@ impl Level {
                 self.terrain.iter().zip(written).enumerate().map(|(number, (own, written))| (number, own, written));
             let own: Vec<_> = all.filter(|(_, fragment, _)| usize::from(fragment.chunk) == chunk).collect();
             Ok(Chunk {
-                terrain: tfrag::block(game, &own, self.terrain_lod_distance.unwrap_or(16.0))?,
+                terrain: tfrag::block(game, &own, self.terrain.len(), self.terrain_lod_distance.unwrap_or(16.0))?,
                 collision: self.collision.get(chunk).unwrap_or(&Collision::default()).bytes().context("collision")?,
             })
         };

@@ -19,7 +19,7 @@
 //! ```
 
 pub mod animation;
-pub mod bake;
+mod bake;
 pub mod collision;
 mod core;
 mod disc;
@@ -44,7 +44,7 @@ mod vif;
 pub mod wad;
 
 pub use animation::{Frame, Joint, Sequence};
-pub use bake::Bake;
+
 pub use collision::{Collision, Face};
 pub use disc::Disc;
 pub use instances::{Area, Moby, Path, Shrub, Tie};

@@ -24,8 +24,19 @@ pub fn mask_of(bits: impl IntoIterator<Item = u16>) -> Mask {
     mask
 }
 
+/// The bytes that a grid of these cells needs before its masks.
+pub fn tree_size(cells: &[IVec3]) -> Result<usize> {
+    let grid =
+        Occlusion { cells: cells.iter().map(|&cell| (cell, Mask::NONE)).collect(), octants: None }.unpadded_grid()?;
+    Ok(grid.len().saturating_sub(size_of::<Mask>()))
+}
+
 impl Occlusion {
     pub fn grid(&self) -> Result<Vec<u8>> {
+        Ok(Out(self.unpadded_grid()?).padded(0x40))
+    }
+
+    pub fn unpadded_grid(&self) -> Result<Vec<u8>> {
         let mut layers: BTreeMap<i32, BTreeMap<i32, BTreeMap<i32, Mask>>> = BTreeMap::new();
         for &(at, mask) in &self.cells {
             ensure!(at.min_element() >= 0 && at.max_element() < 0xFFFF, "cell {at} is out of the format's range");
@@ -54,7 +65,7 @@ impl Occlusion {
         }
         let masks_at = grid.block(QW, &masks);
         grid.set(0, masks_at);
-        Ok(grid.padded(0x40))
+        Ok(grid.0)
     }
 }
 

@@ -323,11 +323,17 @@ fn hull(bounds: Bounds) -> [[i16; 4]; 8] {
 }
 
 /// A terrain block, from fragments with their numbers in the level.
-pub(super) fn block(game: Game, fragments: &[(usize, &Fragment, &Written)], lod_distance: f32) -> Result<Vec<u8>> {
+pub(super) fn block(
+    game: Game,
+    fragments: &[(usize, &Fragment, &Written)],
+    total: usize,
+    lod_distance: f32,
+) -> Result<Vec<u8>> {
     const TABLE: usize = 0x40;
     let row = header::LAYOUT.size(game);
     let mut block = Out::zeroed(TABLE + row * fragments.len());
-    block.set(0, [TABLE as u32, fragments.len() as u32, lod_distance.to_bits()]);
+    let total = if game == Game::Rac1 { 0 } else { total as u32 };
+    block.set(0, [TABLE as u32, fragments.len() as u32, lod_distance.to_bits(), total]);
     for (i, (number, fragment, written)) in fragments.iter().enumerate() {
         let header = written
             .header

@@ -104,7 +104,7 @@ impl Geometry {
             for bangle in &model.bangles {
                 let high = want(Wanted::Surface(model, &bangle.high));
                 let low = if bangle.low.parts.is_empty() { high } else { want(Wanted::Surface(model, &bangle.low)) };
-                bangles.push(([high, low], bangle.is_worn()));
+                bangles.push(([high, low], bangle.is_worn));
             }
             let metal = (!model.metal.parts.is_empty()).then(|| want(Wanted::Metal(model)));
             let billboard = model.billboard.map(|(billboard, texture)| want(Wanted::Billboard(billboard, texture)));

@@ -68,7 +68,6 @@ pub(super) fn is_in_the_open(scene: &Scene) -> bool {
 }
 
 fn fog_ramp(fog: Fog) -> Vec4 {
-    let ([near, far], [most, least]) = (fog.distances, fog.intensities.map(|intensity| intensity / 255.0));
-    let slope = (least - most) / if (far - near).abs() < 0.01 { 0.01 } else { far - near };
-    Vec4::new(most - slope * near, slope, least, most)
+    let ([at_zero, slope], [most, least]) = (fog.ramp(), fog.intensities);
+    Vec4::new(at_zero, slope, least, most) / 255.0
 }

@@ -7,6 +7,7 @@ pub mod outlines;
 mod pick;
 pub mod place;
 mod shown;
+mod start;
 pub mod surfaces;
 
 use std::borrow::Cow;
@@ -49,7 +50,7 @@ impl Lookups {
 
     pub fn prepare(&self, level: &Level) {
         self.mask_costs(level);
-        self.rays(level);
+        self.rays(level).prepare(level);
         self.collision_rays(level);
     }
 

@@ -7,9 +7,9 @@ use glam::{Vec2, Vec3};
 
 use super::surfaces;
 use crate::format::mesh::Bounds;
-use crate::format::occlusion::{Cell, cell_bounds};
+
 use crate::level::ray::{Ray, RayOptions, RayScene};
-use crate::level::{Bangles, Kind, ObjectId};
+use crate::level::{Kind, ObjectId};
 use crate::view::flags::ViewFlags;
 use crate::view::{Camera, Chunk, Layer, Switch, View};
 use crate::{Level, limits};
@@ -19,42 +19,25 @@ const OVERVIEW: Vec3 = Vec3::new(0.35, 0.72, -0.6);
 /// Mobys face +X.
 const PORTRAIT: Vec3 = Vec3::new(-0.75, 0.55, -0.36);
 
-/// Where a level opens: behind Ratchet, or else in the cell that sees the most, or else above it all.
+/// Where a level opens.
 pub fn start(level: &Level, lens: Camera, aspect: f32) -> Camera {
     if level.lumps.class_kind.is_some() {
         return portrait(level, 0, lens, aspect);
     }
-    let found = behind_ratchet(level).or_else(|| widest_view(level)).filter(|_| lens.ortho.is_none());
-    let found = found.map(|(eye, look_at)| Camera { eye, look_at, ..lens });
+    let found = lens.ortho.is_none().then(|| super::start::good_view(level)).flatten();
+    let found = found.map(|found| Camera { eye: found.eye, look_at: found.look_at, ..lens });
     found.filter(|camera| camera.is_placed() && camera.check().is_ok()).unwrap_or_else(|| overview(level, lens, aspect))
 }
 
-fn behind_ratchet(level: &Level) -> Option<(Vec3, Vec3)> {
-    let ratchet = level.of_kind(Kind::Moby).iter().find(|moby| moby.is_ratchet())?;
-    let (feet, facing) = (ratchet.position(), Vec3::from(ratchet.matrix.x_axis).with_z(0.0).try_normalize()?);
-    let is_in_the_level =
-        Bounds::around(feet, Vec3::ZERO).union(level.bounds()).radius() < level.bounds().radius() + 8.0;
-    is_in_the_level.then_some((feet - facing * 4.5 + Vec3::Z * 2.4, feet + facing * 4.0 + Vec3::Z * 1.4))
-}
-
-/// Within chunk 0, since the terrain of the others is not drawn from there.
-fn widest_view(level: &Level) -> Option<(Vec3, Vec3)> {
-    let grid = &level.occlusion.as_ref()?.grid;
-    let terrain = level.of_kind(Kind::Tfrag).iter().filter(|fragment| fragment.chunk == 0);
-    let bounds = terrain.map(|fragment| fragment.bounds).reduce(Bounds::union).filter(|bounds| !bounds.is_empty())?;
-    let seen: Vec<u32> = grid.masks.iter().map(|mask| mask.0.iter().map(|byte| byte.count_ones()).sum()).collect();
-    // From the middle, half of what a cell sees would be behind the camera.
-    let worth = |cell: &&Cell| {
-        let away = (cell_bounds(cell.at).centre() - bounds.centre()).truncate().length().min(bounds.radius() * 0.75);
-        ((seen[cell.mask] as f32 * away) as u64, cell.at.z)
-    };
-    let cells = grid.cells.iter().filter(|cell| level.settings.chunk_at(cell_bounds(cell.at).centre()) == 0);
-    let eye = cell_bounds(cells.max_by_key(worth)?.at).centre();
-    Some((eye, bounds.centre().with_z(bounds.centre().z.min(eye.z))))
-}
-
 pub fn overview(level: &Level, lens: Camera, aspect: f32) -> Camera {
-    Camera { eye: Vec3::ZERO, look_at: OVERVIEW, ..lens }.framing(level.bounds(), aspect)
+    Camera { eye: Vec3::ZERO, look_at: OVERVIEW, ..lens }.framing(
+        if level.of_kind(Kind::Tfrag).is_empty() || level.main_chunk() != 0 {
+            level.playable_bounds()
+        } else {
+            level.bounds()
+        },
+        aspect,
+    )
 }
 
 /// A class alone, as [`Level::specimen`] places it.
@@ -64,14 +47,12 @@ pub fn portrait(level: &Level, model: usize, lens: Camera, aspect: f32) -> Camer
         return camera.framing(Bounds::around(Vec3::ZERO, Vec3::ONE), aspect);
     };
     // Both poses, since a sequence that starts crouched or buried soon stands about as tall as the bind pose.
-    let vertices = model.meshes(Bangles::Worn).flat_map(|mesh| &mesh.vertices);
-    let points: Vec<_> = vertices.flat_map(|vertex| [vertex.position, vertex.posed(model.rest_skin())]).collect();
-    camera.framing_points(points.into_iter(), aspect)
+    camera.framing_points(model.outline().into_iter(), aspect)
 }
 
 /// Straight down with +Y up. The eye is the near plane, so its height is the cut.
 pub fn map(level: &Level, cut: Option<f32>, aspect: f32) -> Camera {
-    map_of(level, level.bounds(), cut, aspect)
+    map_of(level, level.map_bounds(), cut, aspect)
 }
 
 /// A map of one part of the level.

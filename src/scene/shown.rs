@@ -8,7 +8,7 @@ use crate::analysis::bits::Cost;
 use crate::format::occlusion::Mask;
 use crate::level::visibility::{ActiveMask, MaskSource};
 use crate::level::{Kind, Object, ObjectId, Shape};
-use crate::view::{Chunk, Culled, Layers, View};
+use crate::view::{Chunk, Culled, Layer, Layers, View};
 
 /// Of the objects of one kind that the layers and filters let through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,18 +30,15 @@ struct Filter {
 }
 
 impl Filter {
-    fn passes(&self, level: &Level, object: &Object) -> bool {
+    fn passes(&self, object: &Object) -> bool {
         if object.shape == Shape::Broken || self.hidden.contains(&object.id) {
             return false;
         }
         if !self.isolated.is_empty() {
             return self.isolated.contains(&object.id);
         }
-        let needed = if self.is_alone && object.id.kind.is_scenery() {
-            Some(object.chunk)
-        } else {
-            level.chunk_needed_for(object)
-        };
+        let needed =
+            if self.is_alone && object.id.kind.is_scenery() { Some(object.chunk) } else { object.needed_chunk() };
         self.layers.shows(object)
             && self.chunk.zip(needed).is_none_or(|(held, needed)| held == needed)
             && self.mission.zip(object.mission).is_none_or(|(wanted, own)| wanted == own)
@@ -123,9 +120,11 @@ impl Shown {
         let (layers, mission, hidden, isolated) =
             (view.layers, view.mission_filter, view.hidden.clone(), view.isolated.clone());
         let filter = Filter { layers, chunk, is_alone, mission, hidden, isolated };
-        self.passes = level.objects.iter().map(|object| filter.passes(level, object)).collect();
+        self.passes = level.objects.iter().map(|object| filter.passes(object)).collect();
         self.entries = Kind::SCENERY.map(|kind| {
-            let places = level.range_of(kind).filter(|&place| self.passes[place]);
+            let places = level.range_of(kind).filter(|&place| {
+                self.passes[place] && (level.objects[place].unseen.is_none() || layers.has(Layer::Unseen))
+            });
             let entry = |place: usize| {
                 let object = &level.objects[place];
                 Entry { place: place as u32, triangles: object.triangles as u32, bit: object.bit() }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::{Kind, Object, Shape};
 
-/// The game's picture comes first, then from [`Layer::Markers`] on what is drawn over it.
+/// Part of the game's picture, or something that racview draws over it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Layer {
@@ -18,6 +18,8 @@ pub enum Layer {
     /// Everything that can move or be used
     Mobys,
     Sky,
+    /// Seas, lava, rivers and every other liquid
+    Water,
     Lighting,
     Fog,
     /// The level's own colour behind the sky
@@ -34,6 +36,8 @@ pub enum Layer {
     SkyRotation,
     /// Instances of classes with no mesh, and the frozen camera
     Markers,
+    /// The meshes of what the game does not draw when the level starts, in place of their markers
+    Unseen,
     Collision,
     /// Walls that stop only the player
     HeroCollision,
@@ -88,12 +92,31 @@ impl Layer {
         }
     }
 
+    /// The layers that make up the game's own picture.
+    pub const PICTURE: [Layer; 15] = [
+        Self::Tfrags,
+        Self::Ties,
+        Self::Shrubs,
+        Self::Mobys,
+        Self::Sky,
+        Self::Water,
+        Self::Lighting,
+        Self::Fog,
+        Self::Background,
+        Self::Transparency,
+        Self::Reflections,
+        Self::Glow,
+        Self::Billboards,
+        Self::Poses,
+        Self::SkyRotation,
+    ];
+
     pub fn is_overlay(self) -> bool {
-        self >= Self::Markers
+        !Self::PICTURE.contains(&self)
     }
 }
 
-/// The layers that are shown. It is stored as their names, so a layer added later is off in an older view.
+/// The layers that are shown. It is stored as their names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "Vec<Layer>", from = "Vec<Layer>")]
 pub struct Layers(u64);
@@ -107,9 +130,15 @@ impl Layers {
         self.0 = self.0 & !(1 << layer as u32) | u64::from(is_shown) << layer as u32;
     }
 
+    /// Whether an object shows in any form.
     pub fn shows(self, object: &Object) -> bool {
-        let stands_in = object.id.kind.is_scenery() && object.shape == Shape::Marker;
-        self.has(Layer::of(object.id.kind)) && (!stands_in || self.has(Layer::Markers))
+        self.has(Layer::of(object.id.kind)) && (!self.stands_in_for(object) || self.has(Layer::Markers))
+    }
+
+    /// Whether a piece of scenery is a marker, and not a mesh.
+    pub fn stands_in_for(self, object: &Object) -> bool {
+        object.id.kind.is_scenery()
+            && (object.shape == Shape::Marker || (object.unseen.is_some() && !self.has(Layer::Unseen)))
     }
 
     pub fn iter(self) -> impl Iterator<Item = Layer> {
@@ -123,7 +152,7 @@ impl Layers {
 
 impl Default for Layers {
     fn default() -> Self {
-        Self((2 << Layer::Markers as u32) - 1)
+        [&Layer::PICTURE[..], &[Layer::Markers]].concat().into()
     }
 }
 

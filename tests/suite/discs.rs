@@ -238,7 +238,7 @@ fn sky() {
 #[test]
 fn collision() {
     on_every_level(|level, _| {
-        assert_eq!(level.collision().problems, [""; 0]);
+        assert_eq!(level.collision().problems, []);
         let describe = |(chunk, collision): &(u8, racview::format::collision::Collision)| {
             let (faces, stored) = (&collision.faces, collision.stored);
             let bounds = Bounds::of(faces.iter().flat_map(|face| face.corners));

@@ -4,6 +4,7 @@ mod analysis;
 mod common;
 mod demo;
 mod discs;
+mod edits;
 mod exports;
 mod formats;
 mod inputs;

@@ -68,7 +68,7 @@ fn stored_triangles(level: &Level, fragment: &Object) -> i32 {
 
 fn of_object(level: &Level, object: &Object, records: &[MappingRecord]) -> Option<MappingFault> {
     let (fault, detail) = match object.mapping {
-        Mapping::NoRecord { .. } => (Fault::Unmatched, mapping_sentence(level, object)),
+        Mapping::NoRecord { .. } | Mapping::KeyOutOfRange { .. } => (Fault::Unmatched, mapping_sentence(level, object)),
         Mapping::UnknownFlag => (Fault::Doubtful, mapping_sentence(level, object)),
         Mapping::Matched { bit: ..0 | 1024.., .. } => (Fault::OutOfRange, mapping_sentence(level, object)),
         Mapping::Matched { record, rule: Rule::HeaderIndex, .. }
@@ -94,6 +94,7 @@ fn staleness(level: &Level, fragments: &[Object], records: &[MappingRecord]) -> 
         Some((fragment, record)) => {
             format!("It has {} triangles and its record says {}", stored_triangles(level, fragment), record.id)
         }
+        None if fragments.len() == records.len() => "The terrain block's total is not the number of records".to_owned(),
         None => format!("There are {} terrain records for {} fragments", records.len(), fragments.len()),
     };
     let fragment = misfit.map(|(fragment, _)| fragment);

@@ -48,7 +48,19 @@ impl Audit {
         options: RayOptions,
         progress: &Progress,
     ) -> Result<()> {
-        self.rays = RayAudit::new(level, scene, &self.data, options, progress)?;
+        self.rays = RayAudit::new(level, scene, &self.data, options, rays::Depth::Full, progress)?;
+        Ok(())
+    }
+
+    /// Only finds the holes: their sizes are guesses, and waste is not looked for.
+    pub fn find_holes(
+        &mut self,
+        level: &Level,
+        scene: &RayScene,
+        options: RayOptions,
+        progress: &Progress,
+    ) -> Result<()> {
+        self.rays = RayAudit::new(level, scene, &self.data, options, rays::Depth::HolesOnly, progress)?;
         Ok(())
     }
 }

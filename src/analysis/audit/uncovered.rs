@@ -6,16 +6,11 @@ use glam::{IVec3, Vec3};
 use serde::Serialize;
 
 use crate::analysis::Viewpoint;
+use crate::analysis::ground::{CAMERA_HEIGHTS, walkable_triangles};
 use crate::analysis::viewpoint::rounded;
-use crate::format::collision::{Face, surface_name};
 use crate::format::mesh::triangle_area;
 use crate::format::occlusion::{Grid, cell_of};
 use crate::level::Level;
-
-/// The upward part of the normal of the steepest ground: about 45 degrees.
-const LEAST_UPWARD: f32 = 0.7;
-/// Where a camera that follows a player can be.
-const CAMERA_HEIGHTS: [f32; 2] = [1.0, 4.0];
 
 /// One connected patch.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -35,17 +30,9 @@ struct Tile {
     area: f32,
 }
 
-fn is_walkable(level: &Level, face: &Face) -> bool {
-    let forbids = |name: &str| name.ends_with("not walkable") || ["out of bounds", "deadly liquid"].contains(&name);
-    face.normal().z >= LEAST_UPWARD
-        && level.settings.death_height.is_none_or(|height| face.corners[0].z > height)
-        && !surface_name(level.game(), face.surface).is_some_and(forbids)
-}
-
 pub(super) fn find(level: &Level, grid: &Grid) -> Vec<Uncovered> {
     let mut tiles = BTreeMap::new();
-    let ground = level.collision().faces().filter(|(_, face)| is_walkable(level, face));
-    for corners in ground.flat_map(|(_, face)| face.triangles()) {
+    for corners in walkable_triangles(level) {
         let point = corners.iter().sum::<Vec3>() / 3.0;
         let above = CAMERA_HEIGHTS.map(|height| cell_of(point + Vec3::Z * height));
         if above.iter().all(|&cell| grid.find(cell).is_none()) {

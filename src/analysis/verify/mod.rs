@@ -2,7 +2,9 @@
 //!
 //! The report holds counts and locations only, never game data or a path, so that it can go into a bug report.
 
+mod fit;
 mod oddities;
+mod pixel_order;
 mod published;
 mod tally;
 mod text;
@@ -13,12 +15,17 @@ use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 use crate::format::bytes::LumpId;
+use crate::problem::{self, Complaint, Fault, Problem, Severity};
 use crate::progress::Progress;
 use crate::{Game, Level, Source, limits};
+pub use fit::{Candidate, Fit};
+pub use pixel_order::OrderWins;
 pub use tally::{Measure, Tally};
 
 /// Each level being checked holds about 100 MiB, and uses every core by itself for part of the time.
 const MOST_AT_ONCE: usize = 4;
+/// The findings that one level lists.
+const MOST_FINDINGS: usize = 1000;
 
 /// Its `Display` is the text for a terminal, a window or a bug report.
 #[derive(Clone, Debug, Serialize)]
@@ -31,8 +38,14 @@ pub struct Report {
     pub verdict: Verdict,
     /// Why the published figures do not apply, when the verdict could be [`Verdict::Different`].
     pub differences: Vec<String>,
+    /// Levels of the retail disc that this one lacks. A rebuilt disc may lack any, and lists none.
+    pub missing_levels: Vec<u32>,
+    /// False for a whole disc whose totals nobody has published.
+    pub has_known_totals: bool,
     pub levels: Vec<LevelReport>,
     pub totals: Tally,
+    pub mask_fit: Vec<Fit>,
+    pub pixel_orders: Vec<OrderWins>,
     /// Empty unless figures are published for this serial and version.
     pub figures: Vec<Figure>,
 }
@@ -44,10 +57,13 @@ pub enum Verdict {
     Passed,
     /// Every check holds, but this is not the retail disc of its serial: it is modded or rebuilt.
     Different,
+    /// Every check holds, but nobody has published this release's totals, so it may still have been misread.
+    NotCompared,
     Failed,
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// What was found in one level.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct LevelReport {
     pub number: u32,
     /// Any of these fails the check.
@@ -56,6 +72,25 @@ pub struct LevelReport {
     pub notes: Vec<String>,
     /// Empty if the level did not load.
     pub counts: Tally,
+    /// The problems and notes as values, the gravest first.
+    pub findings: Vec<Problem>,
+    pub mask_fit: Vec<Fit>,
+    pub pixel_orders: Vec<OrderWins>,
+}
+
+impl LevelReport {
+    fn new(number: u32, mut findings: Vec<Problem>) -> Self {
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity()));
+        let (errors, others) =
+            findings.split_at(findings.partition_point(|finding| finding.severity() == Severity::Error));
+        let (problems, notes) = (problem::lines(errors), problem::lines(others));
+        findings.truncate(MOST_FINDINGS);
+        Self { number, problems, notes, findings, ..Self::default() }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity() == Severity::Error)
+    }
 }
 
 /// One of our counts beside the published one.
@@ -111,34 +146,41 @@ pub fn verify(source: &Source, only: Option<u32>, progress: &Progress) -> Result
 }
 
 fn check_level(source: &Source, number: u32) -> LevelReport {
-    let mut report = LevelReport { number, problems: Vec::new(), notes: Vec::new(), counts: Tally::default() };
     // Not `Source::load`, whose errors name the file.
     let level = match source.read_lumps(number, None).and_then(Level::from_lumps) {
         Ok(level) => level,
-        Err(error) => return LevelReport { problems: vec![format!("it does not load: {error:#}")], ..report },
+        Err(error) => return LevelReport::new(number, vec![Problem::skipped("the level", &error)]),
     };
     let mut found = level.check_everything();
     found.extend(check_missions(source, number));
-    (report.notes, report.problems) = oddities::split(&level, found);
+    oddities::excuse(&level, &mut found);
+    let note = |detail: String| Complaint::new(Fault::Inconsistent, Severity::Note, detail);
     let differs = |copy: Vec<u8>| copy != level.lumps.bytes(LumpId::Gameplay).data();
     if level.game() == Game::Rac4
         && source.read_gameplay_copy(number).map_or(true, |copy| copy.is_some_and(|copy| differs(copy.bytes)))
     {
-        report.notes.push("gameplay: its two copies differ".to_owned());
+        found.push(note("its two copies differ".to_owned()).about(LumpId::Gameplay));
     }
-    LevelReport { counts: Tally::of(&level), ..report }
+    let mask_fit = fit::measure(&level);
+    found.extend(fit::misfits(&mask_fit).iter().map(|misfit| note(misfit.to_string()).about("occlusion")));
+    LevelReport {
+        counts: Tally::of(&level),
+        mask_fit,
+        pixel_orders: OrderWins::of(&level),
+        ..LevelReport::new(number, found)
+    }
 }
 
 /// Slots can share their files, so this stops at the first limit that is reached.
-fn check_missions(source: &Source, level: u32) -> Vec<String> {
+fn check_missions(source: &Source, level: u32) -> Vec<Problem> {
     let (mut found, mut bytes) = (Vec::new(), 0);
     for lumps in source.read_missions(level, |_| true).into_iter().flatten().flatten() {
         bytes += lumps.all.values().map(|lump| lump.bytes.len()).sum::<usize>();
         let problems = limits::check("bytes of missions", bytes, limits::MISSION_BYTES)
-            .map_or_else(|error| vec![error.to_string()], |_| Level::check_mission(&lumps));
-        found
-            .extend(problems.iter().map(|problem| format!("mission {}: {problem}", lumps.mission.unwrap_or_default())));
-        if problems.iter().any(|problem| limits::is_refusal(problem)) {
+            .map_or_else(|error| vec![Problem::skipped("missions", &error)], |_| Level::check_mission(&lumps));
+        let is_past_limit = problems.iter().any(|problem| problem.complaint.what == Fault::PastLimit);
+        found.extend(problems);
+        if is_past_limit {
             break;
         }
     }
@@ -170,19 +212,44 @@ impl Report {
     /// Sums and judges. Published totals apply only if `is_whole`: every level was checked.
     pub fn new(disc: &Identity, levels: Vec<LevelReport>, is_whole: bool) -> Self {
         let totals = Tally::sum(levels.iter().map(|level| &level.counts));
-        let (mut differences, mut figures) = (Vec::new(), Vec::new());
-        if let Some(retail) = published::find(disc) {
-            differences = retail.differences(disc);
+        let retail = published::find(disc);
+        let (mut differences, mut figures, mut missing_levels) = (Vec::new(), Vec::new(), Vec::new());
+        if let Some(retail) = retail {
+            differences = retail.signs_of_a_rebuild(disc, is_whole);
             figures = retail.compare(is_whole.then_some(&totals), &levels, differences.is_empty());
+            if is_whole && !disc.is_rebuilt {
+                missing_levels = retail.missing_levels(disc);
+            }
         }
-        let has_problems = levels.iter().any(|level| !level.problems.is_empty());
-        let verdict = match () {
-            () if has_problems || figures.iter().any(|figure| figure.outcome == Outcome::Fail) => Verdict::Failed,
-            () if differences.is_empty() => Verdict::Passed,
-            () => Verdict::Different,
+        let is_release = disc.boot.as_ref().is_some_and(|boot| !boot.is_generated()) && !disc.is_rebuilt;
+        let has_known_totals = !(is_whole && is_release) || retail.is_some_and(|retail| !retail.totals.is_empty());
+        let has_failed = levels.iter().any(LevelReport::has_failed)
+            || figures.iter().any(|figure| figure.outcome == Outcome::Fail)
+            || !missing_levels.is_empty();
+        let verdict = if has_failed {
+            Verdict::Failed
+        } else if !differences.is_empty() {
+            Verdict::Different
+        } else if has_known_totals {
+            Verdict::Passed
+        } else {
+            Verdict::NotCompared
         };
         let (serial, version) = disc.boot.clone().map(|boot| (boot.serial, boot.version)).unzip();
-        let racview = env!("CARGO_PKG_VERSION");
-        Self { racview, game: disc.game, serial, version, verdict, differences, levels, totals, figures }
+        Self {
+            racview: env!("CARGO_PKG_VERSION"),
+            game: disc.game,
+            serial,
+            version,
+            verdict,
+            differences,
+            missing_levels,
+            has_known_totals,
+            mask_fit: Fit::sum(levels.iter().flat_map(|level| &level.mask_fit)),
+            pixel_orders: OrderWins::sum(levels.iter().flat_map(|level| level.pixel_orders.clone())),
+            levels,
+            totals,
+            figures,
+        }
     }
 }

@@ -32,11 +32,20 @@ pub fn find(disc: &Identity) -> Option<&'static Retail> {
 }
 
 impl Retail {
+    pub fn missing_levels(&self, disc: &Identity) -> Vec<u32> {
+        self.levels.iter().cloned().flatten().filter(|number| !disc.level_numbers.contains(number)).collect()
+    }
+
     /// The signs that a disc with this serial is not the retail one. None depends on how its levels were decoded.
-    pub fn differences(&self, disc: &Identity) -> Vec<String> {
+    ///
+    /// A bad copy has less than the retail disc too, so when the `is_whole` disc is judged, only having more counts.
+    pub fn signs_of_a_rebuild(&self, disc: &Identity, is_whole: bool) -> Vec<String> {
         let numbers: Vec<u32> = self.levels.iter().cloned().flatten().collect();
-        let other_levels = !numbers.is_empty() && numbers != disc.level_numbers;
-        let other_size = self.size.filter(|size| size.abs_diff(disc.size) > SIZE_SLACK);
+        let less_counts = disc.is_rebuilt || !is_whole;
+        let has_more_levels = disc.level_numbers.iter().any(|number| !numbers.contains(number));
+        let other_levels = !numbers.is_empty() && (has_more_levels || (less_counts && numbers != disc.level_numbers));
+        let other_size =
+            self.size.filter(|&size| size.abs_diff(disc.size) > SIZE_SLACK && (less_counts || disc.size > size));
         let signs = [
             disc.is_rebuilt.then(|| "Wrench built it".to_owned()),
             other_levels.then(|| format!("its list of levels is not the retail one of {}", numbers.len())),

@@ -14,7 +14,7 @@ use crate::level::mapping::Mapping;
 use crate::level::{Kind, Object, Occlusion, TextureTable};
 use crate::{Game, Level};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Measure {
@@ -35,6 +35,8 @@ pub enum Measure {
     TerrainTextures,
     /// RAC1: the mesh tables and the billboards. Later: what meshes use, the sky's, a grey one and the glass map.
     Textures,
+    /// Every picture that was decoded, as `info` counts them.
+    AllTextures,
     SkyShells,
     LevelsWithChunks,
     Missions,
@@ -58,7 +60,7 @@ pub enum Measure {
     VisibleFragmentSum,
     VisibleTieSum,
     VisibleMobySum,
-    // From here on: how well the rule that gives objects their bits agrees with the data.
+
     FragmentIdIsTriangleCount,
     FragmentIdIsIndex,
     FragmentIdIsNeither,
@@ -75,12 +77,28 @@ pub enum Measure {
 }
 
 impl Measure {
-    pub fn is_about_mapping(self) -> bool {
-        self >= Self::FragmentIdIsTriangleCount
-    }
+    /// Those that tell how well the rule that gives objects their bits agrees with the data.
+    pub const ABOUT_MAPPING: [Self; 12] = [
+        Self::FragmentIdIsTriangleCount,
+        Self::FragmentIdIsIndex,
+        Self::FragmentIdIsNeither,
+        Self::FragmentsWithoutRecord,
+        Self::FragmentsWithUnknownFlag,
+        Self::TiesWithRecord,
+        Self::TiesWithoutRecord,
+        Self::MobysWithRecord,
+        Self::MobysWithoutRecord,
+        Self::BitsOutOfRange,
+        Self::ShownFromOwnCell,
+        Self::HiddenFromOwnCell,
+    ];
 
     pub fn label(self) -> String {
-        <&str>::from(self).replace('_', " ")
+        match self {
+            Self::Textures => "pictures as others count them".to_owned(),
+            Self::AllTextures => "textures".to_owned(),
+            _ => <&str>::from(self).replace('_', " "),
+        }
     }
 }
 
@@ -139,6 +157,7 @@ impl Tally {
             (Measure::MobyAnimations, mobys().flat_map(|model| &model.rig).map(|rig| rig.sequences.len()).sum()),
             (Measure::TerrainTextures, core.map_or(0, |core| core.header.get(header::TERRAIN_TEXTURES)[0] as usize)),
             (Measure::Textures, texture_count(level)),
+            (Measure::AllTextures, level.textures.len()),
             (Measure::SkyShells, counts.sky_shells),
             (Measure::LevelsWithChunks, usize::from(counts.chunks > 1)),
             (Measure::Missions, level.lumps.missions.len()),

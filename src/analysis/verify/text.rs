@@ -4,9 +4,12 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{Figure, Measure, Outcome, Report, Verdict};
 use crate::Game;
+use crate::analysis::explain::short_list;
 
 /// Lines of one level's problems, and of one level's notes.
 const MOST_LINES: usize = 12;
+const NOT_COMPARED: &str =
+    "The totals were not compared, since nobody has published them for this release. Please send us this report.";
 const COLUMNS: [Measure; 5] =
     [Measure::Fragments, Measure::Ties, Measure::Shrubs, Measure::Mobys, Measure::OcclusionCells];
 
@@ -24,9 +27,12 @@ impl Report {
             Verdict::Different => {
                 format!("Different, not broken: {sound}. It is not the retail disc: {}.", self.differences.join("; "))
             }
+            Verdict::NotCompared => format!("Not compared: {sound}. {NOT_COMPARED}"),
             Verdict::Failed => {
-                let bad = self.levels.iter().filter(|level| !level.problems.is_empty()).count();
+                let bad = self.levels.iter().filter(|level| level.has_failed()).count();
+                let missing = &self.missing_levels;
                 let faults = [
+                    (!missing.is_empty()).then(|| format!("missing levels: {}", short_list(missing))),
                     (bad > 0).then(|| format!("problems in {bad} of {}", levels(self.levels.len()))),
                     (count(Outcome::Fail) > 0).then(|| format!("exact figures that differ: {}", count(Outcome::Fail))),
                 ];
@@ -36,6 +42,7 @@ impl Report {
                     }
                     signs => format!("It is not the retail disc: {}.", signs.join("; ")),
                 };
+                let advice = if self.has_known_totals { advice } else { format!("{advice} {NOT_COMPARED}") };
                 format!("Failed: {}. {advice}", faults.into_iter().flatten().collect::<Vec<_>>().join("; "))
             }
         }
@@ -46,7 +53,7 @@ impl Report {
         for level in &self.levels {
             write!(f, "{:>5}", level.number)?;
             COLUMNS.iter().try_for_each(|&measure| write!(f, "{:>11}", level.counts.get(measure)))?;
-            writeln!(f, "  {}", if level.problems.is_empty() { "ok" } else { "FAIL" })?;
+            writeln!(f, "  {}", if level.has_failed() { "FAIL" } else { "ok" })?;
         }
         for level in &self.levels {
             for (title, lines) in [("Problems", &level.problems), ("Notes", &level.notes)] {
@@ -71,7 +78,7 @@ impl Report {
         writeln!(f, "\n{:<32}{:>12}{}", "Totals", "Ours", if self.figures.is_empty() { "" } else { "   Published" })?;
         let mut counts = self.totals.0.clone();
         counts.extend(totals.iter().map(|figure| (figure.measure, figure.ours)));
-        for (measure, ours) in counts.into_iter().filter(|(measure, _)| !measure.is_about_mapping()) {
+        for (measure, ours) in counts.into_iter().filter(|(measure, _)| !Measure::ABOUT_MAPPING.contains(measure)) {
             match totals.iter().find(|figure| figure.measure == measure) {
                 Some(figure) => row(f, &measure.label(), figure)?,
                 None if ours > 0 => writeln!(f, "{:<32}{ours:>12}", measure.label())?,
@@ -95,9 +102,31 @@ impl Report {
         }
         let remark = if self.game == Game::Rac1 { "" } else { " (nobody has measured it on a retail disc)" };
         writeln!(f, "\nAgreement with the occlusion mapping rule{remark}")?;
-        let mut measures =
-            <Measure as strum::VariantArray>::VARIANTS.iter().filter(|measure| measure.is_about_mapping());
-        measures.try_for_each(|&measure| writeln!(f, "{:<32}{:>12}", measure.label(), self.totals.get(measure)))
+        for measure in Measure::ABOUT_MAPPING {
+            writeln!(f, "{:<32}{:>12}", measure.label(), self.totals.get(measure))?;
+        }
+        writeln!(f, "\n{:<32}{:>12}{:>12}{:>12}", "How the masks fit the geometry", "Objects", "No bit", "Shown")?;
+        // Where no rule gives any object a bit, one line says it all.
+        for fit in self.mask_fit.iter().filter(|fit| fit.objects > 0 || fit.rule == super::Candidate::Ours) {
+            let label = format!("{} {}", fit.kind, fit.rule);
+            writeln!(f, "{label:<32}{:>12}{:>12}{:>11.1}%", fit.objects, fit.without_bit, 100.0 * fit.share())?;
+        }
+        let misfits = super::fit::misfits(&self.mask_fit);
+        if misfits.is_empty() {
+            writeln!(f, "No rule fits clearly better than racview's.")?;
+        }
+        misfits.iter().try_for_each(|misfit| writeln!(f, "In doubt: {misfit}."))
+    }
+
+    fn write_pixel_orders(&self, f: &mut Formatter) -> fmt::Result {
+        if !self.pixel_orders.is_empty() {
+            writeln!(f, "\n{:<32}{:>12}{:>12}{:>12}", "Pixel order that won", "Pictures", "Mean lead", "Least lead")?;
+        }
+        for wins in &self.pixel_orders {
+            let label = format!("{}: {}", wins.table, wins.order);
+            writeln!(f, "{label:<32}{:>12}{:>11.2}x{:>11.2}x", wins.pictures, wins.mean_margin, wins.least_margin)?;
+        }
+        Ok(())
     }
 }
 
@@ -111,6 +140,7 @@ impl Display for Report {
         self.write_levels(f)?;
         self.write_figures(f)?;
         self.write_mapping(f)?;
+        self.write_pixel_orders(f)?;
         write!(f, "\n{}", self.conclusion())
     }
 }

@@ -31,6 +31,8 @@ struct Cso {
     form: Form,
     block_size: usize,
     shift: u8,
+    /// Of the whole image, which says how short the last block is.
+    size: u64,
 }
 
 pub fn open(file: Image) -> Result<Image> {
@@ -49,7 +51,7 @@ pub fn open(file: Image) -> Result<Image> {
         2 => Form::Cso2,
         _ => Form::Cso1,
     };
-    let cso = Cso { file, form, block_size, shift };
+    let cso = Cso { file, form, block_size, shift, size };
     let whole = cso.whole_blocks(size.div_ceil(block_size as u64))?;
     ensure!(whole > 0, "it is cut off before its first block. Copy or compress the image again");
     Ok(Image { size: size.min(whole * block_size as u64), store: Arc::new(cso) })
@@ -90,13 +92,25 @@ impl Cso {
         let (mut inflater, mut block) = (Decompress::new(false), vec![0; self.block_size]);
         for (i, (number, skip, piece)) in batch.iter_mut().enumerate() {
             let [start, end] = [i, i + 1].map(|i| stored.len().min((positions[i] - positions[0]) as usize));
-            let plain = self.decode(entries[i] & FLAG != 0, &stored[start..end], &mut inflater, &mut block);
+            let len = self.block_size.min((self.size - *number * self.block_size as u64) as usize);
+            // Some writers fill the last block up to the full size, so that is tried second.
+            let len =
+                if self.decode_fits(entries[i] & FLAG != 0, &stored[start..end], len) { len } else { self.block_size };
+            let plain = self.decode(entries[i] & FLAG != 0, &stored[start..end], &mut inflater, &mut block[..len]);
             let wanted = plain.and_then(|plain| plain.get(*skip..*skip + piece.len()));
             piece.copy_from_slice(
                 wanted.with_context(|| format!("block {number} of the image is damaged. Compress it again"))?,
             );
         }
         Ok(())
+    }
+
+    /// Whether a block makes exactly `len` bytes.
+    fn decode_fits(&self, flag: bool, stored: &[u8], len: usize) -> bool {
+        len == self.block_size
+            || self
+                .decode(flag, stored, &mut Decompress::new(false), &mut vec![0; len])
+                .is_some_and(|plain| plain.len() >= len)
     }
 
     fn decode<'a>(&self, flag: bool, stored: &'a [u8], zlib: &mut Decompress, block: &'a mut [u8]) -> Option<&'a [u8]> {
@@ -124,7 +138,7 @@ impl Store for Cso {
 }
 
 /// LZ4 has no end mark, so the padding that aligns the next block would be read as data. This steps through the
-/// sequences until they make `size` bytes. Only the image's last block can be shorter, and it ends with its input.
+/// sequences until they make `size` bytes.
 fn without_padding(stored: &[u8], size: usize) -> &[u8] {
     let length = |nibble: u8, at: &mut usize| {
         let (mut length, mut goes_on) = (usize::from(nibble), nibble == 15);

@@ -12,6 +12,8 @@ use anyhow::Result;
 
 use crate::limits;
 
+pub use raw::HEAD;
+
 pub const SECTOR: u64 = 0x800;
 
 trait Store: Send + Sync {
@@ -41,16 +43,18 @@ impl Image {
 
     /// The sectors inside a CHD, a CSO, a ZSO or a raw image. Anything else is returned as it is.
     pub fn into_sectors(self) -> Result<Self> {
-        raw::strip(match () {
-            () if self.is_chd() => chd::open(self)?,
-            () if self.is_cso() => cso::open(self)?,
-            () => self,
-        })
+        if self.is_chd() {
+            raw::strip(chd::open(self)?)
+        } else if self.is_cso() {
+            raw::strip(cso::open(self)?)
+        } else {
+            raw::strip(self)
+        }
     }
 
     /// Whether it starts as a disc image does, in any container that is read in place.
     pub fn starts_like_a_disc(&self) -> bool {
-        self.is_chd() || self.is_cso() || raw::layout(self).is_ok_and(|layout| layout.is_some())
+        self.is_chd() || self.is_cso() || raw::Layout::of(self).is_ok_and(|layout| layout.is_some())
     }
 
     pub fn is_chd(&self) -> bool {

@@ -232,7 +232,12 @@ impl<'a> Exporter<'a> {
         let mut top: Vec<_> = self.groups.into_values().collect();
         top.sort();
         self.document.root.scene = Some(self.document.add(json!({ "name": self.level.name(), "nodes": top }))?);
-        self.warnings.extend(self.level.ready_collision().into_iter().flat_map(|collision| collision.problems.clone()));
+        self.warnings.extend(
+            self.level
+                .ready_collision()
+                .into_iter()
+                .flat_map(|collision| crate::problem::warnings(&collision.problems)),
+        );
         let objects = self.document.root.nodes.iter().filter(|node| node.extras.is_some()).count();
         Ok(Scene { document: self.document, objects, warnings: self.warnings })
     }

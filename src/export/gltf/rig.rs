@@ -188,7 +188,8 @@ fn channel(sampler: Index<Sampler>, nodes: JointNodes, track: Track) -> Channel 
 fn bind_key(skeleton: &Skeleton) -> Option<Vec<JointKey>> {
     let key = |joint: &crate::format::animation::Joint| {
         let parent = joint.parent.map_or(Affine3A::IDENTITY, |parent| skeleton.joints[parent].inverse_bind);
-        let local = Some(parent * joint.inverse_bind.inverse()).filter(crate::format::animation::is_sane)?;
+        let local = Some(parent * joint.inverse_bind.inverse())
+            .filter(|local| local.to_cols_array().iter().all(|value| value.abs() <= crate::limits::COORDINATE))?;
         let (Transform { translation, rotation, scale }, inner) = axes::split(local);
         // Any turn leaves an even scale as it is.
         let rotation = rotation * inner.unwrap_or(Quat::IDENTITY);

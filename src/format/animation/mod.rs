@@ -90,8 +90,9 @@ impl Skeleton {
             let [x, y, z, translation] = [0, 1, 2, 3].map(|column| matrix.col(column).truncate());
             let inverse_bind = Affine3A::from_cols(x.into(), y.into(), z.into(), (translation * unit).into());
             let rest_translation = link.get::<Vec3>(0)? * unit;
+            // The inverse of a collapsed bind pose is enormous, and every RAC1 level has some.
             ensure!(
-                is_sane(&inverse_bind) && limits::is_sane(rest_translation),
+                inverse_bind.is_finite() && limits::is_sane(rest_translation),
                 "joint {index} has an unusable matrix"
             );
             joints.push(Joint { parent, inverse_bind, rest_translation, inherits_scale: word & 0x80 != 0 });
@@ -108,7 +109,7 @@ impl Skeleton {
             placed.push(matrix);
             skin.push(
                 Some(matrix * Affine3A::from_scale(key.own_scale) * joint.inverse_bind)
-                    .filter(is_sane)
+                    .filter(Affine3A::is_finite)
                     .context("a pose grows without bound")?,
             );
         }
@@ -129,11 +130,6 @@ impl Skeleton {
     fn translation(&self, words: [i16; 3]) -> Vec3 {
         vec3_from_words(words) * self.unit
     }
-}
-
-/// Whether every column is finite and within the limit on coordinates.
-pub fn is_sane(matrix: &Affine3A) -> bool {
-    matrix.to_cols_array_2d().into_iter().all(|column| limits::is_sane(column.into()))
 }
 
 /// The games store the conjugate of the usual quaternion, and RAC4's are not of unit length.

@@ -6,11 +6,28 @@ use byteorder::{LittleEndian, ReadBytesExt};
 use super::{JointKey, Skeleton, plain};
 use crate::format::bytes::Bytes;
 
+/// Where a frame's streams of words and of bytes start, and its sign bits. The ten-bit stream comes first.
+fn stream_offsets(shared: Bytes) -> Result<[usize; 3]> {
+    let offsets = shared.u32(0)?;
+    Ok([offsets & 0x3FF, (offsets >> 10) & 0x7FF, offsets >> 21].map(|offset| 4 + offset))
+}
+
+/// The bytes that the streams have to spare, or `None` if the base pose's rules do not fit in them.
+pub fn slack(shared: Bytes, skeleton: &Skeleton) -> Option<usize> {
+    let [words_at, bytes_at, signs_at] = stream_offsets(shared).ok()?;
+    let mut by_rule = [0usize; 4];
+    for base in shared.array::<u16>(4, 3 * skeleton.joints.len()).ok()? {
+        by_rule[usize::from(base & 3)] += 1;
+    }
+    let tens = words_at.checked_sub(4 + 4 * by_rule[2].div_ceil(3))?;
+    let words = bytes_at.checked_sub(words_at + 2 * by_rule[3])?;
+    let bytes = signs_at.checked_sub(bytes_at + by_rule[1])?;
+    Some(tens + words + bytes)
+}
+
 pub fn read(shared: Bytes, frame: Bytes, skeleton: &Skeleton) -> Result<Vec<JointKey>> {
     let joints = skeleton.joints.len();
-    let offsets = shared.u32(0)?;
-    let [words_at, bytes_at, signs_at] =
-        [offsets & 0x3FF, (offsets >> 10) & 0x7FF, offsets >> 21].map(|offset| 4 + offset);
+    let [words_at, bytes_at, signs_at] = stream_offsets(shared)?;
     // Shifting a ten-bit value to the top and back extends its sign.
     let mut tens =
         frame.tail(4)?.values::<i32>().flat_map(|word| [22, 12, 2].map(|shift| ((word << shift) >> 22) as i16));

@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::{JointKey, Skeleton, packed, plain, streamed};
 use crate::Game;
 use crate::format::Decoder;
+use crate::format::Measured;
 use crate::format::bytes::Bytes;
 use crate::format::moby::header;
 
@@ -71,7 +72,14 @@ impl<'a> Sequence<'a> {
         };
         let durations = frames.iter().map(duration).collect::<Result<_>>()?;
         let frames = if is_packed {
-            Frames::Packed { shared: sequence.tail(0x1C + 4 * (count + sequence.u8(0x12)?))?, frames }
+            // The sources differ on which byte counts the words before the shared block, so the streams decide.
+            let after = |byte: usize| sequence.tail(0x1C + 4 * (count + sequence.u8(byte)?));
+            let fitting = [0x13, 0x12].into_iter().filter_map(|byte| {
+                let shared = after(byte).ok()?;
+                Some((packed::slack(shared, skeleton)?, shared))
+            });
+            let best = fitting.min_by_key(|(slack, _)| *slack);
+            Frames::Packed { shared: best.map_or_else(|| after(0x12), |(_, shared)| Ok(shared))?, frames }
         } else {
             Frames::Plain(frames)
         };
@@ -103,9 +111,16 @@ impl<'a> Sequence<'a> {
             decoder.budget.spend(16 * (self.skeleton.joints.len() + 16))?;
             self.skeleton.pose(&self.key(frame)?)?;
             match &self.frames {
-                Frames::Plain(frames) => decoder.check(plain::sizes_agree(frames[frame])?, "a frame's sizes disagree"),
-                Frames::Packed { .. } => {}
-                Frames::Streamed(block) => decoder.check(streamed::sizes_agree(*block)?, "its sizes disagree"),
+                Frames::Plain(frames) => {
+                    decoder.check(Measured::Everywhere, plain::sizes_agree(frames[frame])?, "a frame's sizes disagree")
+                }
+                Frames::Packed { shared, .. } => {
+                    let fits = packed::slack(*shared, self.skeleton).is_some();
+                    decoder.check(Measured::Nowhere, fits, "its base pose does not fit its streams");
+                }
+                Frames::Streamed(block) => {
+                    decoder.check(Measured::Nowhere, streamed::sizes_agree(*block)?, "its sizes disagree")
+                }
             }
         }
         Ok(())

@@ -15,7 +15,7 @@ pub use settings::{Fog, Settings};
 /// What a member of a group or an area is charged to the budget. Lists can be shared, and each member is looked up.
 const MEMBER_COST: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumIter)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumIter, strum::IntoStaticStr)]
 #[strum(serialize_all = "title_case")]
 pub enum Section {
     Settings,
@@ -97,6 +97,12 @@ impl Section {
             _ => game.pick([0, 1, 1, 2]),
         };
         Some(row[column]).filter(|&pointer| pointer != NO).map(usize::from)
+    }
+}
+
+impl From<Section> for crate::problem::Subject {
+    fn from(section: Section) -> Self {
+        Self::Part(section.into())
     }
 }
 
@@ -256,7 +262,7 @@ pub fn placement(position: [f32; 3], [x, y, z]: [f32; 3], scale: f32) -> Result<
 
 pub fn usable(matrix: Affine3A) -> Result<Affine3A> {
     ensure!(
-        super::animation::is_sane(&matrix),
+        matrix.to_cols_array_2d().into_iter().all(|column| limits::is_sane(column.into())),
         "its transform is infinite, not a number or past the limit of {} units",
         limits::COORDINATE
     );

@@ -45,8 +45,10 @@ layout! {
         RECORD_SIZE: u32 = 0x00,
         /// The mission that it belongs to; -1 none
         MISSION: i32 = 0x04,
-        /// Tested when the level spawns it
-        SPAWN_FLAGS: i32 = [0x08, 0x08, 0x08, _],
+        /// A part of that mission
+SUB_MISSION: i32 = [_, 0x08, 0x08, _],
+    /// In the low two bits, 1: only before its mission is done, 2: only after, 3: both
+    SPAWN_FLAGS: i32 = [0x08, 0x0C, 0x0C, _],
         /// Spawn id, and its key in the occlusion mappings
         UID: i32 = [0x0C, 0x10, 0x10, 0x08],
         /// Bolts that it gives
@@ -77,7 +79,7 @@ layout! {
         PVAR: i32 = [0x58, 0x68, 0x68, 0x50],
         /// 0 takes part in occlusion; otherwise always drawn
         OCCLUSION: i32 = [0x5C, 0x6C, 0x6C, 0x54],
-        /// Bits; 1 and 128 not drawn, 16 glows, 64 frozen, 512 additive
+        /// Bits; 1 and 128 not drawn, 16 glows, 64 frozen, 512 additive, 32768 mirrored
         MODE: i32 = [0x60, 0x70, 0x70, 0x58],
         /// Red, green, blue; 128 is 1.0
         AMBIENT: [i32; 3] = [0x64, 0x74, 0x74, 0x5C],

@@ -18,6 +18,18 @@ pub struct Fog {
     pub intensities: [f32; 2],
 }
 
+impl Fog {
+    /// The intensity at depth 0, and what each unit of depth adds to it.
+    pub fn ramp(&self) -> [f32; 2] {
+        const SHORTEST_SPAN: f32 = 1.0e-9;
+        let ([near, far], [at_near, at_far]) = (self.distances, self.intensities);
+        // A span can be tiny and negative, which by the game's formula is no fog.
+        let span = (far - near).abs().max(SHORTEST_SPAN).copysign(far - near);
+        let slope = (at_far - at_near) / span;
+        [at_near - slope * near, slope]
+    }
+}
+
 /// Every number here is finite: what is unset or unusable on the disc is `None`.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::format::Decoder;
+use crate::format::Measured;
 use crate::format::bytes::{Bytes, QW};
 use crate::format::material::{MOBY_ORDER, Material, Paint};
 use crate::format::mesh::Mesh;
@@ -46,9 +47,13 @@ pub fn read(
         entries.push((secret & 0x7F, false, *material));
         switches += 1;
     }
-    decoder.check(4 * QW * switches == setups.map_or(0, Bytes::len), "a packet does not use each texture setup once");
+    decoder.check(
+        Measured::Everywhere,
+        4 * QW * switches == setups.map_or(0, Bytes::len),
+        "a packet does not use each texture setup once",
+    );
     let (entries, trailer) = entries.split_at(entries.len().saturating_sub(TRAILER));
-    decoder.check(trailer.iter().all(|entry| entry.0 == 1), "an index stream lacks its trailer");
+    decoder.check(Measured::Everywhere, trailer.iter().all(|entry| entry.0 == 1), "an index stream lacks its trailer");
 
     let count = mesh.vertices.len() - first;
     ensure!(

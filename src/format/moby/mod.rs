@@ -3,17 +3,22 @@
 mod indices;
 mod vertices;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
+use glam::Vec3;
 
 use super::Decoder;
 use super::bytes::{Bytes, QW};
 use super::material::{Material, Paint};
+use super::mesh::Bounds;
 use super::mesh::{Mesh, PACKET_COST, class_unit};
 use super::record::{Record, layout};
 use super::vif;
 use crate::Game;
+use crate::format::Measured;
+use crate::problem::Piece;
 use vertices::{TableForm, VertexReader};
 
 layout! {
@@ -79,6 +84,11 @@ layout! {
     }
 }
 
+/// Mode bits, of a class and an instance together.
+pub const MODE_NOT_DRAWN: u16 = 0x0081;
+pub const MODE_ADDITIVE: u16 = 0x0200;
+pub const MODE_MIRRORED: u16 = 0x8000;
+
 /// An optional part that shares the class's skeleton: armour, an attachment, a piece of debris.
 #[derive(Clone, Debug)]
 pub struct Bangle {
@@ -86,16 +96,33 @@ pub struct Bangle {
     pub high: Mesh,
     /// Empty when the high one serves at every distance.
     pub low: Mesh,
+    /// Shown by default. The game decides in code, so this is a rule of thumb: see [`mark_worn`].
+    pub is_worn: bool,
 }
 
-impl Bangle {
-    /// The game decides in code which bangles show. Those that follow a joint are mostly worn; the rest is debris.
-    pub fn is_worn(&self) -> bool {
-        self.high
-            .vertices
-            .iter()
-            .any(|vertex| vertex.joints.iter().zip(vertex.weights).any(|(&joint, weight)| joint != 0 && weight > 0))
+/// Bangles that follow a joint are mostly worn, and the rest is debris. Several that fill the same space on the same
+/// joints are alternatives, of which only the first is worn.
+fn mark_worn(bangles: &mut [Bangle]) {
+    let mut worn: Vec<(BTreeSet<u8>, Bounds)> = Vec::new();
+    for bangle in bangles {
+        let vertices = &bangle.high.vertices;
+        let weighted = vertices.iter().flat_map(|vertex| vertex.joints.into_iter().zip(vertex.weights));
+        let joints: BTreeSet<u8> = weighted.filter(|&(_, weight)| weight > 0).map(|(joint, _)| joint).collect();
+        let bounds = Bounds::of(vertices.iter().map(|vertex| vertex.position));
+        let is_alternative = worn.iter().any(|(others, taken)| *others == joints && fill_one_space(bounds, *taken));
+        bangle.is_worn = joints.iter().any(|&joint| joint != 0) && !is_alternative;
+        if bangle.is_worn {
+            worn.push((joints, bounds));
+        }
     }
+}
+
+/// Whether two boxes are nearly one, with some slack for flat ones.
+fn fill_one_space(a: Bounds, b: Bounds) -> bool {
+    let both = a.union(b);
+    let slack = 0.25 * both.size().max_element();
+    let shared = a.max.min(b.max) - a.min.max(b.min);
+    ((shared + slack).max(Vec3::ZERO) / (both.size() + slack)).element_product() > 0.4
 }
 
 #[derive(Default)]
@@ -162,7 +189,8 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<MobyMeshes> {
     let unheard = &mut Decoder::new(decoder.game, decoder.budget);
     meshes.lods.push(packets.list(high + low + metal, far, None, unheard).unwrap_or_default());
     if !wide {
-        meshes.bangles = decoder.optional("bangles", |decoder| packets.bangles(record, decoder)).unwrap_or_default();
+        meshes.bangles =
+            decoder.optional(Piece::Bangles, |decoder| packets.bangles(record, decoder)).unwrap_or_default();
     }
     Ok(meshes)
 }
@@ -203,10 +231,13 @@ impl<'a> Packets<'a> {
     ) -> Result<MobyMeshes> {
         let lods = vec![
             self.list(0, high, glowing[0], decoder)?,
-            decoder.optional("low detail", |decoder| self.list(high, low, glowing[1], decoder)).unwrap_or_default(),
+            decoder
+                .optional(Piece::LowestDetail, |decoder| self.list(high, low, glowing[1], decoder))
+                .unwrap_or_default(),
         ];
         let packets = Self { form: TableForm::Metal, ..self };
-        let metal = decoder.optional("metal layer", |decoder| packets.list(metal.start, metal.len(), None, decoder));
+        let metal =
+            decoder.optional(Piece::MetalLayer, |decoder| packets.list(metal.start, metal.len(), None, decoder));
         Ok(MobyMeshes { lods, metal: metal.unwrap_or_default(), bangles: Vec::new(), glow: self.glow })
     }
 
@@ -246,6 +277,7 @@ impl<'a> Packets<'a> {
         let count = entry.usize(packet_entry::VERTEX_COUNT);
         decoder.budget.spend(Mesh::cost(count, list.len() / 2) + table.len() + PACKET_COST)?;
         decoder.check(
+            Measured::Everywhere,
             entry.get(packet_entry::DERIVED_SIZES) == derived_sizes(count),
             "a packet's sizes do not follow from its vertex count",
         );
@@ -280,16 +312,19 @@ impl<'a> Packets<'a> {
         let present = lists.enumerate().filter(|(_, lists)| lists[1] > 0);
         let mask: usize = present.clone().map(|(number, _)| 1 << number).sum();
         let stated = [self.class.u8(table + 1)?, self.class.u16(table + 2)?];
-        decoder.check(stated == [total, mask], "its bangle table's mask or total is wrong");
+        decoder.check(Measured::Everywhere, stated == [total, mask], "its bangle table's mask or total is wrong");
         let read = |(number, [high, high_count, low, low_count]): (usize, [usize; 4])| {
-            decoder.optional(&format!("bangle {number}"), |decoder| {
+            decoder.optional(Piece::Bangle, |decoder| {
                 Ok(Bangle {
                     number,
                     high: self.list(high, high_count, None, decoder)?,
                     low: self.list(low, low_count, None, decoder)?,
+                    is_worn: false,
                 })
             })
         };
-        Ok(present.filter_map(read).collect())
+        let mut bangles: Vec<Bangle> = present.filter_map(read).collect();
+        mark_worn(&mut bangles);
+        Ok(bangles)
     }
 }

@@ -4,6 +4,7 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::format::Decoder;
+use crate::format::Measured;
 use crate::format::bytes::{Bytes, QW};
 use crate::format::mesh::{FULL_WEIGHT, Vertex, normal_from_angles, vec3_from_words};
 
@@ -65,7 +66,11 @@ impl VertexReader {
             if self.form == TableForm::Wide { (last_field, 0) } else { (table.len(), last_field) };
         let records: Vec<[u8; 16]> = table.between(records_at, records_end)?.values().collect();
         ensure!(records.len() > real, "its vertex table is too short");
-        decoder.check(records.len() - real <= 6, "a vertex table has more than six epilogue records");
+        decoder.check(
+            Measured::Everywhere,
+            records.len() - real <= 6,
+            "a vertex table has more than six epilogue records",
+        );
 
         for [joint, address] in table.array::<[u8; 2]>(header_size, transfers)? {
             self.store(address, Skin::single(joint));
@@ -88,7 +93,7 @@ impl VertexReader {
             vertices.push(self.vertex([x, y, z], [record[8], record[9]], skin, decoder));
         }
         for duplicate in table.array::<u16>((header_size + 2 * transfers).next_multiple_of(8), duplicates)? {
-            decoder.check(duplicate & 0x7F == 0, "a duplicate has stray low bits");
+            decoder.check(Measured::Everywhere, duplicate & 0x7F == 0, "a duplicate has stray low bits");
             let original = self.cache[usize::from(duplicate >> 7)].context("a duplicate names an empty cache entry")?;
             vertices.push(Vertex { light: [0; 4], ..vertices[original as usize] });
         }
@@ -111,9 +116,17 @@ impl VertexReader {
     }
 
     fn vertex(&self, position: [i16; 3], [azimuth, elevation]: [u8; 2], skin: Skin, decoder: &mut Decoder) -> Vertex {
-        decoder.check(skin.weights.iter().sum::<u16>() == FULL_WEIGHT, "a vertex's weights do not sum to 256");
+        decoder.check(
+            Measured::Everywhere,
+            skin.weights.iter().sum::<u16>() == FULL_WEIGHT,
+            "a vertex's weights do not sum to 256",
+        );
         let in_range = |joint: &u8| usize::from(*joint) < self.joints;
-        decoder.check(skin.joints.iter().all(in_range), "a vertex names a joint that the class lacks");
+        decoder.check(
+            Measured::Everywhere,
+            skin.joints.iter().all(in_range),
+            "a vertex names a joint that the class lacks",
+        );
         Vertex {
             position: vec3_from_words(position) * self.unit,
             normal: normal_from_angles(azimuth, elevation),

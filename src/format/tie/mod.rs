@@ -13,6 +13,8 @@ use super::mesh::{
     vec3_from_words,
 };
 use super::record::{Record, layout};
+use crate::format::Measured;
+use crate::problem::Piece;
 use crate::{Game, limits};
 
 layout! {
@@ -114,6 +116,7 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<TieClass> {
     };
     let ambient_size = (4 + 2 * light_normals.len()).next_multiple_of(4);
     decoder.check(
+        Measured::Nowhere,
         decoder.game == Game::Rac1 || record.usize(header::AMBIENT_SIZE) == ambient_size,
         "its ambient size does not follow from its light slots",
     );
@@ -134,7 +137,7 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<TieClass> {
     };
 
     let mut lods = vec![reader.lod(0, decoder)?];
-    for (lod, name) in [(1, "middle detail"), (2, "lowest detail")] {
+    for (lod, name) in [(1, Piece::MiddleDetail), (2, Piece::LowestDetail)] {
         lods.push(decoder.optional(name, |decoder| reader.lod(lod, decoder)).unwrap_or_default());
     }
     let glow = glows.then(|| record.get(header::GLOW_COLOUR));
@@ -172,14 +175,16 @@ impl Reader<'_> {
                 let of_morphing = indices.array::<[u8; 4]>(plain.next_multiple_of(4), morphing)?.map(|slots| slots[0]);
                 indices.array::<u8>(0, plain)?.chain(of_morphing).map(|slot| [u16::from(slot & 0x3F); 4]).collect()
             } else {
-                let taken = recipes
-                    .get(next_recipe..next_recipe + plain + morphing)
-                    .context("it has too few colour recipes")?;
+                let mut taken: Vec<_> = recipes.iter().skip(next_recipe).take(plain + morphing).copied().collect();
+                taken.resize(plain + morphing, recipes::BLACK);
                 next_recipe += taken.len().next_multiple_of(4);
-                decoder
-                    .check(taken.len() == entry.usize(packet_entry::VERTEX_COUNT), "a packet's vertex counts disagree");
-                decoder.check(!taken.contains(&recipes::BLACK), "a vertex has no colour recipe");
-                taken.to_vec()
+                decoder.check(
+                    Measured::Nowhere,
+                    taken.len() == entry.usize(packet_entry::VERTEX_COUNT),
+                    "a packet's vertex counts disagree",
+                );
+                decoder.check(Measured::Nowhere, !taken.contains(&recipes::BLACK), "a vertex has no colour recipe");
+                taken
             };
             self.packet(entry, packet, plain, &lights, &mut mesh, decoder)
                 .with_context(|| format!("packet {number}"))?;
@@ -191,10 +196,16 @@ impl Reader<'_> {
             self.record.get(header::TOTALS)[lod].map(u32::from)
         };
         let triangles = mesh.triangle_count();
-        let counted = [triangles + 2 * strips, triangles, strips].map(|count| count as u32);
-        decoder.check(totals[..3] == counted, "its counts of strips and triangles differ from its header's");
+        for (stated, counted) in totals.into_iter().zip([triangles + 2 * strips, triangles, strips]) {
+            let detail = "its counts of strips and triangles differ from its header's";
+            decoder.check_count(Measured::InRac1, stated as usize, counted, detail);
+        }
         let cache_size = 4 * usize::from(self.record.get(header::COLOUR_CACHE_SIZES)[lod]);
-        decoder.check([next_recipe, cache_size] == [recipes.len(); 2], "its colour recipes do not match its vertices");
+        decoder.check(
+            Measured::Nowhere,
+            [next_recipe, cache_size] == [recipes.len(); 2],
+            "its colour recipes do not match its vertices",
+        );
         Ok(mesh)
     }
 
@@ -220,7 +231,7 @@ impl Reader<'_> {
             if second != 0 {
                 vertex_at.set(second, mesh)?;
             }
-            decoder.check(q == 4096, "a texture coordinate's q is not 1");
+            decoder.check(Measured::Everywhere, q == 4096, "a texture coordinate's q is not 1");
             let normal: Vec3 = entries.iter().filter_map(|&entry| self.normals.get(usize::from(entry))).sum();
             mesh.vertices.push(Vertex {
                 position: vec3_from_words([x, y, z]) * self.unit,
@@ -236,7 +247,7 @@ impl Reader<'_> {
             && entry.get(packet_entry::SECOND_PASS_FLAGS) & REFLECTION_PASS != 0;
         let (mut strip, mut cost) = (Vec::new(), Mesh::cost(lights.len(), 0) + PACKET_COST);
         for [length, zero, tag, winding] in packet.array::<[u8; 4]>(0x2C, packet.u8(0x23)?)? {
-            decoder.check(length >= 3 && zero == 0, "a strip's record is malformed");
+            decoder.check(Measured::Everywhere, length >= 3 && zero == 0, "a strip's record is malformed");
             let later = addresses
                 .iter()
                 .take_while(|&&address| address > 0)

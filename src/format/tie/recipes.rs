@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::format::Decoder;
+use crate::format::Measured;
 use crate::format::bytes::{Bytes, QW};
 
 /// An entry that no palette has, for the gaps that keep packets aligned.
@@ -17,7 +18,11 @@ pub fn read(table: Bytes, decoder: &mut Decoder) -> Result<Vec<[u16; 4]>> {
         at += group.len();
         let words = group.get::<[u16; 8]>(0)?.map(usize::from);
         let sections = (QW + words[..6].iter().sum::<usize>()).next_multiple_of(QW);
-        decoder.check([words[7], sections] == [group.len(); 2], "a colour recipe group's sizes disagree");
+        decoder.check(
+            Measured::Nowhere,
+            [words[7], sections] == [group.len(); 2],
+            "a colour recipe group's sizes disagree",
+        );
         decoder.budget.spend(group.len() + 4 * words[6] * size_of::<[u16; 4]>())?;
         let first = recipes.len();
         recipes.resize(first + 4 * words[6], BLACK);

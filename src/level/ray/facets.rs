@@ -1,6 +1,7 @@
 //! One model's triangles as rays meet them: where they are, and how much they hide.
 
 use glam::{Affine3A, Vec2, Vec3};
+use std::sync::OnceLock;
 
 use super::tree::{Tree, TreeRay, Triangle};
 use crate::format::material::{Blend, Material, Paint};
@@ -43,6 +44,11 @@ impl Facet {
         self.triangle.normal().dot(ray.direction) * f32::from(self.winding) > 0.0
     }
 
+    /// Whether nothing shows through any part of it.
+    pub fn is_all_solid(&self) -> bool {
+        self.opacity == Some(Opacity::Solid)
+    }
+
     pub fn uv(&self, weights: Vec3) -> Vec2 {
         self.uvs[0] * weights.x + self.uvs[1] * weights.y + self.uvs[2] * weights.z
     }
@@ -65,6 +71,10 @@ impl Facet {
 pub(super) struct ModelFacets {
     /// In the rest pose, with every bangle.
     pub tree: Tree<Facet>,
+    /// The area of the tree's facets, summed up to and including each.
+    areas: Vec<f32>,
+    /// Points spread evenly over what is drawn of it, in no order.
+    samples: OnceLock<Vec<Vec3>>,
     bind_bounds: Bounds,
     /// For each joint, the box around the vertices that it moves.
     joint_bounds: Vec<Bounds>,
@@ -81,11 +91,37 @@ impl ModelFacets {
                 joint_bounds[joint] = joint_bounds[joint].union(Bounds::of([vertex.position]));
             }
         }
+        let tree = Tree::new(posed(level, model, model.rest_skin()));
+        let (mut areas, mut sum) = (Vec::with_capacity(tree.items().len()), 0.0);
+        for facet in tree.items() {
+            sum += if facet.is_shown(Bangles::default()) { facet.triangle.normal().length() } else { 0.0 };
+            areas.push(sum);
+        }
         Self {
-            tree: Tree::new(posed(level, model, model.rest_skin())),
+            tree,
+            areas,
+            samples: OnceLock::new(),
             bind_bounds: Bounds::of(vertices().map(|vertex| vertex.position)),
             joint_bounds,
         }
+    }
+
+    /// A point of the facet that lies this `share` of the way through the whole area. `None` if it is cut out.
+    pub fn point_at(&self, level: &Level, share: f32, random: &mut fastrand::Rng) -> Option<Vec3> {
+        let wanted = share * self.areas.last()?;
+        let facet = self.tree.items().get(self.areas.partition_point(|&sum| sum <= wanted))?;
+        let (a, b) = (random.f32(), random.f32());
+        let weights = Vec3::new(a.min(b), (a - b).abs(), 1.0 - a.max(b));
+        (facet.opacity(level, weights) != Opacity::CutOut).then(|| facet.triangle.point(weights))
+    }
+
+    pub fn samples(&self, level: &Level) -> &[Vec3] {
+        const SAMPLES: u16 = 256;
+        self.samples.get_or_init(|| {
+            let mut random = fastrand::Rng::with_seed(0);
+            let shares = (0..SAMPLES).map(|number| (f32::from(number) * 0.618_034).fract());
+            shares.filter_map(|share| self.point_at(level, share, &mut random)).collect()
+        })
     }
 
     /// A box around the model in any pose, found without moving its vertices.
@@ -95,9 +131,16 @@ impl ModelFacets {
     }
 }
 
+/// The box around a model at rest, with every bangle.
+pub(super) fn rest_bounds(model: &Model) -> Bounds {
+    let vertices = model.bangles.iter().filter(|bangle| !bangle.is_worn).flat_map(|bangle| &bangle.high.vertices);
+    let points = vertices.map(|vertex| vertex.posed(model.rest_skin())).filter(|&point| crate::limits::is_sane(point));
+    model.bounds.union(Bounds::of(points))
+}
+
 fn meshes(model: &Model) -> impl Iterator<Item = (Bangles, &Mesh)> {
     let bangles =
-        model.bangles.iter().map(|bangle| (if bangle.is_worn() { Bangles::Worn } else { Bangles::All }, &bangle.high));
+        model.bangles.iter().map(|bangle| (if bangle.is_worn { Bangles::Worn } else { Bangles::All }, &bangle.high));
     model.meshes(Bangles::None).map(|mesh| (Bangles::None, mesh)).chain(bangles)
 }
 

@@ -6,6 +6,7 @@ mod tree;
 
 use glam::{Affine3A, Vec2, Vec3};
 use rayon::prelude::*;
+use std::sync::OnceLock;
 
 use super::{Bangles, Level, Object, Shape};
 use crate::format::material::Material;
@@ -31,7 +32,10 @@ impl Ray {
     #[inline]
     fn for_tree(self) -> Option<TreeRay> {
         let direction = self.direction.try_normalize().filter(|_| self.origin.is_finite())?;
-        Some(TreeRay::new(self.origin.into(), direction.into(), 0.0, self.max_distance))
+        Some(tree::transformed(
+            &TreeRay::new(self.origin.into(), direction.into(), 0.0, self.max_distance),
+            &Affine3A::IDENTITY,
+        ))
     }
 }
 
@@ -72,6 +76,16 @@ pub struct Contact {
     pub is_back: bool,
 }
 
+/// Surfaces this close along a ray count as lying on one another.
+pub const SAME_DEPTH: f32 = 0.004;
+
+/// Something solid that a ray meets.
+pub struct Obstacle {
+    pub object: usize,
+    /// The triangle that was met, in world space, if all of it is solid.
+    pub solid_triangle: Option<[Vec3; 3]>,
+}
+
 #[derive(Clone, Copy)]
 struct Instance {
     object: usize,
@@ -91,18 +105,29 @@ impl Instance {
 
 /// A level's scenery, ready for rays. Every query takes the level that it was made from.
 pub struct RayScene {
-    models: Vec<ModelFacets>,
+    /// Each is built when a ray first reaches it, so that a few rays cost little.
+    models: Vec<OnceLock<ModelFacets>>,
     instances: Tree<Instance>,
 }
 
 impl RayScene {
     pub fn new(level: &Level) -> Self {
-        let models: Vec<_> = level.models.par_iter().map(|model| ModelFacets::new(level, model)).collect();
-        let instances = level.scenery().iter().enumerate().filter_map(|(place, object)| {
-            let instance = Instance::new(place, object)?;
-            Some((models[instance.model].tree.bounds.transformed(object.matrix), instance))
+        let bounds: Vec<_> = level.models.iter().map(facets::rest_bounds).collect();
+        let instances = level.scenery().iter().enumerate().filter_map(|(slot, object)| {
+            let instance = Instance::new(slot, object)?;
+            Some((bounds[instance.model].transformed(object.matrix), instance))
         });
-        Self { instances: Tree::new(instances), models }
+        Self { instances: Tree::new(instances), models: bounds.iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    /// Builds now what rays would build as they need it.
+    pub fn prepare(&self, level: &Level) {
+        self.instances.items().par_iter().for_each(|instance| _ = self.model(level, instance.model));
+    }
+
+    #[inline]
+    fn model(&self, level: &Level, model: usize) -> &ModelFacets {
+        self.models[model].get_or_init(|| ModelFacets::new(level, &level.models[model]))
     }
 
     /// The nearest thing that is drawn along a ray. It passes through cut-out texels, but not through glass.
@@ -131,13 +156,13 @@ impl RayScene {
             distance
         };
         let at_rest = |instance: &Instance| is_shown(instance) && skin_of(instance).is_none();
-        ray.tmax = ray.tmax.min(self.walk(ray, at_rest, &mut test));
+        ray.tmax = ray.tmax.min(self.walk(level, ray, at_rest, &mut test));
 
         // A pose can leave the boxes in the trees, so posed objects are tried one by one.
         for instance in self.instances.items().iter().filter(|instance| options.skin.is_some() && is_shown(instance)) {
             let Some(skin) = skin_of(instance) else { continue };
             let mut local = tree::transformed(&ray, &instance.model_from_world);
-            if tree::padded(self.models[instance.model].posed_bounds(skin)).intersect_ray(&local) < local.tmax {
+            if tree::padded(self.model(level, instance.model).posed_bounds(skin)).intersect_ray(&local) < local.tmax {
                 for (_, facet) in facets::posed(level, &level.models[instance.model], skin) {
                     local.tmax = local.tmax.min(test(instance.object, &local, &facet));
                 }
@@ -149,6 +174,7 @@ impl RayScene {
 
     /// Reports what a ray meets among the `wanted` objects, at rest, until `stops` says that a contact ends the ray.
     /// Contacts come in no exact order, so some can lie beyond the end, which is returned (infinite if there is none).
+    /// All that lie within [`SAME_DEPTH`] of it are reported.
     pub fn trace(
         &self,
         level: &Level,
@@ -166,24 +192,78 @@ impl RayScene {
                     is_solid: opacity == Opacity::Solid,
                     is_back: facet.is_met_from_behind(local),
                 };
-                if opacity != Opacity::CutOut && stops(contact) { distance } else { MISS }
+                if opacity != Opacity::CutOut && stops(contact) { distance + SAME_DEPTH } else { MISS }
             }
             _ => MISS,
         };
-        self.walk(ray, |instance| wanted(instance.object), test)
+        self.walk(level, ray, |instance| wanted(instance.object), test) - SAME_DEPTH
     }
 
-    /// A point on an object's surface to aim at, chosen at random.
-    pub fn point_on(&self, object: &Object, random: &mut fastrand::Rng) -> Option<Vec3> {
-        let facet = random.choice(self.models[object.model?].tree.items())?;
-        let (a, b) = (random.f32(), random.f32());
-        let weights = Vec3::new(a.min(b), (a - b).abs(), 1.0 - a.max(b));
-        Some(object.matrix.transform_point3(facet.triangle.point(weights)))
+    /// Any solid texel of a `wanted` object along a ray, which is quicker to find than the nearest.
+    pub fn obstacle(&self, level: &Level, ray: Ray, wanted: impl Fn(usize) -> bool) -> Option<Obstacle> {
+        let mut found = None;
+        let test = |object: usize, local: &TreeRay, facet: &Facet| match facet.triangle.cross(local) {
+            Some((_, weights))
+                if facet.is_shown(Bangles::default()) && facet.opacity(level, weights) == Opacity::Solid =>
+            {
+                let matrix = level.objects[object].matrix;
+                let corners = facet.triangle.corners().map(|corner| matrix.transform_point3(corner));
+                found = Some(Obstacle { object, solid_triangle: facet.is_all_solid().then_some(corners) });
+                // Nothing can be nearer, so the walk ends.
+                -1.0
+            }
+            _ => MISS,
+        };
+        self.walk(level, ray.for_tree()?, |instance| wanted(instance.object), test);
+        found
+    }
+
+    /// The objects whose boxes hold a point.
+    pub fn around(&self, level: &Level, point: Vec3) -> Vec<usize> {
+        let mut objects = Vec::new();
+        let ray = Ray { max_distance: SAME_DEPTH, ..Ray::new(point, Vec3::ONE) };
+        if let Some(ray) = ray.for_tree() {
+            self.instances.walk(ray, |_, instance| {
+                objects.extend(level.objects[instance.object].bounds.contains(point).then_some(instance.object));
+                MISS
+            });
+        }
+        objects
+    }
+
+    /// For each direction, whether the first solid face of one object is met from behind. Other objects are ignored.
+    pub fn sides_met(&self, level: &Level, object: usize, origin: Vec3, directions: &[Vec3]) -> Vec<Option<bool>> {
+        let Some(instance) = Instance::new(object, &level.objects[object]) else { return Vec::new() };
+        let tree = &self.model(level, instance.model).tree;
+        let side = |&direction: &Vec3| {
+            let mut is_back = None;
+            let local = tree::transformed(&Ray::new(origin, direction).for_tree()?, &instance.model_from_world);
+            tree.walk(local, |local, facet| match facet.triangle.cross(local) {
+                Some((distance, weights)) if facet.opacity(level, weights) == Opacity::Solid => {
+                    is_back = Some(facet.is_met_from_behind(local));
+                    distance
+                }
+                _ => MISS,
+            });
+            is_back
+        };
+        directions.iter().map(side).collect()
+    }
+
+    /// A point on an object's surface to aim at, chosen at random. `None` if that texel is cut out.
+    pub fn point_on(&self, level: &Level, object: &Object, random: &mut fastrand::Rng) -> Option<Vec3> {
+        Some(object.matrix.transform_point3(self.model(level, object.model?).point_at(level, random.f32(), random)?))
+    }
+
+    /// Some points of a model's surface, which are quicker to aim at than new ones.
+    pub fn samples_of(&self, level: &Level, model: usize) -> &[Vec3] {
+        self.model(level, model).samples(level)
     }
 
     #[inline]
     fn walk(
         &self,
+        level: &Level,
         ray: TreeRay,
         wanted: impl Fn(&Instance) -> bool,
         mut test: impl FnMut(usize, &TreeRay, &Facet) -> f32,
@@ -193,7 +273,7 @@ impl RayScene {
                 return MISS;
             }
             let local = tree::transformed(ray, &instance.model_from_world);
-            self.models[instance.model].tree.walk(local, |local, facet| test(instance.object, local, facet))
+            self.model(level, instance.model).tree.walk(local, |local, facet| test(instance.object, local, facet))
         })
     }
 }

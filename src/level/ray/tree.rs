@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A, Vec4};
 use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::{Bvh2, builder::build_bvh2};
 pub(super) use obvhs::ray::Ray as TreeRay;
-use obvhs::ray::RayHit;
 
 use crate::format::mesh::Bounds;
 use crate::limits;
@@ -17,45 +16,116 @@ pub(super) const MISS: f32 = f32::INFINITY;
 /// Keeps a ray that runs along the side of a box inside it.
 const PADDING: f32 = 0.001;
 
+/// Marks a child that is an item, and not a node.
+const LEAF: u32 = 1 << 31;
+/// Children that wait to be visited. A tree that is deep enough to overflow this loses its farthest.
+const MOST_WAITING: usize = 96;
+
+/// Four boxes, one axis at a time, so that a ray is tested against all of them at once.
+#[derive(Clone, Copy)]
+struct Node {
+    /// The low sides, then the high ones. An unused box has them the wrong way round, and is never met.
+    sides: [[Vec4; 3]; 2],
+    children: [u32; 4],
+}
+
+/// obvhs builds a binary tree, which is then made four wide. That walks faster than obvhs's own two or eight.
 pub(super) struct Tree<T> {
-    bvh: Bvh2,
+    nodes: Vec<Node>,
     /// In the order of the leaves.
     items: Vec<T>,
-    pub bounds: Bounds,
 }
 
 impl<T: Copy> Tree<T> {
     pub fn new(items: impl IntoIterator<Item = (Bounds, T)>) -> Self {
         let is_usable = |(bounds, _): &(Bounds, T)| limits::is_sane(bounds.min) && limits::is_sane(bounds.max);
-        let (boxes, items): (Vec<Bounds>, Vec<T>) = items.into_iter().filter(is_usable).unzip();
-        let bounds = boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union);
-        let boxes: Vec<Aabb> = boxes.into_iter().map(padded).collect();
-        let bvh = if boxes.is_empty() {
-            Bvh2::default()
-        } else {
-            let settings =
-                BvhBuildParams { max_prims_per_leaf: 4, collapse_traversal_cost: 1.0, ..BvhBuildParams::fast_build() };
-            build_bvh2(&boxes, settings, &mut Duration::default())
-        };
-        Self { items: bvh.primitive_indices.iter().map(|&index| items[index as usize]).collect(), bvh, bounds }
+        let (boxes, items): (Vec<Aabb>, Vec<T>) =
+            items.into_iter().filter(is_usable).map(|(bounds, item)| (padded(bounds), item)).unzip();
+        if boxes.is_empty() {
+            return Self { nodes: Vec::new(), items };
+        }
+        let settings = BvhBuildParams { max_prims_per_leaf: 1, ..BvhBuildParams::fast_build() };
+        let binary = build_bvh2(&boxes, settings, &mut Duration::default());
+        Self {
+            items: binary.primitive_indices.iter().map(|&index| items[index as usize]).collect(),
+            nodes: widened(&binary),
+        }
     }
 
     /// Visits the items along a ray, roughly nearest first. The visitor returns the distance at which its item stops
     /// the ray; the least of those is returned.
     #[inline]
-    pub fn walk(&self, ray: TreeRay, mut visit: impl FnMut(&TreeRay, &T) -> f32) -> f32 {
+    pub fn walk(&self, mut ray: TreeRay, mut visit: impl FnMut(&TreeRay, &T) -> f32) -> f32 {
+        let origin = ray.origin.to_array().map(Vec4::splat);
+        let inverse = ray.inv_direction.to_array().map(Vec4::splat);
+        let near_side = ray.inv_direction.to_array().map(|inverse| usize::from(inverse < 0.0));
+        let (mut waiting, mut count) = ([(0.0f32, 0u32); MOST_WAITING], usize::from(!self.nodes.is_empty()));
         let mut nearest = MISS;
-        self.bvh.ray_traverse(ray, &mut RayHit::none(), |ray, index| {
-            let distance = visit(ray, &self.items[index]);
-            nearest = nearest.min(distance);
-            distance
-        });
+        while count > 0 {
+            count -= 1;
+            let (entry, child) = waiting[count];
+            if entry > ray.tmax {
+                continue;
+            }
+            if child & LEAF != 0 {
+                nearest = nearest.min(visit(&ray, &self.items[(child & !LEAF) as usize]));
+                ray.tmax = ray.tmax.min(nearest);
+                continue;
+            }
+            let node = &self.nodes[child as usize];
+            let crossing = |side: usize, axis: usize| (node.sides[side & 1][axis] - origin[axis]) * inverse[axis];
+            let entries =
+                crossing(near_side[0], 0).max(crossing(near_side[1], 1)).max(crossing(near_side[2], 2).max(Vec4::ZERO));
+            let exits = crossing(!near_side[0], 0)
+                .min(crossing(!near_side[1], 1))
+                .min(crossing(!near_side[2], 2).min(Vec4::splat(ray.tmax)));
+            let (mut met, entries, first) = (entries.cmple(exits).bitmask(), entries.to_array(), count);
+            while met != 0 && count < MOST_WAITING {
+                let lane = (met.trailing_zeros() & 3) as usize;
+                met &= met - 1;
+                // The nearest goes on top.
+                let mut slot = count;
+                while slot > first && waiting[slot - 1].0 < entries[lane] {
+                    waiting[slot] = waiting[slot - 1];
+                    slot -= 1;
+                }
+                waiting[slot] = (entries[lane], node.children[lane]);
+                count += 1;
+            }
+        }
         nearest
     }
 
     pub fn items(&self) -> &[T] {
         &self.items
     }
+}
+
+/// Gives each node up to four children, by opening the largest of them in turn.
+fn widened(binary: &Bvh2) -> Vec<Node> {
+    let (mut nodes, mut sources) = (Vec::new(), vec![0]);
+    while let Some(&source) = sources.get(nodes.len()) {
+        let mut children: Vec<usize> = vec![source];
+        while children.len() < 4 {
+            let area = |&lane: &usize| binary.nodes[children[lane]].aabb().half_area();
+            let inner = (0..children.len()).filter(|&lane| !binary.nodes[children[lane]].is_leaf());
+            let Some(lane) = inner.max_by(|a, b| area(a).total_cmp(&area(b))) else { break };
+            children[lane] = binary.nodes[children[lane]].first_index as usize;
+            children.push(children[lane] + 1);
+        }
+        let mut node = Node { sides: [[Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]], children: [0; 4] };
+        for (lane, child) in children.into_iter().enumerate() {
+            let source = &binary.nodes[child];
+            for axis in 0..3 {
+                (node.sides[0][axis][lane], node.sides[1][axis][lane]) =
+                    (source.aabb().min[axis], source.aabb().max[axis]);
+            }
+            node.children[lane] = if source.is_leaf() { LEAF | source.first_index } else { sources.len() as u32 };
+            sources.extend((!source.is_leaf()).then_some(child));
+        }
+        nodes.push(node);
+    }
+    nodes
 }
 
 pub(super) fn padded(bounds: Bounds) -> Aabb {
@@ -84,6 +154,10 @@ impl Triangle {
     pub fn new(corners: [Vec3; 3]) -> Self {
         let [a, b, c] = corners.map(Vec3A::from);
         Self { corner: a, edges: [b - a, c - a] }
+    }
+
+    pub fn corners(&self) -> [Vec3; 3] {
+        [self.corner, self.corner + self.edges[0], self.corner + self.edges[1]].map(Vec3::from)
     }
 
     pub fn point(&self, weights: Vec3) -> Vec3 {

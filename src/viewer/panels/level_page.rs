@@ -11,7 +11,7 @@ use crate::view::title_of;
 use crate::viewer::session::Session;
 
 pub fn problems(level: &Level) -> impl Iterator<Item = &String> {
-    level.problems().iter().chain(level.ready_collision().into_iter().flat_map(|collision| &collision.problems))
+    level.problems().iter()
 }
 
 pub fn show(ui: &mut Ui, session: &mut Session) {

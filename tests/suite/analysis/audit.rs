@@ -5,21 +5,21 @@ use std::collections::BTreeSet;
 use glam::{IVec3, Vec3, ivec3, vec3};
 use racview::analysis::audit::mappings::Fault;
 use racview::analysis::audit::{Audit, RayOptions, Topic, html};
-use racview::analysis::sight::{Sampling, Sight};
+use racview::analysis::sight::{Doubt, Sight};
 use racview::format::gameplay::Section;
 use racview::format::gameplay::records::tie;
 use racview::format::occlusion::{Mask, cell_of};
 use racview::level::ray::RayScene;
 use racview::level::{Kind, ObjectId};
 use racview::names::ClassNames;
-use racview::pack::occlusion::{mappings, mask_of};
+use racview::pack::occlusion::mappings;
 use racview::pack::{self, Fields, Fragment, Mesh};
 use racview::progress::Progress;
 use racview::{Game, Level};
 use serde_json::{Value, json};
 
 use super::said;
-use super::walls::{self, HALLS, Hall, LOST_STATUE, bit};
+use super::walls::{self, Hall, LOST_STATUE, bit};
 use crate::common::{disc_file, json_of, levels, list, racview};
 
 fn audit_with(level: &Level, options: RayOptions) -> Audit {
@@ -114,7 +114,7 @@ fn an_eye_just_under_a_shore_is_buried_though_water_lies_below() {
     let level = level.load(Game::Rac1).unwrap();
     let rays = RayScene::new(&level);
     let sight = Sight::new(&level, &rays);
-    assert_eq!([10.0, 11.5, 12.5].map(|z| sight.is_buried(vec3(150.0, 50.0, z))), [false, true, false]);
+    assert_eq!([10.0, 11.5, 12.5].map(|z| sight.is_buried(vec3(150.0, 50.0, z), Doubt::Buried)), [false, true, false]);
 }
 
 #[test]
@@ -150,13 +150,9 @@ fn another_chunk_neither_blocks_nor_counts() {
     level.terrain.push(Fragment { chunk: 1, bit: Some(900), ..Fragment::new(Mesh::quad(across, 0)) });
     level.settings.chunk_planes = vec![(vec3(100.0, 0.0, 0.0), Vec3::X)];
     assert_eq!(holes(&audit(&level)), set(planted));
-    // The statues now are in another chunk, which only RAC2 is known to hide them for.
+    // The statues now are in another chunk, so the game drops them.
     level.settings.chunk_planes[0].0.x = 27.0;
-    let is_statue_from_the_front = |&(cell, id): &([i32; 3], ObjectId)| cell[0] == 4 && id.kind == Kind::Tie;
-    for (game, is_a_hole) in [(Game::Rac2, false), (Game::Rac3, true)] {
-        let found = holes(&audit_with(&level.load(game).unwrap(), RayOptions::default()));
-        assert_eq!(found.iter().any(is_statue_from_the_front), is_a_hole, "{game}");
-    }
+    assert!(!holes(&audit(&level)).iter().any(|&(cell, id)| cell[0] == 4 && id.kind == Kind::Tie));
 }
 
 #[test]
@@ -167,20 +163,29 @@ fn an_object_beyond_its_draw_distance_is_no_hole() {
 }
 
 #[test]
-fn the_sight_from_a_cell_is_its_right_mask() {
-    let level = walls::sound().load(Game::Rac2).unwrap();
+fn hiding_an_exact_copy_of_what_is_shown_is_no_hole() {
+    let mut level = walls::sound();
+    let copy = pack::Tie { bit: Some(900), ..level.ties[Hall::Glass.statue().index].clone() };
+    level.ties.push(copy.clone());
+    assert_eq!(audit(&level).rays.hole_count, 0);
+    level.ties.last_mut().unwrap().matrix.translation.y += 2.0;
+    assert!(audit(&level).rays.hole_count > 0);
+}
+
+#[test]
+fn the_inside_of_overlapping_rocks_is_buried_with_no_collision() {
+    let rock = |at| pack::Tie::new(1, glam::Affine3A::from_translation(at));
+    let level = pack::Level {
+        textures: vec![pack::Texture::solid([90, 90, 90, 255])],
+        tie_classes: vec![pack::TieClass::new(1, Mesh::cuboid(Vec3::splat(-5.0), Vec3::splat(5.0), 0))],
+        // The others reach into the first from above and below, so that it has a floor and a ceiling that face in.
+        ties: [20.0, 12.0, 28.0].map(|z| rock(vec3(20.0, 20.0, z))).into(),
+        ..Default::default()
+    };
+    let level = level.load(Game::Rac4).unwrap();
     let rays = RayScene::new(&level);
     let sight = Sight::new(&level, &rays);
-    for (hall, cell) in HALLS.map(|hall| (hall, hall.cell(2, 0, 1))) {
-        let seen = sight.in_sight(cell, &Sampling::new(7, 4.0)).unwrap();
-        let bits = seen.iter().map(|glimpse| level.objects[glimpse.object].bit()).filter(|&bit| bit < 1023);
-        assert_eq!(
-            mask_of(bits),
-            level.mask_at(cell.as_vec3() * 4.0 + 2.0, Default::default(), None).mask,
-            "hall {}",
-            hall as u8
-        );
-    }
+    assert_eq!([20.0, 28.0].map(|x| sight.is_buried(vec3(x, 20.0, 20.0), Doubt::Buried)), [true, false]);
 }
 
 #[test]
@@ -222,7 +227,7 @@ fn the_data_alone_shows_its_faults() {
     ];
     assert_eq!(faults(Game::Rac1), first);
     let (too_high, lost) = (fault(Fault::OutOfRange, "tie:2", Some(10)), fault(Fault::Repeated, "tie:2", Some(1)));
-    assert_eq!(faults(Game::Rac4), [unmatched, too_high, lost, unused, fault(Fault::Doubtful, "tfrag:3", Some(3))]);
+    assert_eq!(faults(Game::Rac4), [first[0].clone(), unmatched, too_high, lost, unused]);
 
     let ground = Audit::of_data(&level.load(Game::Rac1).unwrap()).data.uncovered_ground;
     assert_eq!(ground.iter().map(|patch| patch.area).collect::<Vec<_>>(), [49.0]);

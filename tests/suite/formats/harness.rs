@@ -72,7 +72,7 @@ pub fn examine(lumps: Lumps) -> bool {
     let Ok(level) = Level::from_lumps(lumps) else { return false };
     assert_drawable(&level);
     Tally::of(&level);
-    level.check_everything().is_empty()
+    racview::problem::warnings(&level.check_everything()).is_empty()
 }
 
 /// The sectors that describe a disc: runs of a first sector and a count. The rest of a disc lies between and after.

@@ -6,6 +6,7 @@ pub mod harness;
 mod limits;
 mod oddities;
 mod outside;
+mod retail;
 
 use glam::{Affine3A, IVec3, Quat, Vec3, vec3};
 use racview::format::bytes::LumpId;
@@ -75,7 +76,7 @@ fn core_word(level: &Level, at: usize) -> usize {
 #[track_caller]
 fn sound(level: &pack::Level, game: Game) -> Level {
     let level = level.load(game).unwrap();
-    assert_eq!(level.check_everything(), [""; 0]);
+    assert_eq!(racview::problem::warnings(&level.check_everything()), [""; 0]);
     harness::assert_drawable(&level);
     level
 }

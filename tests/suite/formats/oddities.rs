@@ -110,7 +110,7 @@ fn later_chunks_that_are_empty_or_unusable() {
         lumps.chunks[1] = pack::Chunk { terrain, collision: Vec::new() };
         let level = load(lumps);
         assert_eq!((level.counts().tfrags, &level.chunks[..], level.problems().len()), (1, &[0][..], problems));
-        assert_eq!((level.chunk_at(Vec3::splat(5.0)), level.of_kind(Kind::Tie)[0].chunk), (None, 0));
+        assert_eq!((level.chunk_at(Vec3::splat(5.0)), level.of_kind(Kind::Tie)[0].chunk), (Some(0), 0));
     }
 }
 
@@ -247,7 +247,7 @@ fn collision_cells_with_no_faces_and_no_hero_groups() {
     let level = edited(&whole, LumpId::CoreData, |data| set(data, core_word(&whole, 0x14), block));
     let collision = &level.collision().chunks[0].1;
     assert_eq!((collision.stored.cells, collision.faces.len(), collision.hero_groups.len()), (1, 0, 0));
-    assert_eq!(level.check_everything(), [""; 0]);
+    assert_eq!(racview::problem::warnings(&level.check_everything()), [""; 0]);
 }
 
 fn with_missions() -> pack::Lumps {

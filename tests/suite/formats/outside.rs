@@ -81,7 +81,7 @@ fn look(level: &Level, class: i32) -> (usize, Option<u8>) {
 fn ratchet_the_wrench_the_ship_and_clank_are_completed_from_the_disc() {
     for (game, shift) in [(Game::Rac2, 0), (Game::Rac3, 0), (Game::Rac3, 0x10)] {
         let level = load(game, shift);
-        assert_eq!(level.check_everything(), [""; 0]);
+        assert_eq!(racview::problem::warnings(&level.check_everything()), [""; 0]);
         assert_eq!(
             [0, 71, 4308, 500].map(|class| look(&level, class)),
             [(12, Some(10)), (2, Some(20)), (12, Some(30)), (12, Some(200))]

@@ -88,8 +88,10 @@ fn a_damaged_cd_hunk_is_an_error() {
     // The first hunk follows the header and the one entry of metadata. It opens with the length of its sectors.
     let first_hunk = 124 + 16 + usize::from(bytes[124 + 7]);
     bytes[first_hunk + 1] = 0xFF;
-    let image = Image::from_bytes(bytes).into_sectors().unwrap();
-    assert_says(&refusal(image.read(0, SECTOR)), &["hunk 0 of the CHD is damaged"]);
+    assert_says(
+        &refusal(Image::from_bytes(bytes).into_sectors().and_then(|image| image.read(0, SECTOR))),
+        &["hunk 0 of the CHD is damaged"],
+    );
 }
 
 #[test]
@@ -159,10 +161,10 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 fn a_cut_off_container_keeps_its_first_level() {
     let iso = disc_bytes(Game::Rac2);
     assert!(headers(Game::Rac2)[0].base < headers(Game::Rac2)[1].base);
-    for mut file in [cso(iso, b"CISO", 2048, 0), gzip(iso)] {
+    for (mut file, warnings) in [(cso(iso, b"CISO", 2048, 0), 0), (gzip(iso), 1)] {
         file.truncate(file.len() * 2 / 3);
         let source = open_bytes(file).unwrap();
-        assert_eq!(source.load(0).unwrap().problems(), [""; 0]);
+        assert_eq!(source.load(0).unwrap().problems().len(), warnings);
         assert_says(&refusal(source.load(1)), &["cut off"]);
     }
 }

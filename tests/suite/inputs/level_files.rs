@@ -103,7 +103,7 @@ fn every_class_of_the_test_discs_opens_as_a_loose_file_with_no_flags() {
         assert_eq!(files.len(), models.len());
         for (file, model) in files.iter().zip(models) {
             let loose = open_bytes(file[2..].to_vec()).unwrap().load(0).unwrap();
-            assert_eq!(loose.check_everything(), [""; 0]);
+            assert_eq!(racview::problem::warnings(&loose.check_everything()), [""; 0]);
             assert_eq!((loose.models[0].kind, loose.objects.len()), (model.kind, 1));
             assert_eq!(loose.models[0].lods.first(), model.lods.first());
         }

@@ -2,8 +2,10 @@
 
 mod containers;
 mod contents;
+mod damage;
 mod level_files;
 mod maps;
+mod odd_files;
 mod paths;
 mod refusals;
 mod verify;
@@ -24,7 +26,7 @@ const SECTOR: usize = 0x800;
 fn lumps_of(source: &Source) -> Vec<(u32, Vec<u32>)> {
     let sums = |number| {
         let lumps = source.read_lumps(number, None).unwrap();
-        assert_eq!(lumps.problems, [""; 0]);
+        assert_eq!(lumps.problems, []);
         lumps.all.values().map(|lump| crc32fast::hash(&lump.bytes)).collect()
     };
     source.levels().iter().map(|level| (level.number, sums(level.number))).collect()

@@ -4,6 +4,7 @@ use racview::analysis::verify::{Identity, LevelReport, Measure, Outcome, Report,
 use racview::disc::Boot;
 use racview::format::bytes::LumpId;
 use racview::level::Kind;
+use racview::problem::Severity;
 use racview::progress::Progress;
 use racview::{Game, OutsideRule, Source, pack};
 
@@ -80,7 +81,7 @@ fn retail(game: Game, serial: &str, version: &str, size: u64, level_numbers: Vec
 }
 
 fn blank(number: u32) -> LevelReport {
-    LevelReport { number, problems: Vec::new(), notes: Vec::new(), counts: Tally::default() }
+    LevelReport { number, ..LevelReport::default() }
 }
 
 #[test]
@@ -97,7 +98,76 @@ fn exact_figures_pass_or_fail_and_loose_ones_only_show() {
     disc.size += 1 << 20;
     assert_eq!(judge(&disc, 17_421).verdict, Verdict::Different);
     disc.boot.as_mut().unwrap().version = "0.09".to_owned();
-    assert_eq!((judge(&disc, 1).verdict, judge(&disc, 1).figures.len()), (Verdict::Passed, 0));
+    assert_eq!((judge(&disc, 1).verdict, judge(&disc, 1).figures.len()), (Verdict::NotCompared, 0));
+}
+
+#[test]
+fn a_retail_disc_that_lacks_a_level_fails_and_unknown_totals_do_not_pass() {
+    let numbers = [0, 1, 2, 4, 5, 6, 7, 8, 10, 11, 13, 14, 15].into_iter().flat_map(|n| [n, n + 20, n + 40, n + 60]);
+    let numbers: std::collections::BTreeSet<u32> = numbers.filter(|n| ![20, 40, 55, 60, 75].contains(n)).collect();
+    let mut disc = retail(Game::Rac4, "SCES_532.85", "1.00", 1 << 32, numbers.into_iter().collect());
+    let judge = |disc: &Identity, is_whole| Report::new(disc, vec![blank(0)], is_whole);
+    assert_eq!((disc.level_numbers.len(), judge(&disc, true).verdict), (47, Verdict::NotCompared));
+    assert_says(&judge(&disc, true).to_string(), &["not compared"]);
+    assert_eq!(judge(&disc, false).verdict, Verdict::Passed);
+    disc.level_numbers.pop();
+    assert_eq!((judge(&disc, true).verdict, judge(&disc, true).missing_levels), (Verdict::Failed, vec![74]));
+    assert_eq!(judge(&disc, false).verdict, Verdict::Different);
+    disc.is_rebuilt = true;
+    assert_eq!(judge(&disc, true).verdict, Verdict::Different);
+}
+
+#[test]
+fn an_unmeasured_check_is_a_note_with_both_numbers() {
+    for (game, severity) in [(Game::Rac1, Severity::Error), (Game::Rac2, Severity::Note)] {
+        let mut level = crate::formats::small_level(2);
+        level.terrain[0].fields = pack::Fields::new().with(racview::format::tfrag::header::POSITION_COUNT, 5);
+        let report = report_on(&level.open(game).unwrap()).levels.remove(0);
+        let [finding] = &report.findings[..] else { panic!("{report:?}") };
+        assert_eq!(
+            (finding.severity(), finding.complaint.expected, finding.complaint.found),
+            (severity, Some(5), Some(4))
+        );
+        assert_eq!((report.has_failed(), report.counts.get(Measure::TerrainTriangles)), (game == Game::Rac1, 2));
+    }
+}
+
+#[test]
+fn what_would_spoil_the_picture_is_noted() {
+    use racview::format::gameplay::Section;
+    let mut level = crate::formats::small_level(2);
+    level.ties.push(pack::Tie::new(99, glam::Affine3A::IDENTITY));
+    level.sections = vec![(Section::TieAmbient, Vec::new()), (Section::OcclusionMappings, Vec::new())];
+    let plain = level.moby_classes[0].lods[0]
+        .clone()
+        .with_materials(|material| material.paint = racview::format::material::Paint::Plain);
+    level.moby_classes.push(pack::MobyClass::new(501, plain));
+    let report = report_on(&level.open(Game::Rac3).unwrap()).levels.remove(0);
+    assert!(!report.has_failed());
+    assert_says(
+        &report.notes.join("\n"),
+        &["tie:1: its class is not", "tie:0: it has no ambient", "no mappings", "501: it has only untextured"],
+    );
+}
+
+#[test]
+fn masks_that_fit_a_rival_rule_better_are_reported() {
+    use racview::format::gameplay::records::tie;
+    let mut level = crate::formats::small_level(2);
+    let middle = |i: i32| glam::vec3(2.0 + 8.0 * i as f32, 2.0, 2.0);
+    level.ties = (0..20)
+        .map(|i| pack::Tie { bit: Some(i), ..pack::Tie::new(7, glam::Affine3A::from_translation(middle(i))) })
+        .collect();
+    let cells = (0..20).map(|i| (glam::ivec3(2 * i, 0, 0), pack::occlusion::mask_of([i as u16]))).collect();
+    level.occlusion = Some(pack::Occlusion { cells, octants: None });
+    assert_eq!(report_on(&level.open(Game::Rac3).unwrap()).levels[0].notes, [""; 0]);
+    for (i, own) in (0..).zip(&mut level.ties) {
+        own.fields = pack::Fields::new().with(tie::OCCLUSION_ID, 19 - i);
+    }
+    assert_says(
+        &report_on(&level.open(Game::Rac3).unwrap()).to_string(),
+        &["In doubt", "only 0%", "instead, it is 100%"],
+    );
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! The baker, on a yard that one wall cuts in two.
 
 use glam::{Affine3A, Vec3, ivec3, vec3};
-use racview::pack::{self, Bake, Fragment, Mesh, Texture, Tie, TieClass};
+use racview::analysis::bake::Bake;
+use racview::pack::{self, Fragment, Mesh, Texture, Tie, TieClass};
 use racview::{Game, OutsideRule};
 
 use super::load;
@@ -20,13 +21,13 @@ fn a_wall_hides_the_far_side_even_when_bits_are_shared() {
             ..Default::default()
         };
         let cells: Vec<_> = (2..9).flat_map(|y| [ivec3(1, y, 0), ivec3(3, y, 0), ivec3(11, y, 0)]).collect();
-        Bake { density: 8.0, ..Bake::default() }.run(&mut level, game, &cells).unwrap();
+        level.bake(game, &cells, Bake::default()).unwrap();
         let level = load(&level, game);
         let visible = |x: f32| level.visible_from([x, 18.0, 2.0], OutsideRule::All);
         let (near, far) = (visible(14.0), visible(46.0));
         assert_eq!((near.tfrags, far.tfrags), (vec![0], vec![0]));
         assert!(near.ties.len() > per_side * 9 / 10 && near.ties.iter().all(|&tie| tie < per_side), "{game}");
         assert!(far.ties.len() > per_side * 9 / 10 && far.ties.iter().all(|&tie| tie >= per_side), "{game}");
-        assert!(level.scenery().iter().all(|object| usize::from(object.bit()) < pack::bake::BITS));
+        assert!(level.scenery().iter().all(|object| usize::from(object.bit()) < racview::analysis::bake::BITS));
     }
 }

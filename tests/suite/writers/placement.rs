@@ -107,7 +107,7 @@ fn collision_keeps_each_face_once_with_its_side() {
         let mut decoder = Decoder::new(game, &budget);
         let mut found = collision::read(Bytes::new(LumpId::CoreData, &bytes), &mut decoder).unwrap();
         found.faces.sort_by_key(|face| face.surface);
-        assert_eq!((found.faces.len(), decoder.warnings), (60, vec![]));
+        assert_eq!((found.faces.len(), decoder.complaints), (60, vec![]));
         assert!(
             found
                 .faces

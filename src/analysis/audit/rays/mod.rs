@@ -11,20 +11,23 @@ use serde::Serialize;
 
 use super::data::DataAudit;
 use crate::analysis::Viewpoint;
-use crate::analysis::sight::{Sampling, Sight};
+use crate::analysis::sight::Sight;
 use crate::format::occlusion::Grid;
 use crate::level::ray::RayScene;
 use crate::level::{Kind, Level, ObjectId};
 use crate::progress::Progress;
 pub use waste::{Waste, WastefulCell};
 
+/// Rays from each corner of the grid at density 1.
+const SWEEP_RAYS: f32 = 32.0;
+const AIMED_RAYS: f32 = 480.0;
 /// Cells times objects. A large retail level has about a hundred million.
 const MOST_PAIRS: usize = 50_000_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RayOptions {
     pub seed: u64,
-    /// See [`Sampling::new`]. By default it is 1 for a level of 30,000 cells, and up to 4 for a smaller one.
+    /// Rays for each cell, in units of 512. By default it runs from 4 for a small level to 0.2 for 30,000 cells.
     pub density: Option<f32>,
 }
 
@@ -89,15 +92,20 @@ pub struct Verdict {
     pub camera: Option<Viewpoint>,
 }
 
+/// How much of the audit is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Depth {
+    HolesOnly,
+    Full,
+}
+
 /// What the searches for holes and for waste share.
 struct Caster<'a> {
     level: &'a Level,
     grid: &'a Grid,
     sight: Sight<'a>,
-    sampling: Sampling,
+    seed: u64,
     density: f32,
-    /// Of each piece of scenery.
-    bits: Vec<u16>,
     progress: &'a Progress,
 }
 
@@ -107,25 +115,31 @@ impl RayAudit {
         scene: &RayScene,
         data: &DataAudit,
         options: RayOptions,
+        depth: Depth,
         progress: &Progress,
     ) -> Result<Self> {
         let Some(grid) = level.occlusion.as_ref().map(|occlusion| &occlusion.grid) else { return Ok(Self::default()) };
         let (cells, objects) = (grid.cells.len(), level.scenery().len());
         ensure!(cells * objects <= MOST_PAIRS, "{cells} cells times {objects} objects is too many for rays");
-        let density = options.density.unwrap_or((300_000.0 / cells as f32).round().clamp(2.0, 40.0) / 10.0);
-        let sampling = Sampling::new(options.seed, density);
-        let bits = level.scenery().iter().map(|object| object.bit()).collect();
-        let caster = Caster { level, grid, sight: Sight::new(level, scene), sampling, density, bits, progress };
-
-        let tally = caster.find_holes(data)?;
-        let rays_per_cell = sampling.sweep_rays + sampling.aimed_rays;
-        let effort = Effort { seed: options.seed, density, rays_per_cell, buried_cells: tally.buried };
-        let mut audit = tally.rank(&caster)?;
+        let density = options.density.unwrap_or(usual_density(cells));
+        let caster = Caster { level, grid, sight: Sight::new(level, scene), seed: options.seed, density, progress };
+        let holes = caster.find_holes(data)?;
+        let rays_per_cell = ((SWEEP_RAYS + AIMED_RAYS) * density) as usize;
+        let effort = Effort { seed: options.seed, density, rays_per_cell, buried_cells: holes.buried_cells };
+        if depth == Depth::HolesOnly {
+            return Ok(caster.list(&holes));
+        }
+        let mut audit = caster.rank(holes)?;
         audit.sampling = Some(effort);
         audit.verdicts = verdicts(level, data, &audit.objects_with_holes);
         audit.waste = caster.waste()?;
         Ok(audit)
     }
+}
+
+/// A small level can afford more rays for each cell.
+fn usual_density(cells: usize) -> f32 {
+    (10.0 * (9_000.0 / cells as f32).powf(1.3)).round().clamp(2.0, 40.0) / 10.0
 }
 
 fn verdicts(level: &Level, data: &DataAudit, holed: &[HoledObject]) -> Vec<Verdict> {

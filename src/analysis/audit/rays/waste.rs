@@ -1,7 +1,6 @@
 //! What masks show for nothing.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use anyhow::Result;
 use glam::IVec3;
@@ -12,7 +11,7 @@ use super::Caster;
 use crate::analysis::Viewpoint;
 use crate::analysis::audit::data::towards_the_load;
 use crate::analysis::bits::Cost;
-use crate::analysis::sight::Sampling;
+use crate::analysis::sight::{Doubt, Lookout, random_for};
 use crate::format::occlusion::{ALWAYS_VISIBLE, Cell, cell_bounds};
 
 /// Waste takes a search for every object that a cell shows, so only this many cells get one.
@@ -37,7 +36,7 @@ pub struct WastefulCell {
 
 impl Caster<'_> {
     pub(super) fn waste(&self) -> Result<Waste> {
-        let sample = self.sampling.random(IVec3::MIN).choose_multiple(self.grid.cells.iter().copied(), WASTE_CELLS);
+        let sample = random_for(self.seed, IVec3::MIN).choose_multiple(self.grid.cells.iter().copied(), WASTE_CELLS);
         self.progress.begin("Looking for waste", sample.len() as u64);
         let judge = |&cell: &Cell| self.progress.advance(1).map(|()| self.waste_in(cell));
         let mut cells: Vec<_> = sample.par_iter().filter_map(|cell| judge(cell).transpose()).collect::<Result<_>>()?;
@@ -48,20 +47,31 @@ impl Caster<'_> {
 
     fn waste_in(&self, cell: Cell) -> Option<WastefulCell> {
         let (mask, chunk) = (&self.grid.masks[cell.mask], self.level.chunk_at(cell_bounds(cell.at).centre()));
-        let is_shown = |place: usize| {
-            let object = &self.level.objects[place];
+        let is_shown = |&slot: &usize| {
+            let object = &self.level.objects[slot];
             let is_loaded = object.triangles > 0 && chunk.is_none_or(|chunk| object.chunk == chunk);
-            is_loaded && self.bits[place] != ALWAYS_VISIBLE && mask.shows(self.bits[place])
+            is_loaded && object.bit() != ALWAYS_VISIBLE && mask.shows(object.bit())
         };
-        let thorough = Sampling { aimed_rays: usize::MAX, ..self.sampling };
-        let seen = self.sight.look(cell.at, &thorough, |object| f32::from(is_shown(object)))?;
-        let seen: HashSet<usize> = seen.iter().map(|glimpse| glimpse.object).collect();
-        let shown = || (0..self.bits.len()).filter(|&object| is_shown(object));
+        let bounds = cell_bounds(cell.at);
+        let eyes = bounds.corners().into_iter().chain([bounds.centre()]).map(|eye| eye.lerp(bounds.centre(), 0.03));
+        let eyes = eyes.filter(|&eye| !self.sight.is_buried(eye, Doubt::Buried));
+        let mut lookouts: Vec<Lookout> = eyes.map(|eye| Lookout::new(&self.sight, eye)).collect();
+        if lookouts.is_empty() {
+            return None;
+        }
+        let mut random = random_for(self.seed, cell.at);
+        let is_unseen = |&object: &usize| {
+            !(0..(24.0 * self.density.max(1.0)) as usize).any(|number| {
+                let eye = number % lookouts.len();
+                self.sight.point_on(object, &mut random).is_some_and(|point| lookouts[eye].sees(object, point))
+            })
+        };
+        let shown = || (0..self.level.scenery().len()).filter(is_shown);
         let cost = |object: usize| Cost::of(&self.level.objects[object]);
         Some(WastefulCell {
             cell: cell.at,
             shown: shown().map(cost).sum(),
-            unseen: shown().filter(|object| !seen.contains(object)).map(cost).sum(),
+            unseen: shown().filter(is_unseen).map(cost).sum(),
             camera: towards_the_load(self.level, self.grid, cell),
         })
     }

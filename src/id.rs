@@ -1,0 +1,111 @@
+//! How the things in a level are named.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+/// What sort of thing an object is. Lists of objects are sorted in this order.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Kind {
+    Tfrag,
+    Tie,
+    Shrub,
+    Moby,
+    Path,
+    GrindPath,
+    Cuboid,
+    Sphere,
+    Cylinder,
+    Pill,
+    Area,
+    Camera,
+    Sound,
+    LightSet,
+    PointLight,
+    EnvironmentPoint,
+    Transition,
+    Ship,
+    DeathPlane,
+    TieGroup,
+    ShrubGroup,
+    MobyGroup,
+    /// A face of the level's collision. There are too many to be objects, but they are named alike.
+    Collision,
+    /// Likewise, a wall that stops only the player.
+    HeroCollision,
+}
+
+impl Kind {
+    pub const SCENERY: [Kind; 4] = [Kind::Tfrag, Kind::Tie, Kind::Shrub, Kind::Moby];
+    /// The kinds that occlusion can hide.
+    pub const CULLED: [Kind; 3] = [Kind::Tfrag, Kind::Tie, Kind::Moby];
+
+    pub fn is_scenery(self) -> bool {
+        Self::SCENERY.contains(&self)
+    }
+}
+
+/// An object's kind and its index in disc order, written `tie:317`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct ObjectId {
+    pub kind: Kind,
+    pub index: usize,
+}
+
+impl ObjectId {
+    pub const fn new(kind: Kind, index: usize) -> Self {
+        Self { kind, index }
+    }
+}
+
+impl fmt::Display for ObjectId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.kind, self.index)
+    }
+}
+
+impl FromStr for ObjectId {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parse = || {
+            text.split_once(':')
+                .and_then(|(kind, index)| Some(Self::new(kind.trim().parse().ok()?, index.trim().parse().ok()?)))
+        };
+        parse().with_context(|| format!("\"{text}\" is not an object; write its kind and index, such as tie:317"))
+    }
+}
+
+impl From<ObjectId> for String {
+    fn from(id: ObjectId) -> Self {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for ObjectId {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
