@@ -141,6 +141,8 @@ pub enum Piece {
     Bangles,
     Billboard,
     Collision,
+    /// What its class's code draws or moves.
+    Effect,
     #[strum(to_string = "global mesh")]
     GlobalMesh,
     #[strum(to_string = "hero collision")]
@@ -152,6 +154,7 @@ pub enum Piece {
     #[strum(to_string = "metal layer")]
     MetalLayer,
     Pvar,
+    Reflection,
     #[strum(to_string = "rest pose")]
     RestPose,
     Rooting,

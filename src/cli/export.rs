@@ -135,7 +135,10 @@ impl PartArgs {
         if let Some(chunk) = self.chunk.filter(|chunk| !level.chunks.contains(chunk)) {
             bail!("level {} has no chunk {chunk}. Its chunks are {:?}", level.number(), level.chunks);
         }
-        Layer::SCENERY.into_iter().for_each(|layer| choice.layers.set(layer, self.only.is_empty()));
+        Layer::SCENERY
+            .into_iter()
+            .chain([Layer::Water])
+            .for_each(|layer| choice.layers.set(layer, self.only.is_empty()));
         self.only.iter().chain(&self.show).for_each(|&layer| choice.layers.set(layer, true));
         self.hide.iter().for_each(|&layer| choice.layers.set(layer, false));
         if let Some(class) = self.class {

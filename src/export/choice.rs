@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::format::occlusion::Mask;
+use crate::level::effects::Liquid;
 use crate::level::{Kind, Level, Object, ObjectId, Shape};
 use crate::view::{Layer, Layers};
 
@@ -22,7 +23,7 @@ pub enum Subject {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Choice {
     pub subject: Subject,
-    /// Besides the layers of objects, `sky`, `lighting` (baked in), `poses` and the two of collision count.
+    /// Besides the layers of objects, `sky`, `water`, `lighting` (baked in), `poses` and the two of collision count.
     pub layers: Layers,
     /// Only this chunk's terrain and collision, or every chunk's.
     pub chunk: Option<u8>,
@@ -30,7 +31,7 @@ pub struct Choice {
 
 impl Default for Choice {
     fn default() -> Self {
-        let layers = [&Layer::SCENERY[..], &[Layer::Poses, Layer::Markers]].concat().into();
+        let layers = [&Layer::SCENERY[..], &[Layer::Water, Layer::Poses, Layer::Markers]].concat().into();
         Self { subject: Subject::Level, layers, chunk: None }
     }
 }
@@ -60,6 +61,14 @@ impl Choice {
             Subject::Objects(ids) => ids.iter().any(|id| Layer::of(id.kind) == layer) || self.layers.has(layer),
             Subject::Class(_) => false,
             _ => self.layers.has(layer),
+        }
+    }
+
+    /// A liquid comes with its layer, or with the moby that draws it.
+    pub(super) fn takes_liquid(&self, liquid: &Liquid) -> bool {
+        match &self.subject {
+            Subject::Objects(ids) => ids.contains(&liquid.owner),
+            _ => self.takes(Layer::Water) && liquid.presence.chunk.is_none_or(|chunk| self.takes_chunk(chunk)),
         }
     }
 

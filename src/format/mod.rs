@@ -4,6 +4,7 @@ pub mod animation;
 pub mod bytes;
 pub mod collision;
 pub mod core_index;
+pub mod effects;
 pub mod gameplay;
 pub mod material;
 pub mod mesh;
@@ -79,6 +80,13 @@ impl<'a> Decoder<'a> {
                 None => complaint,
             });
         }
+    }
+
+    /// Decodes a piece whose form nobody has checked on a retail disc. Failing is only a note.
+    pub fn unmeasured<T>(&mut self, piece: Piece, decode: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        let result = decode(self);
+        let note = |error| Complaint { piece: Some(piece), severity: Severity::Note, ..Complaint::skipped(&error) };
+        result.map_err(|error| self.complaints.push(note(error))).ok()
     }
 
     /// Decodes a piece that the whole can do without.

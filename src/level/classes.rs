@@ -14,6 +14,7 @@ use crate::Game;
 use crate::format::animation::{Pose, SequenceSlot, Skeleton};
 use crate::format::bytes::{Bytes, LumpId};
 use crate::format::core_index::{CoreIndex, EMPTY_SLOT, class_entry, header, shrub_entry};
+use crate::format::mesh::class_unit;
 use crate::format::texture::Picture;
 use crate::format::{Decoder, mission, moby, shrub, tie};
 use crate::problem::Piece;
@@ -110,6 +111,7 @@ pub(super) fn decode(
             model = Model {
                 lods: class.lods,
                 light_normals: class.light_normals,
+                sheens: class.sheens,
                 glow: class.glow,
                 detail_rule: DetailRule::Tie { middle, far },
                 ..model
@@ -136,6 +138,16 @@ pub(super) fn decode(
             }
             model = Model { lods: class.lods, metal: class.metal, bangles: class.bangles, glow: class.glow, ..model };
             model.mode = record.get(moby::header::MODE);
+            if let offset @ 1.. = record.usize(moby::header::COLLISION) {
+                let collision = decoder.unmeasured(Piece::Collision, |decoder| {
+                    moby::collision::read(
+                        bytes.tail(offset)?,
+                        class_unit(record.get(moby::header::SCALE))?,
+                        decoder.budget,
+                    )
+                });
+                model.collision = collision.unwrap_or_default();
+            }
             // RAC1 draws a low-detail mesh that uses no joints unposed, which one pose for the class cannot do.
             let low_is_unposed = decoder.game == Game::Rac1
                 && record.get(moby::header::JOINT_COUNT) > 0

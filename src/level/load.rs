@@ -119,6 +119,7 @@ impl Level {
             sky_textures: Vec::new(),
             chunks: vec![0],
             occlusion: None,
+            effects: Default::default(),
             problems: Vec::new(),
             warnings: Vec::new(),
             terrain_chunks: Vec::new(),
@@ -168,6 +169,7 @@ impl Level {
         // Retail levels have planes for chunks that turn out to hold nothing.
         let placed = self.objects.iter_mut().filter(|object| object.id.kind != Kind::Tfrag);
         placed.filter(|object| !self.terrain_chunks.contains(&object.chunk)).for_each(|object| object.chunk = 0);
+        self.effects = super::effects::read(self, loader);
         Ok(())
     }
 }

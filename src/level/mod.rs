@@ -3,6 +3,7 @@
 mod checks;
 mod classes;
 mod collision;
+pub mod effects;
 mod extent;
 mod global;
 pub mod lighting;
@@ -63,6 +64,8 @@ pub struct Level {
     pub chunks: Vec<u8>,
     #[doc(hidden)]
     pub occlusion: Option<Occlusion>,
+    #[doc(hidden)]
+    pub effects: effects::Effects,
     /// What the terrain block says that the fragments of all chunks come to.
     pub(crate) terrain_total: usize,
     /// Those of `chunks` that have terrain.

@@ -13,8 +13,10 @@ use crate::format::bytes::LumpId;
 use crate::format::material::Paint;
 use crate::format::mesh::{Bounds, Mesh, triangle_area};
 use crate::format::moby::Bangle;
+use crate::format::moby::collision::ClassCollision;
 use crate::format::record::Origin;
 use crate::format::shrub::Billboard;
+use crate::format::tie::sheen::Sheen;
 use crate::problem::Subject;
 
 /// How the game picks a level of detail.
@@ -125,6 +127,10 @@ pub struct Model {
     pub metal: Mesh,
     pub bangles: Vec<Bangle>,
     pub rig: Option<Rig>,
+    /// Ties: reflections over the highest detail.
+    pub sheens: Vec<Sheen>,
+    /// Mobys.
+    pub collision: ClassCollision,
 }
 
 impl Model {
@@ -145,6 +151,8 @@ impl Model {
             metal: Mesh::default(),
             bangles: Vec::new(),
             rig: None,
+            sheens: Vec::new(),
+            collision: ClassCollision::default(),
         }
     }
 
@@ -169,6 +177,13 @@ impl Model {
     /// The skinning matrices of the rest pose; none for the bind pose.
     pub fn rest_skin(&self) -> &[Affine3A] {
         self.rig.as_ref().map_or(&[], |rig| &rig.rest.skin)
+    }
+
+    /// Where a joint is in a pose, or with none in the bind pose.
+    pub fn joint_position(&self, joint: usize, pose: Option<&Pose>) -> Option<Vec3> {
+        let bound = self.rig.as_ref()?.skeleton.joints.get(joint)?.inverse_bind.inverse().translation;
+        let posed = pose.and_then(|pose| pose.joint_positions.get(joint).copied());
+        Some(posed.unwrap_or(bound.into())).filter(|&position| crate::limits::is_sane(position))
     }
 
     /// Tidies the meshes and measures them.

@@ -3,6 +3,7 @@
 //! The report holds counts and locations only, never game data or a path, so that it can go into a bug report.
 
 mod fit;
+mod liquids;
 mod oddities;
 mod pixel_order;
 mod published;
@@ -19,6 +20,7 @@ use crate::problem::{self, Complaint, Fault, Problem, Severity};
 use crate::progress::Progress;
 use crate::{Game, Level, Source, limits};
 pub use fit::{Candidate, Fit};
+pub use liquids::LiquidCount;
 pub use pixel_order::OrderWins;
 pub use tally::{Measure, Tally};
 
@@ -76,6 +78,7 @@ pub struct LevelReport {
     pub findings: Vec<Problem>,
     pub mask_fit: Vec<Fit>,
     pub pixel_orders: Vec<OrderWins>,
+    pub liquids: Vec<LiquidCount>,
 }
 
 impl LevelReport {
@@ -163,7 +166,15 @@ fn check_level(source: &Source, number: u32) -> LevelReport {
     }
     let mask_fit = fit::measure(&level);
     found.extend(fit::misfits(&mask_fit).iter().map(|misfit| note(misfit.to_string()).about("occlusion")));
+    let is_retail = source.boot().is_some_and(|boot| !boot.is_generated()) && !source.is_rebuilt();
+    let liquids = LiquidCount::of(&level, is_retail);
+    for count in liquids.iter().filter(|count| count.falls_short()) {
+        let complaint =
+            Complaint::new(Fault::Missing, Severity::Note, format!("too few of the form {} were found", count.form));
+        found.push(complaint.with_counts(count.expected.unwrap_or_default(), count.found).about("liquids"));
+    }
     LevelReport {
+        liquids,
         counts: Tally::of(&level),
         mask_fit,
         pixel_orders: OrderWins::of(&level),

@@ -118,6 +118,24 @@ impl Report {
         misfits.iter().try_for_each(|misfit| writeln!(f, "In doubt: {misfit}."))
     }
 
+    fn write_liquids(&self, f: &mut Formatter) -> fmt::Result {
+        if self.levels.iter().any(|level| !level.liquids.is_empty()) {
+            writeln!(f, "\n{:<32}{:>12}{:>12}", "Liquids", "Found", "Expected")?;
+        }
+        for level in &self.levels {
+            for count in &level.liquids {
+                let expected = count.expected.map_or("unknown".to_owned(), |expected| expected.to_string());
+                writeln!(
+                    f,
+                    "{:<32}{:>12}{expected:>12}",
+                    format!("level {} {}", level.number, count.form),
+                    count.found
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     fn write_pixel_orders(&self, f: &mut Formatter) -> fmt::Result {
         if !self.pixel_orders.is_empty() {
             writeln!(f, "\n{:<32}{:>12}{:>12}{:>12}", "Pixel order that won", "Pictures", "Mean lead", "Least lead")?;
@@ -141,6 +159,7 @@ impl Display for Report {
         self.write_figures(f)?;
         self.write_mapping(f)?;
         self.write_pixel_orders(f)?;
+        self.write_liquids(f)?;
         write!(f, "\n{}", self.conclusion())
     }
 }

@@ -58,6 +58,7 @@ impl Scene {
         if options.choice.takes(Layer::Sky) {
             exporter.add_sky()?;
         }
+        exporter.add_liquids()?;
         for kind in [Kind::Collision, Kind::HeroCollision] {
             if options.choice.takes(Layer::of(kind)) {
                 exporter.add_collision(kind)?;
@@ -153,7 +154,10 @@ impl<'a> Exporter<'a> {
                 Transform { rotation, ..Transform::IDENTITY },
             )?;
         }
-        let Some(model) = object.model.filter(|_| object.triangles > 0) else {
+        // What the game does not draw stays an empty node, unless it was asked for.
+        let is_wanted = self.choice.layers.has(Layer::Unseen) || matches!(self.choice.subject, Subject::Objects(_));
+        let Some(model) = object.model.filter(|_| object.triangles > 0 && (object.unseen.is_none() || is_wanted))
+        else {
             self.document.node_mut(node).mesh = self.outline(object)?;
             return Ok(());
         };

@@ -1,4 +1,4 @@
-//! What has no model: the sky, collision, and the outlines of paths and volumes.
+//! What has no model: the sky, liquids, collision, and the outlines of paths and volumes.
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
@@ -49,6 +49,29 @@ impl Exporter<'_> {
             }
             let mesh = document.mesh(format!("sky shell {index}"), primitives);
             self.add_backdrop("sky", index, mesh)?;
+        }
+        Ok(())
+    }
+
+    /// Each is a surface of one colour.
+    pub(super) fn add_liquids(&mut self) -> Result<()> {
+        let (level, choice) = (self.level, self.choice);
+        for (index, liquid) in
+            level.effects.liquids.iter().enumerate().filter(|(_, liquid)| choice.takes_liquid(liquid))
+        {
+            let name = format!("{} of {}", <&str>::from(&liquid.form), liquid.owner);
+            let [red, green, blue, alpha] = liquid.plain_colour(level);
+            let colour = linear_colour([red, green, blue], 255.0, f32::from(alpha) / 255.0);
+            let mut material = matte(&name, colour.map(|channel| f32::from(channel) / f32::from(u16::MAX)));
+            material["alphaMode"] = json!(if alpha == u8::MAX { "OPAQUE" } else { "BLEND" });
+            let material = self.document.add(material)?;
+
+            let surface = &liquid.surface;
+            let positions = vec![
+                self.document.positions(surface.triangles.iter().flat_map(|&triangle| surface.corners(triangle)))?,
+            ];
+            let mesh = self.document.mesh(name, vec![primitive(Mode::Triangles, &positions, None, Some(material))]);
+            self.add_backdrop("water", index, mesh)?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Moby classes: the meshes of dynamic objects. Their skeletons and sequences are in [`super::animation`].
 
+pub mod collision;
 mod indices;
 mod vertices;
 

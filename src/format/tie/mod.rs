@@ -1,10 +1,12 @@
 //! Ties: large instanced scenery, in up to three levels of detail.
 
 mod recipes;
+pub mod sheen;
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 
+use self::sheen::Sheen;
 use super::Decoder;
 use super::bytes::{Bytes, QW};
 use super::material::{self, Blend, Material, Paint, TIE_ORDER};
@@ -63,6 +65,8 @@ layout! {
         /// In quadwords from the packet's data
         SLOT_INDICES: u8 = [0xA, _, _, _],
         VERTEX_COUNT: u8 = [_, 0xA, 0xA, 0xA],
+        /// In quadwords from the packet's data
+        SECOND_PASS: u8 = [_, _, 0xB, 0xB],
         SECOND_PASS_FLAGS: u8 = [_, 0xE, 0xE, 0xE],
     }
 }
@@ -84,6 +88,8 @@ pub struct TieClass {
     pub light_normals: Vec<Vec3>,
     pub glow: Option<[u8; 4]>,
     pub lod_distances: [f32; 3],
+    /// Of the highest detail.
+    pub sheens: Vec<Sheen>,
 }
 
 /// The earliest game whose form a loose tie has, or `None` if it is no tie.
@@ -136,12 +142,20 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<TieClass> {
         glows,
     };
 
-    let mut lods = vec![reader.lod(0, decoder)?];
+    let Detail { mesh, sheens } = reader.lod(0, decoder)?;
+    let mut lods = vec![mesh];
     for (lod, name) in [(1, Piece::MiddleDetail), (2, Piece::LowestDetail)] {
-        lods.push(decoder.optional(name, |decoder| reader.lod(lod, decoder)).unwrap_or_default());
+        lods.push(decoder.optional(name, |decoder| reader.lod(lod, decoder)).unwrap_or_default().mesh);
     }
     let glow = glows.then(|| record.get(header::GLOW_COLOUR));
-    Ok(TieClass { lods, light_normals, glow, lod_distances: record.get(header::LOD_DISTANCES) })
+    Ok(TieClass { lods, sheens, light_normals, glow, lod_distances: record.get(header::LOD_DISTANCES) })
+}
+
+/// One level of detail.
+#[derive(Default)]
+struct Detail {
+    mesh: Mesh,
+    sheens: Vec<Sheen>,
 }
 
 struct Reader<'a> {
@@ -154,11 +168,11 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn lod(&self, lod: usize, decoder: &mut Decoder) -> Result<Mesh> {
-        let mut mesh = Mesh::default();
+    fn lod(&self, lod: usize, decoder: &mut Decoder) -> Result<Detail> {
+        let mut detail = Detail::default();
         let count = usize::from(self.record.get(header::PACKET_COUNTS)[lod]);
         if count == 0 {
-            return Ok(mesh);
+            return Ok(detail);
         }
         let table = self.class.tail(self.record.get(header::PACKET_TABLES)[lod] as usize)?;
         let is_rac1 = decoder.game == Game::Rac1;
@@ -186,16 +200,16 @@ impl Reader<'_> {
                 decoder.check(Measured::Nowhere, !taken.contains(&recipes::BLACK), "a vertex has no colour recipe");
                 taken
             };
-            self.packet(entry, packet, plain, &lights, &mut mesh, decoder)
+            self.packet(entry, packet, plain, &lights, &mut detail, decoder)
                 .with_context(|| format!("packet {number}"))?;
         }
-        mesh.fill_in_normals();
+        detail.mesh.fill_in_normals();
         let totals = if is_rac1 {
             self.record.get(header::WIDE_TOTALS)[lod]
         } else {
             self.record.get(header::TOTALS)[lod].map(u32::from)
         };
-        let triangles = mesh.triangle_count();
+        let triangles = detail.mesh.triangle_count();
         for (stated, counted) in totals.into_iter().zip([triangles + 2 * strips, triangles, strips]) {
             let detail = "its counts of strips and triangles differ from its header's";
             decoder.check_count(Measured::InRac1, stated as usize, counted, detail);
@@ -206,7 +220,7 @@ impl Reader<'_> {
             [next_recipe, cache_size] == [recipes.len(); 2],
             "its colour recipes do not match its vertices",
         );
-        Ok(mesh)
+        Ok(detail)
     }
 
     /// Materials, strips and vertices each state their address in an output buffer, which alone gives their order.
@@ -216,9 +230,10 @@ impl Reader<'_> {
         packet: Bytes,
         plain: usize,
         lights: &[[u16; 4]],
-        mesh: &mut Mesh,
+        Detail { mesh, sheens }: &mut Detail,
         decoder: &mut Decoder,
     ) -> Result<()> {
+        let first_vertex = mesh.vertices.len();
         let stored = packet.tail(QW * entry.usize(packet_entry::VERTICES))?;
         let morphing = stored.array::<[i16; 12]>(QW * plain, lights.len() - plain)?;
         let morphing =
@@ -243,8 +258,16 @@ impl Reader<'_> {
         }
 
         let (addresses, offsets) = (packet.get::<[i32; 3]>(0)?, packet.get::<[u32; 4]>(0x10)?);
-        let reflects = self.record.get(header::MODE) & MODE_REFLECTS != 0
-            && entry.get(packet_entry::SECOND_PASS_FLAGS) & REFLECTION_PASS != 0;
+        let flags = entry.get(packet_entry::SECOND_PASS_FLAGS);
+        let reflects = self.record.get(header::MODE) & MODE_REFLECTS != 0 && flags & REFLECTION_PASS != 0;
+        let mut sheen = None;
+        if reflects && decoder.game >= Game::Rac3 && flags & sheen::HAS_NORMALS != 0 {
+            sheen = decoder.unmeasured(Piece::Reflection, |decoder| {
+                decoder.budget.spend(Mesh::cost(lights.len(), 2 * lights.len()))?;
+                let block = packet.tail(QW * entry.usize(packet_entry::SECOND_PASS))?;
+                Sheen::read(block, flags, &mesh.vertices[first_vertex..], &self.materials)
+            });
+        }
         let (mut strip, mut cost) = (Vec::new(), Mesh::cost(lights.len(), 0) + PACKET_COST);
         for [length, zero, tag, winding] in packet.array::<[u8; 4]>(0x2C, packet.u8(0x23)?)? {
             decoder.check(Measured::Everywhere, length >= 3 && zero == 0, "a strip's record is malformed");
@@ -262,6 +285,13 @@ impl Reader<'_> {
             vertex_at.read_strip(tag.into(), length.into(), &mut strip)?;
             cost += Mesh::cost(0, strip.len() + 2);
             mesh.push_strip(material, &strip, winding != 0);
+            if let Some(sheen) = &mut sheen {
+                strip.iter_mut().for_each(|corner| *corner -= first_vertex as u32);
+                sheen.mesh.push_strip(material, &strip, winding != 0);
+            }
+        }
+        if let Some(sheen) = sheen {
+            sheen.join(sheens);
         }
         decoder.budget.spend(cost)
     }
