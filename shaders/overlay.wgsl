@@ -1,47 +1,50 @@
 // Lines of any width, and flat faces with marked edges.
 
-struct Line {
-    @location(0) start: vec3f,
-    @location(1) end: vec3f,
-    @location(2) colour: vec4f,
-    // Its width, and its opacity behind other things.
-    @location(3) look: vec2f,
-}
+#import racview::common::{Vertex, frame, is_orthographic, premultiplied, pulled, view}
 
 struct LineFragment {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(flat) colour: vec4f,
 }
 
-// Moves `point` along the line to just inside the near plane, if it is outside.
-fn ahead(point: vec4f, other: vec4f) -> vec4f {
-    let own = 0.99 * point.w - point.z;
-    return select(point, mix(point, other, own / (own - (0.99 * other.w - other.z))), own < 0.0);
+// How far a point is inside the near plane. In perspective that is drawn in a little, to leave room for `pulled`.
+fn inside(point: vec4f) -> f32 {
+    return select(0.99, 0.99999, is_orthographic()) * point.w - point.z;
 }
 
-fn line_corner(line: Line, corner: u32, opacity: f32) -> LineFragment {
-    let a = frame.clip_from_world * vec4f(line.start, 1.0);
-    let b = frame.clip_from_world * vec4f(line.end, 1.0);
-    if opacity == 0.0 || (a.z > 0.99 * a.w && b.z > 0.99 * b.w) {
+// Moves `point` along the line to the near plane, if it is outside.
+fn ahead(point: vec4f, other: vec4f) -> vec4f {
+    return select(point, mix(point, other, inside(point) / (inside(point) - inside(other))), inside(point) < 0.0);
+}
+
+// A vertex holds both ends, the colour, the width, the opacity behind other things, and which corner it is.
+fn line_corner(vertex: Vertex, is_behind: bool) -> LineFragment {
+    let look = unpack2x16unorm(vertex.more_words.x);
+    let opacity = select(1.0, look.y, is_behind);
+    let a = view.clip_from_world * vec4f(vertex.position, 1.0);
+    let b = view.clip_from_world * vec4f(bitcast<vec3f>(vertex.words.xyz), 1.0);
+    if opacity == 0.0 || (inside(a) < 0.0 && inside(b) < 0.0) {
         return LineFragment(vec4f(2.0, 2.0, 0.0, 1.0), vec4f(0.0));
     }
     let start = ahead(a, b);
     let end = ahead(b, a);
-    let along = (end.xy / end.w - start.xy / start.w) * frame.viewport;
-    let across = vec2f(-along.y, along.x) / max(length(along), 1e-6) * line.look.x * frame.pixel_scale / frame.viewport;
+    let along = (end.xy / end.w - start.xy / start.w) * view.viewport.zw;
+    let across = vec2f(-along.y, along.x) / max(length(along), 1e-6) * 16.0 * look.x * frame.pixel_scale / view.viewport.zw;
+    let corner = vertex.more_words.y;
     let clip = pulled(select(start, end, corner >= 2u));
     let offset = across * select(-clip.w, clip.w, (corner & 1u) == 1u);
-    return LineFragment(vec4f(clip.xy + offset, clip.zw), premultiplied(line.colour.rgb, line.colour.a * opacity));
+    let colour = unpack4x8unorm(vertex.words.w);
+    return LineFragment(vec4f(clip.xy + offset, clip.zw), premultiplied(colour.rgb, colour.a * opacity));
 }
 
 @vertex
-fn line_in_front(line: Line, @builtin(vertex_index) corner: u32) -> LineFragment {
-    return line_corner(line, corner, 1.0);
+fn line_in_front(vertex: Vertex) -> LineFragment {
+    return line_corner(vertex, false);
 }
 
 @vertex
-fn line_behind(line: Line, @builtin(vertex_index) corner: u32) -> LineFragment {
-    return line_corner(line, corner, line.look.y);
+fn line_behind(vertex: Vertex) -> LineFragment {
+    return line_corner(vertex, true);
 }
 
 @fragment
@@ -56,8 +59,9 @@ struct FaceFragment {
 }
 
 @vertex
-fn face(@location(0) position: vec3f, @location(1) colour: vec4f, @location(2) edges: vec4f) -> FaceFragment {
-    return FaceFragment(pulled(frame.clip_from_world * vec4f(position, 1.0)), colour, edges);
+fn face(vertex: Vertex) -> FaceFragment {
+    let clip = pulled(view.clip_from_world * vec4f(vertex.position, 1.0));
+    return FaceFragment(clip, unpack4x8unorm(vertex.words.x), unpack4x8unorm(vertex.words.y));
 }
 
 // `colours::COLLISION_BACK`.

@@ -1,54 +1,63 @@
 // The games' pixel formula: vertex colour times texel, clamped, then fog, then blending.
 
-// The lit palettes of all scenery, where 128 is 1.0.
-@group(0) @binding(1) var<storage, read> colours: array<u32>;
-// This frame's moby lights, five rows each, and joints, three rows each.
-@group(0) @binding(2) var<storage, read> rows: array<vec4f>;
-@group(1) @binding(0) var textures: texture_2d_array<f32>;
-@group(1) @binding(1) var texture_sampler: sampler;
+#import bevy_pbr::mesh_bindings::mesh
+#import racview::common::{
+    GLOWING, LIT, Vertex, depth_of, fogged, forward, frame, other_textures, premultiplied, pulled, stored_colour,
+    texture_sampler, textures, unit, view
+}
 
-// `Shading`, in its order.
+// `Row` of stage/load/tables.rs.
+struct Row {
+    // Where its palette starts in `colours`, or its lights in `lights`.
+    lighting: u32,
+    // Where its class's pose, or its glow colour, is in `poses`.
+    animation: u32,
+    glow_entry: u32,
+    // The alphas from which it writes depth: when whole, and while it fades.
+    references: u32,
+    // By kind, class and chunk; then a billboard's.
+    flat_colours: vec4u,
+}
+
+// The lit palettes of all scenery.
+@group(#{MATERIAL_BIND_GROUP}) @binding(5) var<storage, read> colours: array<u32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(6) var<storage, read> rows: array<Row>;
+// Five for each moby.
+@group(#{MATERIAL_BIND_GROUP}) @binding(7) var<storage, read> lights: array<vec4f>;
+// A pose is one entry that says whether it is in use, then three for each joint.
+@group(#{MATERIAL_BIND_GROUP}) @binding(8) var<storage, read> poses: array<vec4f>;
+
+// `shading_code` of stage/frame.rs. The last three choose one of a row's flat colours.
 const GAME = 0u;
 const WIREFRAME = 1u;
 const LIGHTING_ONLY = 2u;
 const UNLIT = 3u;
 const NORMALS = 4u;
+const BY_KIND = 5u;
 
-// `Frame::switches`.
-const LIT = 1u;
-const GLOWING = 2u;
-
-// A vertex's material: the texture's layer in the low byte, the strength of an added material in the next, then these.
+// A vertex's material: the texture's layer in the low byte, the strength of an added material in the next, then
+// these, and in the high byte the layer of the texture that masks a sheen.
 const IGNORES_ALPHA = 0x10000u;
 const ADDS = 0x20000u;
 const GLOWS = 0x40000u;
 const REFLECTS = 0x80000u;
+const IS_MASKED = 0x100000u;
 
-const NO_JOINTS = 0xFFFFFFFFu;
+const NONE = 0xFFFFFFFFu;
 
-struct Vertex {
-    @location(0) position: vec3f,
-    @location(1) uv: vec2f,
-    @location(2) normal: vec4f,
-    @location(3) light: vec4u,
-    @location(4) material: u32,
-}
-
-struct Skin {
-    @location(5) joints: vec4u,
-    @location(6) weights: vec4u,
-}
-
+// An entity as its transform and its tag describe it.
 struct Instance {
     // Rows of the true matrix, which can shear and mirror.
-    @location(7) x: vec4f,
-    @location(8) y: vec4f,
-    @location(9) z: vec4f,
-    // Where its palette or its lights start, and its joints.
-    @location(10) offsets: vec2u,
-    @location(11) tint: vec4f,
-    // Opacity, the alpha from which depth is written, and the strength of reflections.
-    @location(12) fade: vec4f,
+    matrix: mat3x4f,
+    row: u32,
+    opacity: f32,
+    // 0 is none.
+    mark: u32,
+}
+
+struct Placed {
+    position: vec3f,
+    normal: vec3f,
 }
 
 struct Fragment {
@@ -61,56 +70,83 @@ struct Fragment {
     @location(4) @interpolate(flat) reference: f32,
 }
 
-fn place(instance: Instance, position: vec3f) -> vec3f {
-    return vec4f(position, 1.0) * mat3x4f(instance.x, instance.y, instance.z);
+fn instance_of(vertex: Vertex) -> Instance {
+    let tag = mesh[vertex.instance].tag;
+    return Instance(mesh[vertex.instance].world_from_local, tag >> 12u, f32((tag >> 4u) & 0xFFu) / 255.0, tag & 0xFu);
 }
 
-fn unit(vector: vec3f) -> vec3f {
-    return vector * inverseSqrt(max(dot(vector, vector), 1e-20));
+fn in_world(instance: Instance, position: vec3f, normal: vec3f) -> Placed {
+    return Placed(vec4f(position, 1.0) * instance.matrix, unit(vec4f(normal, 0.0) * instance.matrix));
 }
 
-fn turn(instance: Instance, normal: vec3f) -> vec3f {
-    return unit(normal * mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz));
+fn rigid(vertex: Vertex, instance: Instance) -> Placed {
+    return in_world(instance, vertex.position, unpack4x8snorm(vertex.words.z).xyz);
 }
 
-fn stored_colour(packed: u32) -> vec3f {
-    return unpack4x8unorm(packed).rgb * (255.0 / 128.0);
+fn joint(at: u32) -> mat3x4f {
+    return mat3x4f(poses[at], poses[at + 1u], poses[at + 2u]);
+}
+
+fn skinned(vertex: Vertex, instance: Instance) -> Placed {
+    var position = vertex.position;
+    var normal = unpack4x8snorm(vertex.words.z).xyz;
+    let pose = select(rows[instance.row].animation, frame.solo.y, instance.row == frame.solo.x);
+    if pose != NONE && poses[pose].x != 0.0 {
+        let at = pose + 1u + 3u * ((vec3u(vertex.more_words.x) >> vec3u(0u, 8u, 16u)) & vec3u(0xFFu));
+        let weights = vec3f((vec3u(vertex.more_words.y) >> vec3u(0u, 10u, 20u)) & vec3u(0x3FFu)) / 256.0;
+        let blend = joint(at.x) * weights.x + joint(at.y) * weights.y + joint(at.z) * weights.z;
+        position = vec4f(position, 1.0) * blend;
+        normal = vec4f(normal, 0.0) * blend;
+    }
+    return in_world(instance, position, normal);
+}
+
+// The four 16-bit numbers of a vertex of scenery or of the sky.
+fn light_words(vertex: Vertex) -> vec4u {
+    return (vertex.more_words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xFFFFu);
 }
 
 // A light that shows shape from any side, for surfaces without their own colours.
 fn facing(normal: vec3f) -> f32 {
-    return 0.4 + 0.6 * abs(dot(normal, unit(vec3f(0.3, -0.4, 0.8) - 0.6 * frame.forward)));
+    return 0.4 + 0.6 * abs(dot(normal, unit(vec3f(0.3, -0.4, 0.8) - 0.6 * forward())));
 }
 
-fn finish(vertex: Vertex, instance: Instance, world: vec3f, normal: vec3f, lit: vec3f) -> Fragment {
-    var colour = select(vec3f(1.0), lit, (frame.switches & LIT) != 0u);
-    var tint = instance.tint;
-    if frame.shading == NORMALS {
-        colour = normal * 0.5 + 0.5;
-    } else if frame.shading > NORMALS {
-        colour = tint.rgb * facing(normal);
-        tint.a = 0.0;
-    } else if frame.shading == WIREFRAME {
-        colour = vec3f(0.16 * facing(normal));
-    }
+fn finish(vertex: Vertex, instance: Instance, placed: Placed, lit: vec3f) -> Fragment {
     var out: Fragment;
-    out.clip = frame.clip_from_world * vec4f(world, 1.0);
-    out.uv_depth = vec3f(vertex.uv, dot(world - frame.eye, frame.forward));
-    out.colour = vec4f(colour, instance.fade.x);
-    out.material = vertex.material;
-    out.tint = tint;
-    out.reference = instance.fade.y;
+    var colour = select(vec3f(1.0), lit, (frame.switches & LIT) != 0u);
+    if instance.mark != 0u && frame.shading < BY_KIND {
+        out.tint = vec4f(frame.mark_colours[instance.mark].rgb, 130.0 / 255.0);
+    }
+    if frame.shading == NORMALS {
+        colour = placed.normal * 0.5 + 0.5;
+    } else if frame.shading >= BY_KIND {
+        colour = unpack4x8unorm(rows[instance.row].flat_colours[frame.shading - BY_KIND]).rgb * facing(placed.normal);
+    } else if frame.shading == WIREFRAME {
+        colour = vec3f(0.16 * facing(placed.normal));
+    }
+    let references = unpack4x8unorm(rows[instance.row].references);
+    out.clip = view.clip_from_world * vec4f(placed.position, 1.0);
+    out.uv_depth = vec3f(bitcast<vec2f>(vertex.words.xy), depth_of(placed.position));
+    out.colour = vec4f(colour, instance.opacity);
+    out.material = vertex.words.w;
+    out.reference = select(references.x, references.y, instance.opacity < 1.0);
     return out;
 }
 
 @vertex
-fn scenery(vertex: Vertex, instance: Instance) -> Fragment {
-    let at = vertex.light + instance.offsets.x;
-    var lit = (stored_colour(colours[at.x]) + stored_colour(colours[at.y]) + stored_colour(colours[at.z]) + stored_colour(colours[at.w])) / 4.0;
-    if (vertex.material & GLOWS) != 0u && (frame.switches & GLOWING) == 0u {
-        lit = vec3f(0.5);
+fn scenery(vertex: Vertex) -> Fragment {
+    let instance = instance_of(vertex);
+    let entries = light_words(vertex);
+    let at = entries + rows[instance.row].lighting;
+    var sum = stored_colour(colours[at.x]) + stored_colour(colours[at.y]) + stored_colour(colours[at.z]) + stored_colour(colours[at.w]);
+    let pulse = rows[instance.row].animation;
+    if pulse != NONE {
+        let glow_entry = rows[instance.row].glow_entry;
+        let uses = dot(vec4f(entries == vec4u(glow_entry)), vec4f(1.0));
+        sum += uses * (poses[pulse] - stored_colour(colours[rows[instance.row].lighting + glow_entry]));
     }
-    return finish(vertex, instance, place(instance, vertex.position), turn(instance, vertex.normal.xyz), lit);
+    let is_dimmed = (vertex.words.w & GLOWS) != 0u && (frame.switches & GLOWING) == 0u;
+    return finish(vertex, instance, rigid(vertex, instance), select(sum.rgb / 4.0, vec3f(0.5), is_dimmed));
 }
 
 // One directional light. A face turned away from it gains a share too.
@@ -119,81 +155,87 @@ fn light(normal: vec3f, colour: vec4f, direction: vec4f) -> vec3f {
     return floor(128.0 * colour.rgb * max(share, share * colour.a));
 }
 
-fn skinned(vertex: Vertex, skin: Skin, instance: Instance) -> array<vec3f, 2> {
-    var position = vertex.position;
-    var normal = vertex.normal.xyz;
-    if instance.offsets.y != NO_JOINTS {
-        let at = instance.offsets.y + 3u * skin.joints;
-        let weights = vec4f(skin.weights) / 256.0;
-        let blend = mat3x4f(rows[at.x], rows[at.x + 1u], rows[at.x + 2u]) * weights.x
-            + mat3x4f(rows[at.y], rows[at.y + 1u], rows[at.y + 2u]) * weights.y
-            + mat3x4f(rows[at.z], rows[at.z + 1u], rows[at.z + 2u]) * weights.z;
-        position = vec4f(position, 1.0) * blend;
-        normal = vec4f(normal, 0.0) * blend;
-    }
-    return array(place(instance, position), turn(instance, normal));
+fn sphere_map(normal: vec3f) -> vec2f {
+    return vec2f(dot(normal, view.world_from_view[0].xyz), -dot(normal, view.world_from_view[1].xyz)) * 0.5 + 0.5;
 }
 
 @vertex
-fn moby(vertex: Vertex, skin: Skin, instance: Instance) -> Fragment {
-    let posed = skinned(vertex, skin, instance);
-    let normal = posed[1];
-    let at = instance.offsets.x;
-    let ambient = rows[at];
-    let sum = ambient.rgb + light(normal, rows[at + 1u], rows[at + 2u]) + light(normal, rows[at + 3u], rows[at + 4u]);
+fn moby(vertex: Vertex) -> Fragment {
+    let instance = instance_of(vertex);
+    let placed = skinned(vertex, instance);
+    let at = rows[instance.row].lighting;
+    let ambient = lights[at];
+    let sum = ambient.rgb + light(placed.normal, lights[at + 1u], lights[at + 2u]) + light(placed.normal, lights[at + 3u], lights[at + 4u]);
     var lit = clamp(sum, vec3f(0.0), vec3f(255.0)) / 128.0;
-    if (vertex.material & GLOWS) != 0u && (frame.switches & GLOWING) != 0u {
-        lit = stored_colour(u32(ambient.a));
+    if (vertex.words.w & GLOWS) != 0u && (frame.switches & GLOWING) != 0u {
+        lit = stored_colour(u32(ambient.a)).rgb;
     }
-    var out = finish(vertex, instance, posed[0], normal, lit);
-    if (vertex.material & REFLECTS) != 0u {
-        let seen = vec2f(dot(normal, frame.right), dot(normal, cross(frame.forward, frame.right)));
-        out.uv_depth = vec3f(seen * 0.5 + 0.5, out.uv_depth.z);
-        out.colour.a *= instance.fade.z;
+    var out = finish(vertex, instance, placed, lit);
+    if (vertex.words.w & REFLECTS) != 0u {
+        out.uv_depth = vec3f(sphere_map(placed.normal), out.uv_depth.z);
         out.clip = pulled(out.clip);
     }
     return out;
 }
 
+// The mask's coordinates ride in the colour, and the sheen's own tint in the tint.
+@vertex
+fn sheen(vertex: Vertex) -> Fragment {
+    let instance = instance_of(vertex);
+    let placed = rigid(vertex, instance);
+    var out = finish(vertex, instance, placed, vec3f(1.0));
+    out.colour = vec4f(out.uv_depth.xy, 0.0, instance.opacity);
+    out.uv_depth = vec3f(sphere_map(placed.normal), out.uv_depth.z);
+    out.tint = vec4f(light_words(vertex)) / 128.0;
+    out.clip = pulled(out.clip);
+    return out;
+}
+
 // The sideways axis is not made unit length again, so the picture narrows when seen from above, as in the game.
 @vertex
-fn billboard(vertex: Vertex, instance: Instance) -> Fragment {
-    let axes = transpose(mat3x4f(instance.x, instance.y, instance.z));
-    let away = unit(axes[3] - frame.eye);
+fn billboard(vertex: Vertex) -> Fragment {
+    let instance = instance_of(vertex);
+    let axes = transpose(instance.matrix);
+    let away = unit(axes[3] - view.world_position);
     let width = vertex.position.x * (length(axes[0]) + length(axes[1])) / 2.0;
     let world = axes[3] + width * vec3f(away.y, -away.x, 0.0) + vec3f(0.0, 0.0, vertex.position.z * length(axes[2]));
-    return finish(vertex, instance, world, -away, stored_colour(instance.offsets.x));
+    var out = finish(vertex, instance, Placed(world, -away), stored_colour(rows[instance.row].flat_colours.w).rgb);
+    out.reference = select(191.0 / 255.0, 1.0, instance.opacity < 1.0);
+    return out;
 }
 
 // At the far plane, so it fills only what the opaque world has left.
 @vertex
-fn sky(vertex: Vertex, instance: Instance) -> Fragment {
-    let clip = frame.clip_from_direction * vec4f(unit(place(instance, vertex.position)) * max(length(vertex.position), 1.0), 0.0);
+fn sky(vertex: Vertex) -> Fragment {
+    let direction = unit(vec4f(vertex.position, 0.0) * mesh[vertex.instance].world_from_local);
+    let clip = view.clip_from_world * vec4f(direction * max(length(vertex.position), 1.0), 0.0);
     var out: Fragment;
     out.clip = vec4f(clip.xy, 0.0, clip.w);
-    out.uv_depth = vec3f(vertex.uv, 0.0);
-    out.colour = vec4f(vertex.light) / vec4f(255.0, 255.0, 255.0, 128.0);
-    out.material = vertex.material;
+    out.uv_depth = vec3f(bitcast<vec2f>(vertex.words.xy), 0.0);
+    out.colour = vec4f(light_words(vertex)) / vec4f(255.0, 255.0, 255.0, 128.0);
+    out.material = vertex.words.w;
     return out;
 }
 
-// Ghosts, highlights and wires: the instance's tint, shaded by which way the surface faces.
-fn tinted(vertex: Vertex, instance: Instance, world: vec3f, normal: vec3f) -> Fragment {
-    var out = finish(vertex, instance, world, normal, vec3f(1.0));
+// Ghosts, highlights and wires: the mark's colour, or with none the kind's, shaded by which way the surface faces.
+fn tinted(vertex: Vertex, instance: Instance, placed: Placed) -> Fragment {
+    var out = finish(vertex, instance, placed, vec3f(1.0));
+    let colour = select(frame.mark_colours[instance.mark], unpack4x8unorm(rows[instance.row].flat_colours.x), instance.mark == 0u);
     out.clip = pulled(out.clip);
-    out.colour = vec4f(instance.tint.rgb * facing(normal), instance.tint.a);
+    out.colour = vec4f(colour.rgb * facing(placed.normal), instance.opacity);
     return out;
 }
 
 @vertex
-fn scenery_tinted(vertex: Vertex, instance: Instance) -> Fragment {
-    return tinted(vertex, instance, place(instance, vertex.position), turn(instance, vertex.normal.xyz));
+fn scenery_tinted(vertex: Vertex) -> Fragment {
+    let instance = instance_of(vertex);
+    return tinted(vertex, instance, rigid(vertex, instance));
 }
 
 @vertex
-fn moby_tinted(vertex: Vertex, skin: Skin, instance: Instance) -> Fragment {
-    let posed = skinned(vertex, skin, instance);
-    return tinted(vertex, instance, posed[0], posed[1]);
+fn moby_tinted(vertex: Vertex) -> Fragment {
+    let instance = instance_of(vertex);
+    return tinted(vertex, instance, skinned(vertex, instance));
 }
 
 fn texel(in: Fragment) -> vec4f {
@@ -211,13 +253,17 @@ fn shade(in: Fragment) -> vec4f {
     let is_textured = frame.shading == GAME || frame.shading == UNLIT;
     let plain = select(1.0, 128.0 / 255.0, frame.shading == LIGHTING_ONLY);
     let lit = min(select(vec3f(plain), sampled.rgb, is_textured) * in.colour.rgb, vec3f(1.0));
-    let kept = max(min(frame.fog.x + frame.fog.y * in.uv_depth.z, frame.fog.w), frame.fog.z);
-    return vec4f(mix(mix(frame.fog_colour.rgb, lit, kept), dyed(lit, in.tint.rgb), in.tint.a), min(sampled.a * in.colour.a, 1.0));
+    let colour = mix(fogged(lit, in.uv_depth.z, frame.fog), dyed(lit, in.tint.rgb), in.tint.a);
+    return vec4f(colour, min(sampled.a * in.colour.a, 1.0));
+}
+
+fn strength(material: u32) -> f32 {
+    return f32((material >> 8u) & 0xFFu) / 128.0;
 }
 
 fn blended(colour: vec4f, material: u32) -> vec4f {
-    let strength = f32((material >> 8u) & 0xFFu) / 128.0;
-    return select(premultiplied(colour.rgb, colour.a), vec4f(colour.rgb * colour.a * strength, 0.0), (material & ADDS) != 0u);
+    let added = vec4f(colour.rgb * colour.a * strength(material), 0.0);
+    return select(premultiplied(colour.rgb, colour.a), added, (material & ADDS) != 0u);
 }
 
 @fragment
@@ -240,6 +286,22 @@ fn faint(in: Fragment) -> @location(0) vec4f {
     let colour = shade(in);
     let has_solid_pass = (in.material & (ADDS | REFLECTS)) == 0u;
     return select(blended(colour, in.material), vec4f(0.0), has_solid_pass && colour.a >= in.reference);
+}
+
+// A moby whose mode adds all of it to the picture.
+@fragment
+fn added(in: Fragment) -> @location(0) vec4f {
+    let colour = shade(in);
+    return vec4f(colour.rgb * colour.a, 0.0);
+}
+
+// It fades with the fog, rather than add the fog's colour a second time.
+@fragment
+fn sheen_colour(in: Fragment) -> @location(0) vec4f {
+    let mask = textureSample(other_textures, texture_sampler, in.colour.xy, in.material >> 24u).a;
+    let colour = min(texel(in).rgb * in.tint.rgb, vec3f(1.0));
+    let seen = fogged(colour, in.uv_depth.z, frame.fog) - fogged(vec3f(0.0), in.uv_depth.z, frame.fog);
+    return vec4f(seen * in.colour.a * strength(in.material) * select(1.0, mask, (in.material & IS_MASKED) != 0u), 0.0);
 }
 
 @fragment

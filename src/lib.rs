@@ -19,6 +19,8 @@
 #[doc(hidden)]
 pub mod analysis;
 #[doc(hidden)]
+pub mod choice;
+#[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod disc;
@@ -26,6 +28,8 @@ pub mod disc;
 pub mod edit;
 #[doc(hidden)]
 pub mod export;
+#[cfg(feature = "viewer")]
+mod fonts;
 #[doc(hidden)]
 pub mod format;
 mod game;
@@ -35,6 +39,8 @@ pub mod id;
 pub mod level;
 #[doc(hidden)]
 pub mod limits;
+#[doc(hidden)]
+pub mod live;
 #[doc(hidden)]
 pub mod names;
 #[doc(hidden)]
@@ -49,13 +55,20 @@ pub mod parse;
 pub mod problem;
 #[doc(hidden)]
 pub mod progress;
-#[cfg(feature = "viewer")]
+
 #[doc(hidden)]
-pub mod render;
+pub mod pvars;
+#[doc(hidden)]
+pub mod route;
 #[doc(hidden)]
 pub mod scene;
+#[cfg(feature = "viewer")]
+pub mod stage;
 #[doc(hidden)]
 pub mod store;
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub mod studio;
 #[doc(hidden)]
 pub mod view;
 #[cfg(feature = "viewer")]

@@ -1,45 +1,54 @@
 //! How far a long job has come, shared between the job and whoever shows or cancels it.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
+/// A clone is a handle to the same job.
+#[derive(Clone, Default)]
+pub struct Progress(Arc<State>);
+
 #[derive(Default)]
-pub struct Progress {
-    stage: Mutex<&'static str>,
+struct State {
+    activity: Mutex<&'static str>,
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
 }
 
 impl Progress {
-    /// Starts a stage of `total` steps.
-    pub fn begin(&self, stage: &'static str, total: u64) {
-        if let Ok(mut current) = self.stage.lock() {
-            *current = stage;
+    /// Starts an activity of `total` steps.
+    pub fn begin(&self, activity: &'static str, total: u64) {
+        if let Ok(mut current) = self.0.activity.lock() {
+            *current = activity;
         }
-        self.done.store(0, Relaxed);
-        self.total.store(total, Relaxed);
+        self.0.done.store(0, Relaxed);
+        self.0.total.store(total, Relaxed);
     }
 
     /// Counts finished steps, and fails once the job has been cancelled.
     pub fn advance(&self, steps: u64) -> Result<()> {
-        self.done.fetch_add(steps, Relaxed);
-        ensure!(!self.cancelled.load(Relaxed), "cancelled");
+        self.0.done.fetch_add(steps, Relaxed);
+        ensure!(!self.is_cancelled(), "cancelled");
         Ok(())
     }
 
     pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
+        self.0.cancelled.store(true, Relaxed);
     }
 
-    pub fn stage(&self) -> &'static str {
-        self.stage.lock().map_or("", |stage| *stage)
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
     }
 
-    /// From 0 to 1, within the current stage.
+    pub fn activity(&self) -> &'static str {
+        self.0.activity.lock().map_or("", |activity| *activity)
+    }
+
+    /// From 0 to 1, within the current activity.
     pub fn fraction(&self) -> f32 {
-        (self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32).min(1.0)
+        (self.0.done.load(Relaxed) as f32 / self.0.total.load(Relaxed).max(1) as f32).min(1.0)
     }
 }

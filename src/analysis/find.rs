@@ -20,6 +20,10 @@ use crate::progress::Progress;
 /// The kinds whose objects have a class.
 pub const KINDS: [Kind; 5] = [Kind::Tie, Kind::Shrub, Kind::Moby, Kind::Camera, Kind::Sound];
 
+/// The bytes of the parameter blocks that one level's search keeps.
+const MOST_PVAR_BYTES: usize = 32 << 20;
+
+/// One instance of a class.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placement {
     pub level: u32,
@@ -32,6 +36,10 @@ pub struct Placement {
     pub uid: Option<i32>,
     /// Where its record is.
     pub span: Span,
+    /// Its parameter block; empty if it has none.
+    pub pvar: Vec<u8>,
+    /// From 1 within its level, as on a marked map.
+    pub number: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,7 +61,7 @@ pub fn find(
 ) -> Result<Found> {
     progress.begin("Searching", levels.len() as u64);
     let search = |&level: &u32| {
-        let mut search = Search { level, is_wanted: &is_wanted, found: Found::default() };
+        let mut search = Search { level, is_wanted: &is_wanted, found: Found::default(), pvar_bytes: 0 };
         if let Err(error) = search.level(source) {
             search.found.problems.push(format!("level {level} skipped: {error:#}"));
         }
@@ -72,6 +80,7 @@ struct Search<'a> {
     level: u32,
     is_wanted: &'a dyn Fn(Kind, i32) -> bool,
     found: Found,
+    pvar_bytes: usize,
 }
 
 impl Search<'_> {
@@ -116,10 +125,24 @@ impl Search<'_> {
             if (self.is_wanted)(kind, class) {
                 let (id, span) = (ObjectId::new(kind, index), record.origin().span);
                 let (level, mission) = (self.level, lumps.mission);
-                self.found.placements.push(Placement { level, mission, id, class, position, uid, span });
+                let pvar = file.pvar(pvar_index(kind, record)).ok().flatten().map_or(&[][..], |block| block.data());
+                self.pvar_bytes += pvar.len();
+                let pvar = if self.pvar_bytes <= MOST_PVAR_BYTES { pvar.to_vec() } else { Vec::new() };
+                let number = self.found.placements.len() + 1;
+                self.found.placements.push(Placement { level, mission, id, class, position, uid, span, pvar, number });
             }
         }
         records.len()
+    }
+}
+
+/// Negative if the record has no parameter block.
+pub fn pvar_index(kind: Kind, record: Record) -> i32 {
+    match kind {
+        Kind::Moby => record.get(moby::PVAR),
+        Kind::Camera => record.get(camera::PVAR),
+        Kind::Sound => record.get(sound::PVAR),
+        _ => -1,
     }
 }
 
@@ -150,7 +173,7 @@ impl Found {
                 "position": found.position.to_array().to_json(),
                 "uid": found.uid,
                 "lump": found.span.lump.to_string(),
-                "offset": found.span.offset,
+                "offset": found.span.offset, "number": found.number,
             })
         };
         self.placements.iter().map(entry).collect()
@@ -172,9 +195,10 @@ impl Found {
                 y,
                 z,
                 json!(found.uid),
+                json!(found.number),
             ]
         };
-        let columns = ["level", "level_name", "mission", "object", "class", "name", "x", "y", "z", "uid"];
+        let columns = ["level", "level_name", "mission", "object", "class", "name", "x", "y", "z", "uid", "number"];
         Table::new(columns, self.placements.iter().map(row))
     }
 

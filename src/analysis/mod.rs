@@ -3,9 +3,13 @@
 pub mod audit;
 pub mod bake;
 pub mod bits;
+pub mod diff;
 pub mod explain;
 pub mod find;
+pub mod flaws;
+pub mod forge;
 pub mod ground;
+pub mod sections;
 pub mod sight;
 pub mod verify;
 pub mod viewpoint;

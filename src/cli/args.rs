@@ -8,10 +8,15 @@ use super::report;
 use crate::disc::{ClassKind, Hints};
 use crate::{Game, Level, Source};
 
-/// Flags that do not fit together, in a way that only shows once the input is open. The exit status is 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct WrongUsage(pub String);
+/// A path that may have been pasted from a file manager.
+pub fn path() -> impl clap::builder::TypedValueParser<Value = PathBuf> {
+    use clap::builder::TypedValueParser;
+    clap::builder::PathBufValueParser::new().map(|typed| typed.to_str().map(crate::parse::path).unwrap_or(typed))
+}
+
+pub fn positive(text: &str) -> Result<f32> {
+    text.trim().parse().ok().filter(|number| (0.001..=1e6).contains(number)).context("expected a number above 0")
+}
 
 pub fn density(text: &str) -> Result<f32> {
     text.trim()
@@ -40,6 +45,7 @@ impl From<HintArgs> for Hints {
 #[derive(clap::Args)]
 pub struct SourceArgs {
     /// A disc image, a level file, a class file, or the word "demo"
+    #[arg(value_parser = path())]
     pub source: PathBuf,
     /// A level's number or name; not needed when there is only one
     #[arg(long, short)]
@@ -55,10 +61,12 @@ impl SourceArgs {
 
     /// The number of the level that was asked for.
     pub fn level_number(&self, source: &Source) -> Result<u32> {
-        let found = source.find_level(self.level.as_deref()).map(|entry| entry.number);
-        let found =
-            found.map_err(|error| if self.level.is_none() { WrongUsage(error.to_string()).into() } else { error });
-        found.with_context(|| self.source.display().to_string())
+        crate::ops::find::the_level(source, self.level.as_deref()).with_context(|| self.source.display().to_string())
+    }
+
+    /// The level that was asked for, if any was.
+    pub fn chosen_level(&self, source: &Source) -> Result<Option<u32>> {
+        self.level.as_ref().map(|_| self.level_number(source)).transpose()
     }
 
     /// The level that was asked for, or else all.
@@ -74,5 +82,40 @@ impl SourceArgs {
         let level = source.load_with_mission(self.level_number(source)?, mission)?;
         report::warn_all(level.problems());
         Ok(level)
+    }
+}
+
+// The running game.
+#[derive(clap::Args)]
+#[command(next_help_heading = "The running game")]
+pub struct GameArgs {
+    /// A PCSX2 save state (.p2s) or a dump of the console's memory, which names the level too
+    #[arg(long, value_name = "FILE", value_parser = path(), conflicts_with = "live")]
+    pub memory: Option<PathBuf>,
+    /// The game that PCSX2 is running on this machine, over its PINE link
+    #[arg(long)]
+    pub live: bool,
+    /// The link's slot
+    #[arg(long, value_name = "N", default_value_t = crate::live::pine::USUAL_SLOT)]
+    pub slot: u16,
+}
+
+// Which graphics adapter to draw with.
+#[cfg(feature = "viewer")]
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Graphics")]
+pub struct AdapterArgs {
+    /// The way to talk to the GPU [default: the best that works]
+    #[arg(long, ignore_case = true)]
+    backend: Option<crate::studio::Backend>,
+    /// Part of the name of the graphics adapter to use
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+}
+
+#[cfg(feature = "viewer")]
+impl AdapterArgs {
+    pub fn choice(&self) -> crate::studio::AdapterChoice {
+        crate::studio::AdapterChoice { backend: self.backend, name: self.adapter.clone(), skip: 0 }
     }
 }

@@ -1,20 +1,21 @@
 //! `racview audit`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::args::{SourceArgs, density};
 use super::destination::{ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
 use crate::analysis::audit::findings::count;
-use crate::analysis::audit::{Audit, RayOptions, html, raw};
+use crate::analysis::audit::{RayOptions, raw};
 use crate::export::OutputFolder;
-use crate::level::ray::RayScene;
-use crate::names::ClassNames;
-use crate::{Level, Source};
+use crate::ops::audit::{Report, ReportFormat, audit};
+use crate::ops::picture::Photographer;
+use crate::scene::Loaded;
 
-/// Find faults in the occlusion data of one level, or of all
+///  Find faults in the occlusion data of one level, or of all
 ///
 /// Rays from each cell find holes (objects in plain sight that the mask hides) and waste (objects that the mask shows
 /// and no ray reaches). Both are estimates.
@@ -35,7 +36,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    result: ResultArgs<Format>,
+    result: ResultArgs<ReportFormat>,
     /// The most rows in each section of the table
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     rows: u32,
@@ -44,37 +45,35 @@ pub struct Args {
     raw: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-enum Format {
-    #[default]
-    #[value(alias = "txt")]
-    Table,
-    Json,
-    Csv,
-    #[value(alias = "htm")]
-    Html,
-}
-
 pub fn run(args: Args) -> Result<()> {
     let format = args.result.format()?;
     let source = args.input.open()?;
-    let is_single = args.input.level.is_some() || source.levels().len() == 1;
-    let numbers = if is_single {
-        vec![args.input.level_number(&source)?]
-    } else {
-        source.levels().iter().map(|level| level.number).collect()
-    };
+    let (numbers, is_single) =
+        (args.input.level_numbers(&source)?, args.input.level.is_some() || source.levels().len() == 1);
     let destination = args.result.open(source.files())?;
     let raw_folder = args.raw.as_ref().map(|path| OutputFolder::create(path, source.files())).transpose()?;
-    let mut report = Report { format, rows: args.rows as usize, names: names_for(&source), parts: Vec::new() };
+
+    #[cfg(feature = "viewer")]
+    let photographer: Option<&dyn Photographer> = Some(&crate::studio::BackgroundPhotographer::new(Default::default()));
+    #[cfg(not(feature = "viewer"))]
+    let photographer: Option<&dyn Photographer> = None;
+    let names = names_for(&source);
+    let mut report = Report::new(format, &names, photographer);
+    report.rows = args.rows as usize;
+    let rays = (!args.no_rays).then_some(RayOptions { seed: args.seed, density: args.density });
 
     let (mut holes, mut failures) = (0, 0);
     for &number in &numbers {
-        match audit(&source, number, &args) {
-            Ok((level, audit)) => {
+        let audited = source.load(number).and_then(|level| {
+            warn_all(level.problems());
+            let loaded = Arc::new(Loaded::new(level));
+            with_progress(|progress| audit(&loaded, rays, progress)).map(|audit| (loaded, audit))
+        });
+        match audited {
+            Ok((loaded, audit)) => {
                 holes += audit.rays.hole_count;
-                raw_folder.iter().try_for_each(|folder| raw::save(&level, folder))?;
-                report.add(&level, &audit)?;
+                raw_folder.iter().try_for_each(|folder| raw::save(&loaded.level, folder))?;
+                with_progress(|progress| report.add(&loaded, &audit, progress))?;
             }
             Err(error) if is_single => return Err(error),
             Err(error) => {
@@ -85,61 +84,10 @@ pub fn run(args: Args) -> Result<()> {
     }
     ensure!(failures < numbers.len(), "no level of {} can be audited", args.input.source.display());
     raw_folder.map(OutputFolder::finish).transpose()?;
-    let written = destination.write(&report.finish(&source, is_single));
+    let text = report.finish(source.game(), is_single, destination.is_file())?;
+    let written = destination.write(&text);
     // Before any fault in writing, so that `| head` cannot turn a failed check into a pass.
     ensure!(!args.strict || holes == 0, "the occlusion data has {}", count(holes, "hole"));
     ensure!(!args.strict || failures == 0, "{} could not be audited", count(failures, "level"));
     written
-}
-
-fn audit(source: &Source, number: u32, args: &Args) -> Result<(Level, Audit)> {
-    let level = source.load(number)?;
-    warn_all(level.problems());
-    let mut audit = Audit::of_data(&level);
-    if !args.no_rays && level.occlusion.is_some() {
-        let options = RayOptions { seed: args.seed, density: args.density };
-        with_progress(|progress| audit.cast_rays(&level, &RayScene::new(&level), options, progress))
-            .with_context(|| format!("cannot audit level {number} without --no-rays"))?;
-    }
-    Ok((level, audit))
-}
-
-/// Each level becomes text at once, so that only one is in memory at a time.
-struct Report {
-    format: Format,
-    rows: usize,
-    names: ClassNames,
-    parts: Vec<String>,
-}
-
-impl Report {
-    fn add(&mut self, level: &Level, audit: &Audit) -> Result<()> {
-        let part = match self.format {
-            Format::Table => audit.text(level, &self.names, self.rows),
-            Format::Json => audit.json(level, &self.names)?,
-            Format::Csv => {
-                let csv = audit.table(level, &self.names).csv()?;
-                csv.split_inclusive('\n').skip(usize::from(!self.parts.is_empty())).collect()
-            }
-            Format::Html => {
-                #[cfg(feature = "viewer")]
-                let mut camera = crate::render::audit_camera(level, crate::render::Gpu::open);
-                #[cfg(not(feature = "viewer"))]
-                let mut camera = |_, _| anyhow::bail!("this racview was built without its renderer");
-                html::level_part(level, audit, &self.names, &mut camera)
-            }
-        };
-        self.parts.push(part);
-        Ok(())
-    }
-
-    fn finish(self, source: &Source, is_single: bool) -> String {
-        match self.format {
-            Format::Table => self.parts.join("\n"),
-            Format::Json if is_single => self.parts.concat() + "\n",
-            Format::Json => format!("{{\"game\":\"{}\",\"levels\":[{}]}}\n", source.game(), self.parts.join(",")),
-            Format::Csv => self.parts.concat(),
-            Format::Html => html::page(source.game().title(), &self.parts),
-        }
-    }
 }

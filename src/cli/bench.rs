@@ -2,23 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use serde::Serialize;
 
-use super::args::{SourceArgs, WrongUsage};
+use super::args::{AdapterArgs, SourceArgs};
+use super::destination::names_for;
 use super::report::{print, print_json, table};
-use crate::Level;
 use crate::format::occlusion::cell_bounds;
-use crate::render::{Extras, Gpu, Painter, Target};
-use crate::scene::{Lookups, Scene, Shown, place};
-use crate::view::flags::{self, ViewFlags};
+use crate::ops::WrongUsage;
+use crate::ops::flags::{self, ViewFlags};
+use crate::ops::wish::Wish;
+use crate::scene::{Loaded, framing};
+use crate::stage::{ShowLevel, Tile};
+use crate::studio::{Gpu, Headless};
 use crate::view::{Camera, Chunk, Switch, View};
-use crate::viewer::bench::memory_mib;
-use crate::viewer::session::Disc;
-use crate::viewer::{self, Session};
+use crate::viewer::bench::{mask_times, memory_mib};
+use crate::{Level, viewer};
 
 const LOADS: usize = 5;
 
@@ -44,6 +47,8 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     view: ViewFlags,
+    #[command(flatten)]
+    adapter: AdapterArgs,
 }
 
 /// Times are in milliseconds. Those of loading are medians, and those of frames are means.
@@ -66,10 +71,12 @@ struct Report {
 struct Flight {
     name: &'static str,
     frame_ms: f64,
-    /// The CPU's work before the frame is submitted.
+    /// The CPU's work before the frame's commands are recorded.
     prepare_ms: f64,
     draw_calls: f64,
     triangles: f64,
+    /// A frame's time when the next is prepared while it is drawn, as in a window.
+    frame_in_flight_ms: f64,
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
@@ -104,18 +111,23 @@ pub fn run(args: Args) -> Result<()> {
         }
     };
     (report.read_ms, report.decode_ms) = (median(reads), median(decodes));
-    place::settle(&level, &mut view, &args.view, args.size[0] as f32 / args.size[1] as f32)?;
+    let loaded = Arc::new(Loaded::new(level));
+    let wish = Wish { view, flags: args.view.clone(), marks: Vec::new() };
+    let view =
+        wish.settle(&loaded, &names_for(&source), &Default::default(), args.size[0] as f32 / args.size[1] as f32)?;
+    let level = &loaded.level;
     if args.window {
-        let flight = flight(&level, &view, args.frames.max(1), args.view.eye.is_some());
-        drop(level);
+        let flight = flight(level, &view, args.frames.max(1), args.view.eye.is_some());
+        drop(loaded);
         return time_window(view, flight, &args);
     }
-    time_masks(&level, &view, &mut report);
+    let times = mask_times(&loaded, &flight(level, &View { chunk: Chunk::All, ..view.clone() }, 200, false));
+    (report.mask_changed_ms, report.mask_unchanged_ms) = (median(times.changed), median(times.unchanged));
     if args.frames > 0 {
-        time_frames(&level, &view, &args, &mut report)?;
+        time_frames(&loaded, &view, &args, &mut report)?;
     }
     report.peak_mib = peak_mib();
-    if args.json { print_json(&report) } else { print(report.text(&level, args.size)) }
+    if args.json { print_json(&report) } else { print(report.text(level, args.size)) }
 }
 
 /// With no grid, or with `on_the_spot`, every camera stands where the view's does.
@@ -132,41 +144,28 @@ fn flight(level: &Level, view: &View, count: u16, on_the_spot: bool) -> Vec<View
     (0..count).map(stop).collect()
 }
 
-fn time_masks(level: &Level, view: &View, report: &mut Report) {
-    let view = View { chunk: Chunk::All, ..view.clone() };
-    let (mut shown, mut changed, mut unchanged) = (Shown::new(level, &view), Vec::new(), Vec::new());
-    for view in flight(level, &view, 200, false) {
-        let before = shown.generation;
-        let ((), time) = timed(|| shown.update(level, &view));
-        changed.extend((shown.generation != before).then_some(time));
-        unchanged.push(timed(|| shown.update(level, &view)).1);
-    }
-    (report.mask_changed_ms, report.mask_unchanged_ms) = (median(changed), median(unchanged));
-}
+fn time_frames(loaded: &Arc<Loaded>, view: &View, args: &Args, report: &mut Report) -> Result<()> {
+    let (level, tile) = (&loaded.level, Tile::whole(UVec2::from(args.size)));
+    let mut app = Headless::new(Gpu::open(&args.adapter.choice())?);
+    app.gpu.check_size(tile.size)?;
+    let (uploaded, upload_ms) = timed(|| {
+        app.show(ShowLevel::of(loaded.clone()));
+        app.app.update();
+        app.gpu.wait()
+    });
+    uploaded?;
+    (report.adapter, report.upload_ms) = (Some(app.gpu.name()), Some(upload_ms));
 
-fn time_frames(level: &Level, view: &View, args: &Args, report: &mut Report) -> Result<()> {
-    let gpu = Gpu::open()?;
-    gpu.check(&crate::view::saved::PictureOptions::sized(args.size))?;
-    let (painter, upload_ms) = timed(|| Painter::new(&gpu, level).and_then(|painter| gpu.wait().map(|()| painter)));
-    (report.adapter, report.upload_ms) = (Some(gpu.name()), Some(upload_ms));
-    let (mut painter, lookups, mut shown) = (painter?, Lookups::default(), Shown::new(level, view));
-    let target = Target::new(&gpu, args.size, view.style.anti_aliasing.is_on());
+    let share = 1.0 / f64::from(args.frames);
     let mut frame = |view: &View, sums: &mut Flight| -> Result<()> {
-        let started = Instant::now();
-        shown.update(level, view);
-        let scene = Scene { level, lookups: &lookups, view, shown: &shown };
-        let (commands, stats) = painter.record(&scene, &Extras::default(), &target, 1.0)?;
-        let prepared = started.elapsed();
-        gpu.queue.submit([commands]);
-        gpu.wait()?;
-        let share = 1.0 / f64::from(args.frames);
-        sums.frame_ms += started.elapsed().as_secs_f64() * 1000.0 * share;
-        sums.prepare_ms += prepared.as_secs_f64() * 1000.0 * share;
-        sums.draw_calls += stats.draw_calls as f64 * share;
-        sums.triangles += stats.in_frame.triangles as f64 * share;
-        Ok(())
+        let (drawn, ms) = timed(|| app.submit(view, tile).and_then(|()| app.gpu.wait()));
+        sums.frame_ms += ms * share;
+        sums.prepare_ms += app.preparing_time().as_secs_f64() * 1000.0 * share;
+        sums.draw_calls += app.draw_calls() as f64 * share;
+        sums.triangles += app.stats().total().in_frame.triangles as f64 * share;
+        drawn
     };
-    let camera = place::overview(level, view.camera, args.size[0] as f32 / args.size[1] as f32);
+    let camera = framing::overview(level, view.camera, args.size[0] as f32 / args.size[1] as f32);
     let mut whole = View { camera, chunk: Chunk::All, ..view.clone() };
     whole.occlusion.mode = Switch::Off;
     let flight = flight(level, view, args.frames, args.view.eye.is_some());
@@ -175,12 +174,24 @@ fn time_frames(level: &Level, view: &View, args: &Args, report: &mut Report) -> 
     let [mut on, mut off, mut all] =
         ["occlusion on", "occlusion off", "whole level in frame"].map(|name| Flight { name, ..Flight::default() });
     // Turn about, so that a busy machine slows all three alike.
-    for mut view in flight {
+    for mut view in flight.clone() {
         for (mode, sums) in [(Switch::On, &mut on), (Switch::Off, &mut off)] {
             view.occlusion.mode = mode;
             frame(&view, sums)?;
         }
         frame(&whole, &mut all)?;
+    }
+    for (sums, mode) in [(&mut on, Some(Switch::On)), (&mut off, Some(Switch::Off)), (&mut all, None)] {
+        let view_of = |view: &View| {
+            mode.map_or(whole.clone(), |mode| View {
+                occlusion: crate::view::OcclusionView { mode, ..view.occlusion },
+                ..view.clone()
+            })
+        };
+        app.submit(&view_of(&flight[0]), tile).and_then(|()| app.gpu.wait())?;
+        let (drawn, ms) =
+            timed(|| flight.iter().try_for_each(|view| app.submit(&view_of(view), tile)).and_then(|()| app.gpu.wait()));
+        sums.frame_in_flight_ms = drawn.map(|()| ms * share)?;
     }
     report.flights = vec![on, off, all];
     Ok(())
@@ -188,10 +199,11 @@ fn time_frames(level: &Level, view: &View, args: &Args, report: &mut Report) -> 
 
 fn time_window(view: View, flight: Vec<View>, args: &Args) -> Result<()> {
     viewer::check_display()?;
-    let mut session = Session::new(Gpu::open()?, None);
-    session.settings.has_been_welcomed = true;
-    session.load(Disc::open(&args.input.source, args.input.hints.into(), &Default::default())?, view.into());
-    let report = viewer::bench::measure(session, flight)?;
+    let source =
+        viewer::state::loading::OpenSource::new(args.input.open()?, &args.input.source, args.input.hints.into());
+    let saved = crate::view::saved::SavedView { view, ..Default::default() };
+    let start = viewer::Start { source: Some(source), saved: Some(saved), ..Default::default() };
+    let report = viewer::bench::measure(Gpu::open(&args.adapter.choice())?, start, flight)?;
     let rows = [
         time("A frame's work, without rasterising", Some(report.frame_ms)),
         time("Longest while loading", Some(report.longest_loading_frame_ms)),
@@ -225,16 +237,17 @@ impl Report {
         let mut text = table([&title, "", ""], rows.into_iter().flatten());
         if let Some(adapter) = &self.adapter {
             let rows = self.flights.iter().map(|flight| {
-                let Flight { name, frame_ms, prepare_ms, draw_calls, triangles } = flight;
+                let Flight { name, frame_ms, prepare_ms, draw_calls, triangles, frame_in_flight_ms } = flight;
                 [
                     name.to_string(),
                     format!("{frame_ms:.2}"),
+                    format!("{frame_in_flight_ms:.2}"),
                     format!("{prepare_ms:.2}"),
                     format!("{draw_calls:.0}"),
                     format!("{triangles:.0}"),
                 ]
             });
-            let header = ["Flight", "Frame, ms", "Preparing, ms", "Draw calls", "Triangles in frame"];
+            let header = ["Flight", "Frame, ms", "In flight, ms", "Preparing, ms", "Draw calls", "Triangles in frame"];
             text += &format!("\n\n{width}x{height} on {adapter}\n{}", table(header, rows));
         }
         text

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::ValueEnum;
 
-use super::args::WrongUsage;
 use super::report::note;
 use crate::Source;
 use crate::export::table::{Table, TableForm};
 use crate::names::ClassNames;
+use crate::ops::WrongUsage;
 use crate::output::OutputFile;
+use crate::store::{self, Read, Stored};
 
 /// The forms of a result that is a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -121,13 +122,21 @@ pub fn form<F: ValueEnum + Default>(asked: Option<F>, output: Option<&Path>) -> 
     }
 }
 
-/// The user's class names. A fault in their file is a warning.
-pub fn stored_names() -> ClassNames {
-    let (names, warning) = crate::store::load();
-    warning.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    names
+/// What the user has stored. A fault in the file is a warning.
+pub fn stored<T: Stored>() -> T {
+    let read = store::config_dir().map(|folder| store::load(&folder));
+    with_warnings(read.unwrap_or_else(|error| Read { value: T::default(), warnings: vec![error.to_string()] }))
+}
+
+pub fn change_stored<T: Stored>(change: impl FnOnce(&mut T) -> Result<()>) -> Result<()> {
+    store::update(&store::config_dir()?, change).map(with_warnings).map(drop)
+}
+
+pub fn with_warnings<T>(read: Read<T>) -> T {
+    read.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    read.value
 }
 
 pub fn names_for(source: &Source) -> ClassNames {
-    stored_names().for_source(source)
+    stored::<ClassNames>().for_source(source)
 }

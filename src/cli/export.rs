@@ -5,27 +5,32 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use glam::Vec3;
 
-use super::args::{SourceArgs, WrongUsage};
+use super::args::SourceArgs;
 use super::destination::{form, names_for};
-use super::report::{note, warn_all, with_progress};
-use crate::analysis::audit::findings::count;
-use crate::export::{self, Choice, OutputFolder, Subject, gltf, instances};
-use crate::level::{Bangles, Kind, ObjectId};
-use crate::output::OutputFile;
+use super::report::{note, tell, warn_all, with_progress};
+use crate::export::{Choice, Subject, gltf};
+use crate::level::{Bangles, Kind, Level, ObjectId};
+use crate::names::{ClassNames, ClassRef};
+use crate::ops::WrongUsage;
+use crate::ops::export::{Export, ExportFormat};
+use crate::output::file_stem;
 use crate::view::Layer;
-use crate::{Level, OutsideRule, Source, parse};
+use crate::{OutsideRule, Source, parse};
 
 /// Save a level or part of one as glTF, or its instances, textures or lumps
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     input: SourceArgs,
-    /// The file to write; for textures and lumps, the folder
+    /// The file to write; for textures, lumps or --all-levels, the folder
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// What to write [default: by the output's extension, or else glb]
     #[arg(long, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<ExportFormat>,
+    /// Save every level, each under its own name in the folder
+    #[arg(long, conflicts_with_all = ["level", "mission", "objects", "visible_from"])]
+    all_levels: bool,
     /// RAC4: with the mobys of this mission
     #[arg(long, value_name = "N")]
     mission: Option<u8>,
@@ -45,9 +50,9 @@ struct PartArgs {
     /// Only these, such as tie:317,moby:4
     #[arg(long, value_name = "KIND:INDEX,…", value_delimiter = ',', group = "subject")]
     objects: Vec<ObjectId>,
-    /// Only this class, alone at the origin; add --kind if several kinds have the number
-    #[arg(long, value_name = "N", value_parser = parse::class_number, group = "subject")]
-    class: Option<i32>,
+    /// Only this class, by number or name, alone at the origin; add --kind if several kinds have the number
+    #[arg(long, group = "subject")]
+    class: Option<ClassRef>,
     /// Only what occlusion shows from this position
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::position, group = "subject")]
     visible_from: Option<Vec3>,
@@ -58,7 +63,7 @@ struct PartArgs {
     /// window's other layers
     #[arg(long, value_name = "LAYER,…", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
     show: Vec<Layer>,
-    /// Layers to leave out: tfrags, ties, shrubs, mobys, markers (objects with no mesh) or poses
+    /// Layers to leave out: tfrags, ties, shrubs, mobys, water, markers (objects with no mesh) or poses
     #[arg(long, value_name = "LAYER,…", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
     hide: Vec<Layer>,
     /// These layers in place of terrain, ties, shrubs and mobys, as in --only collision
@@ -69,68 +74,58 @@ struct PartArgs {
     chunk: Option<u8>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// A scene, in binary glTF
-    #[default]
-    Glb,
-    /// Instances, with every field of their records
-    Json,
-    /// Instances, as a table
-    Csv,
-    /// A folder with every texture as PNG
-    Textures,
-    /// A folder with every lump, decompressed
-    Lumps,
-}
-
 pub fn run(args: Args) -> Result<()> {
-    let format = form(args.format, Some(&args.output))?;
-    let source = args.input.open()?;
-    let wrote = match format {
-        Format::Textures | Format::Lumps => count(save_folder(&args, &source, format)?, "file"),
-        _ => save_file(&args, &source, format)?,
-    };
-    note(format_args!("Wrote {}: {wrote}", args.output.display()));
-    Ok(())
-}
-
-fn save_folder(args: &Args, source: &Source, format: Format) -> Result<usize> {
+    let format = form(args.format, Some(args.output.as_path()).filter(|_| !args.all_levels))?;
     let part = &args.part;
     let is_whole =
         part.objects.is_empty() && part.class.is_none() && part.visible_from.is_none() && part.only.is_empty();
-    ensure!(is_whole, WrongUsage("textures and lumps are saved for a whole level, not for a part".to_owned()));
-    let folder = OutputFolder::create(&args.output, source.files())?;
-    let level = args.input.load(source, args.mission)?;
-    with_progress(|progress| match format {
-        Format::Textures => export::save_textures(&level, &folder, progress),
-        _ => export::save_lumps(&level.lumps, &folder, progress),
-    })?;
-    folder.finish()
+    ensure!(
+        is_whole || format.extension().is_some(),
+        WrongUsage("textures and lumps are saved for a whole level, not for a part".to_owned())
+    );
+    let source = args.input.open()?;
+    let names = names_for(&source);
+    if !args.all_levels {
+        return save(
+            &args,
+            &source,
+            args.input.level_number(&source)?,
+            Export::create(format, &args.output, source.files())?,
+            &names,
+        );
+    }
+
+    std::fs::create_dir_all(&args.output)
+        .with_context(|| format!("cannot make the folder {}", args.output.display()))?;
+    let mut failures = 0;
+    for level in source.levels() {
+        let path = args
+            .output
+            .join(file_stem(&format!("{:02} {}", level.number, level.name)))
+            .with_extension(format.extension().unwrap_or_default());
+        if let Err(error) = Export::create(format, &path, source.files())
+            .and_then(|export| save(&args, &source, level.number, export, &names))
+        {
+            note(format_args!("warning: level {} skipped: {error:#}", level.number));
+            failures += 1;
+        }
+    }
+    ensure!(failures == 0, "{failures} of {} levels could not be saved", source.levels().len());
+    Ok(())
 }
 
-fn save_file(args: &Args, source: &Source, format: Format) -> Result<String> {
-    let file = OutputFile::create(&args.output, source.files())?;
-    let (level, names) = (args.input.load(source, args.mission)?, names_for(source));
-    let choice = args.part.choice(&level, args.input.hints.kind.map(Kind::from))?;
-    if format == Format::Glb {
-        let options = gltf::Options { choice, still: args.no_animations, bangles: args.bangles };
-        let scene = with_progress(|progress| gltf::Scene::new(&level, &options, &names, progress));
-        let scene = scene.with_context(|| format!("cannot export from {}", args.input.source.display()))?;
-        warn_all(&scene.warnings);
-        let wrote = format!("{}, {}", count(scene.objects, "object"), count(scene.animations(), "animation"));
-        return file.finish(|out| scene.write_glb(out)).map(|()| wrote);
-    }
-    let objects = choice.objects(&level);
-    let text = match format {
-        Format::Csv => instances::table(&level, &objects, &names).csv()?,
-        _ => format!("{}\n", instances::json(&level, &objects, &names)),
-    };
-    file.finish_with(text.as_bytes()).map(|()| count(objects.len(), "object"))
+fn save(args: &Args, source: &Source, number: u32, export: Export, names: &ClassNames) -> Result<()> {
+    let level = source.load_with_mission(number, args.mission)?;
+    warn_all(level.problems());
+    let choice = args.part.choice(&level, names, args.input.hints.kind.map(Kind::from))?;
+    let options = gltf::Options { choice, still: args.no_animations, bangles: args.bangles };
+    let done = with_progress(|progress| export.write(&level, &options, names, progress));
+    tell(&done.with_context(|| format!("cannot export from {}", args.input.source.display()))?);
+    Ok(())
 }
 
 impl PartArgs {
-    fn choice(&self, level: &Level, kind: Option<Kind>) -> Result<Choice> {
+    fn choice(&self, level: &Level, names: &ClassNames, kind: Option<Kind>) -> Result<Choice> {
         let mut choice = Choice { chunk: self.chunk, ..Choice::default() };
         if let Some(chunk) = self.chunk.filter(|chunk| !level.chunks.contains(chunk)) {
             bail!("level {} has no chunk {chunk}. Its chunks are {:?}", level.number(), level.chunks);
@@ -141,8 +136,9 @@ impl PartArgs {
             .for_each(|layer| choice.layers.set(layer, self.only.is_empty()));
         self.only.iter().chain(&self.show).for_each(|&layer| choice.layers.set(layer, true));
         self.hide.iter().for_each(|&layer| choice.layers.set(layer, false));
-        if let Some(class) = self.class {
-            choice.subject = Subject::Class(find_class(level, kind, class)?);
+        if let Some(class) = &self.class {
+            let class = class.one(level, names)?;
+            choice.subject = Subject::Class(find_class(level, class.kind.or(kind), class.class)?);
         } else if let Some(at) = self.visible_from {
             choice.subject = Subject::Shown(level.mask_at(at, self.outside, None).mask.into());
         } else if !self.objects.is_empty() {

@@ -4,13 +4,21 @@ mod args;
 mod audit;
 #[cfg(feature = "viewer")]
 mod bench;
+mod classes;
+mod collision;
 mod destination;
+mod diff;
 mod edit;
 mod export;
+#[cfg(feature = "viewer")]
+mod film;
 mod find;
 mod info;
+mod layouts;
 mod names;
+mod pvars;
 mod report;
+mod route;
 #[cfg(feature = "viewer")]
 mod shot;
 mod verify;
@@ -41,11 +49,19 @@ enum Command {
     Visible(visible::Args),
     #[cfg(feature = "viewer")]
     Shot(Box<shot::Args>),
+    #[cfg(feature = "viewer")]
+    Film(Box<film::Args>),
+    Route(route::Args),
     Audit(audit::Args),
     Repair(edit::RepairArgs),
     Bake(edit::BakeArgs),
+    Diff(diff::Args),
+    Collision(collision::Args),
     Find(find::Args),
+    Classes(classes::Args),
+    Pvars(pvars::Args),
     Names(names::Args),
+    Layouts(layouts::Args),
     Export(export::Args),
     Verify(verify::Args),
     #[cfg(feature = "viewer")]
@@ -69,34 +85,45 @@ pub fn main() -> ExitCode {
         }
         Err(error) => {
             report::note(format_args!("racview: {error:#}"));
-            ExitCode::from(if error.is::<args::WrongUsage>() { 2 } else { 1 })
+            let is_wrong_usage = error.is::<crate::ops::WrongUsage>() || error.is::<crate::names::UnknownClass>();
+            ExitCode::from(if is_wrong_usage { 2 } else { 1 })
         }
     }
 }
 
 fn run(cli: Cli) -> Result<()> {
-    match cli.command {
-        Some(Command::Info(args)) => info::run(args),
-        Some(Command::Visible(args)) => visible::run(args),
+    let Some(command) = cli.command else {
         #[cfg(feature = "viewer")]
-        Some(Command::Shot(args)) => shot::run(*args),
-        Some(Command::Audit(args)) => audit::run(args),
-        Some(Command::Repair(args)) => edit::repair(args),
-        Some(Command::Bake(args)) => edit::bake(args),
-        Some(Command::Find(args)) => find::run(args),
-        Some(Command::Names(args)) => names::run(args),
-        Some(Command::Export(args)) => export::run(args),
-        Some(Command::Verify(args)) => verify::run(args),
+        return window::run(cli.window);
+        #[cfg(not(feature = "viewer"))]
+        return report::print(Cli::command().render_help());
+    };
+    match command {
+        Command::Info(args) => info::run(args),
+        Command::Visible(args) => visible::run(args),
         #[cfg(feature = "viewer")]
-        Some(Command::Bench(args)) => bench::run(*args),
-        Some(Command::Completions { shell }) => {
+        Command::Shot(args) => shot::run(*args),
+        #[cfg(feature = "viewer")]
+        Command::Film(args) => film::run(*args),
+        Command::Route(args) => route::run(args),
+        Command::Audit(args) => audit::run(args),
+        Command::Repair(args) => edit::repair(args),
+        Command::Bake(args) => edit::bake(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Collision(args) => collision::run(args),
+        Command::Find(args) => find::run(args),
+        Command::Classes(args) => classes::run(args),
+        Command::Pvars(args) => pvars::run(args),
+        Command::Names(args) => names::run(args),
+        Command::Layouts(args) => layouts::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Verify(args) => verify::run(args),
+        #[cfg(feature = "viewer")]
+        Command::Bench(args) => bench::run(*args),
+        Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "racview", &mut script);
             report::print(String::from_utf8_lossy(&script))
         }
-        #[cfg(feature = "viewer")]
-        None => window::run(cli.window),
-        #[cfg(not(feature = "viewer"))]
-        None => report::print(Cli::command().render_help()),
     }
 }

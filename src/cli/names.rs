@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::destination::{ResultArgs, stored_names};
-use super::report::note;
-use crate::analysis::audit::findings::count;
+use super::destination::{ResultArgs, TableFormat, change_stored, stored};
+use super::report::tell;
 use crate::disc::ClassKind;
 use crate::export::table::Table;
-use crate::{Game, parse, store};
+use crate::names::ClassNames;
+use crate::ops::library::Import;
+use crate::{Game, parse};
 
 /// Give classes names, which then appear in the window and in every command
 #[derive(clap::Args)]
@@ -23,6 +24,7 @@ pub struct Args {
 enum Action {
     /// Add a list: lines such as 01F4=Crate (hexadecimal), or a CSV table of class and name
     Import {
+        #[arg(value_parser = super::args::path())]
         file: PathBuf,
         #[command(flatten)]
         scope: Scope,
@@ -43,7 +45,7 @@ enum Action {
         #[arg(long, ignore_case = true)]
         game: Game,
         #[command(flatten)]
-        result: ResultArgs<Format>,
+        result: ResultArgs<TableFormat>,
     },
 }
 
@@ -57,39 +59,32 @@ struct Scope {
     kind: ClassKind,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    #[value(alias = "txt")]
-    Table,
-    Json,
-    Csv,
-}
-
 pub fn run(args: Args) -> Result<()> {
-    let mut names = stored_names();
     match args.action {
         Action::Import { file, scope } => {
-            let report = names.import(scope.game, scope.kind.into(), &file)?;
-            report.bad_lines.iter().for_each(|line| note(format_args!("warning: {}, {line}", file.display())));
-            store::save(&names)?;
-            note(format_args!("Imported {} for {}.", count(report.added, "name"), scope.game));
+            let import = Import::of_names(&file, scope.game, scope.kind.into())?;
+            change_stored(|names| {
+                import.add_names_to(names);
+                Ok(())
+            })?;
+            tell(&import.done);
             Ok(())
         }
-        Action::Set { class, name, scope } => {
+        Action::Set { class, name, scope } => change_stored(|names: &mut ClassNames| {
             names.set(scope.game, scope.kind.into(), class, &name);
-            store::save(&names)
-        }
+            Ok(())
+        }),
         Action::List { game, result } => {
-            let format = result.format()?;
-            let rows = names.all(game).map(|(kind, class, name)| [json!(kind), json!(class), json!(name)]);
-            let table = Table::new(["kind", "class", "name"], rows);
-            result.open(&[])?.write(&match format {
-                Format::Table if table.rows.is_empty() => format!("No class of {game} has a name.\n"),
-                Format::Table => table.text(),
-                Format::Json => format!("{}\n", table.json()),
-                Format::Csv => table.csv()?,
-            })
+            let (format, names) = (result.format()?, stored::<ClassNames>());
+            let table = Table::new(
+                ["kind", "class", "name"],
+                names.all(game).map(|(kind, class, name)| [json!(kind), json!(class), json!(name)]),
+            );
+            let destination = result.open(&[])?;
+            if format == TableFormat::Table && table.rows.is_empty() {
+                return destination.write(&format!("No class of {game} has a name.\n"));
+            }
+            destination.write_table(format, &table, || table.json())
         }
     }
 }

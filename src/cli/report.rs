@@ -32,6 +32,11 @@ pub fn warn_all(problems: &[String]) {
     }
 }
 
+pub fn tell(done: &crate::ops::Done) {
+    done.warnings.iter().take(100).for_each(|warning| note(format_args!("warning: {warning}")));
+    note(&done.message);
+}
+
 /// Plain aligned columns. Those that hold only numbers are set to the right.
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
     let rows: Vec<_> = rows.into_iter().collect();
@@ -51,7 +56,7 @@ pub fn with_progress<T>(job: impl FnOnce(&Progress) -> T) -> T {
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = ProgressBar::new(1000).with_style(style);
             while finished.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
-                bar.set_message(progress.stage());
+                bar.set_message(progress.activity());
                 bar.set_position((1000.0 * progress.fraction()) as u64);
             }
             bar.finish_and_clear();

@@ -2,33 +2,62 @@
 
 use anyhow::{Result, ensure};
 
-use super::args::SourceArgs;
+use super::args::{GameArgs, SourceArgs};
 use super::report::{print, print_json, with_progress};
 use crate::analysis::verify::{Verdict, verify};
+use crate::live::pine::Endpoint;
+use crate::live::{Located, MemoryReport, SaveState, verify_live};
 
 /// Read every level, check it, and compare the counts with those published for retail discs
 ///
 /// The report holds counts and locations only, so it can be pasted into a bug report. A modded disc is called
-/// different, and does not fail.
+/// different, and does not fail. With --memory or --live it checks the level that the game is in, and compares the
+/// game's own cell, mask, bits and colours with racview's.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     input: SourceArgs,
+    #[command(flatten)]
+    game: GameArgs,
     /// Print one JSON value
-    #[arg(long)]
+    #[arg(long, help_heading = None)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let source = args.input.open()?;
-    let only = args.input.level.as_ref().map(|_| args.input.level_number(&source)).transpose()?;
+    let memory = match &args.game.memory {
+        Some(path) => {
+            let state = SaveState::read(path)?;
+            let located = with_progress(|progress| Located::find(&source, &state.memory, None, progress))?;
+            Some(MemoryReport::of_state(located.as_ref(), &state))
+        }
+        None if args.game.live => {
+            Some(with_progress(|progress| verify_live(&source, &Endpoint::of_slot(args.game.slot), progress))?)
+        }
+        None => None,
+    };
+    // With no level in the memory, one is enough to show that the source reads.
+    let in_memory = memory.as_ref().map(|memory| memory.level.unwrap_or(source.levels()[0].number));
+    let only = args.input.chosen_level(&source)?.or(in_memory);
     let report = with_progress(|progress| verify(&source, only, progress))?;
-    let printed = if args.json { print_json(&report) } else { print(&report) };
+
+    let printed = match &memory {
+        Some(memory) if args.json => {
+            let mut value = serde_json::to_value(&report)?;
+            value["memory"] = serde_json::from_str(&serde_json::to_string(memory)?)?;
+            print_json(&value)
+        }
+        Some(memory) => print(format_args!("{report}\n\n{memory}")),
+        None if args.json => print_json(&report),
+        None => print(&report),
+    };
     // The verdict decides the exit status even if nobody reads the report.
-    ensure!(
-        report.verdict != Verdict::Failed,
-        "{} failed the check; the report says where",
-        args.input.source.display()
-    );
+    let name = args.input.source.display();
+    ensure!(report.verdict != Verdict::Failed, "{name} failed the check; the report says where");
+    if let Some(memory) = memory {
+        ensure!(memory.level.is_some(), "no level of {name} is in that memory");
+        ensure!(!memory.has_failed(), "the game's memory differs from what racview expects; the report says where");
+    }
     printed
 }

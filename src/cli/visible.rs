@@ -4,10 +4,14 @@ use anyhow::Result;
 use glam::Vec3;
 
 use super::args::SourceArgs;
-use super::report::{note, print, print_json, table};
+use super::destination::{ResultArgs, TableFormat};
+use super::report::note;
+use crate::export::table::Table;
 use crate::{OutsideRule, parse};
 
 /// Tell what occlusion shows from each position
+///
+/// Its JSON has the index of every visible object.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -18,19 +22,19 @@ pub struct Args {
     /// What a camera in no cell sees
     #[arg(long, value_name = "RULE", value_enum, default_value_t, ignore_case = true)]
     outside: OutsideRule,
-    /// Print one JSON value, with the index of every visible object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    result: ResultArgs<TableFormat>,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let level = args.input.load(&args.input.open()?, None)?;
+    let (format, source) = (args.result.format()?, args.input.open()?);
+    let (destination, level) = (args.result.open(source.files())?, args.input.load(&source, None)?);
     if level.occlusion.is_none() {
         note("This level has no occlusion data, so everything is visible from everywhere.");
     }
     let answers: Vec<_> = args.at.iter().map(|at| level.visible_from(at.to_array(), args.outside)).collect();
-    if args.json {
-        return print_json(&answers);
+    if format == TableFormat::Json {
+        return destination.write(&format!("{}\n", serde_json::to_string(&answers)?));
     }
     let counts = level.counts();
     let rows = answers.iter().map(|visible| {
@@ -44,6 +48,8 @@ pub fn run(args: Args) -> Result<()> {
             share(&visible.ties, counts.ties),
             share(&visible.mobys, counts.mobys),
         ]
+        .map(Into::into)
     });
-    print(table(["Position", "Mask", "Fragments", "Ties", "Mobys"], rows))
+    let table = Table::new(["position", "mask", "fragments", "ties", "mobys"], rows);
+    destination.write_table(format, &table, || table.json())
 }

@@ -2,21 +2,27 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::args::{HintArgs, WrongUsage};
+use super::args::{AdapterArgs, GameArgs, HintArgs, path};
+use super::destination::with_warnings;
 use super::report;
-use crate::disc::DEMO;
-use crate::render::Gpu;
-use crate::store;
-use crate::view::flags::ViewFlags;
+use crate::ops::WrongUsage;
+use crate::ops::flags::ViewFlags;
+use crate::studio::{AdapterChoice, Gpu};
 use crate::view::saved::SavedView;
-use crate::viewer::session::{Disc, Wish};
-use crate::viewer::{self, Session};
+use crate::viewer::commands::Game;
+use crate::viewer::state::loading::OpenSource;
+use crate::viewer::{self, Start, failure};
+use crate::{Source, store};
+
+/// How many adapters have failed to show a window. A process can open only one, so racview starts itself again.
+const FAILED_ADAPTERS: &str = "RACVIEW_FAILED_ADAPTERS";
 
 #[derive(clap::Args)]
 pub struct Args {
     /// What to open in the window: a disc image, a level file, a class file, or the word "demo"
+    #[arg(value_parser = path())]
     source: Option<PathBuf>,
     /// A level's number or name [default: the first]
     #[arg(long, short, requires = "source")]
@@ -25,36 +31,59 @@ pub struct Args {
     hints: HintArgs,
     #[command(flatten)]
     view: ViewFlags,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    adapter: AdapterArgs,
 }
 
-/// Whatever can be refused is refused here, in the terminal, before there is a window.
 pub fn run(args: Args) -> Result<()> {
-    let saved = args.view.view.as_deref().map(SavedView::read).transpose()?;
-    args.view.apply(&mut Default::default()).map_err(|error| WrongUsage(error.to_string()))?;
-    let open = |path: &PathBuf| report::with_progress(|progress| Disc::open(path, args.hints.into(), progress));
-    let mut disc = args.source.as_ref().map(open).transpose()?;
-    let mut level = None;
-    if let Some(disc) = &disc {
-        saved.iter().try_for_each(|saved| saved.check_source(&disc.id))?;
-        level =
-            args.level.as_deref().map(|name| disc.source.find_level(Some(name))).transpose()?.map(|entry| entry.number);
-    } else if saved.is_some() {
-        return Err(WrongUsage("--view needs the disc too: racview SOURCE --view FILE".to_owned()).into());
-    }
+    failure::log_panics();
+    let result =
+        std::panic::catch_unwind(|| show(args)).unwrap_or_else(|_| Err(anyhow::anyhow!(failure::last_panic())));
+    result.inspect_err(failure::tell)
+}
 
+/// Whatever can be refused is refused before there is a window.
+fn show(args: Args) -> Result<()> {
+    let saved = args.view.view.as_deref().map(SavedView::read).transpose()?.map(with_warnings);
+    args.view.apply(&mut Default::default()).map_err(|error| WrongUsage(error.to_string()))?;
+    let game =
+        args.game.memory.map(Game::OpenMemory).or(args.game.live.then_some(Game::Connect { slot: args.game.slot }));
+    let needs_source = saved.is_some() || game.is_some();
+    ensure!(
+        args.source.is_some() || !needs_source,
+        WrongUsage("--view, --memory and --live need the disc too, as in racview SOURCE --view FILE".to_owned())
+    );
+
+    let mut start = Start { saved, game, flags: args.view, ..Start::default() };
+    if let Some(path) = &args.source {
+        let source = report::with_progress(|progress| Source::open_with(path, args.hints.into(), progress))?;
+        let open = OpenSource::new(source, path, args.hints.into());
+        start.saved.iter().try_for_each(|saved| saved.check_source(&open.id))?;
+        start.level =
+            args.level.as_deref().map(|name| open.source.find_level(Some(name))).transpose()?.map(|entry| entry.number);
+        start.source = Some(open);
+    }
     viewer::check_display()?;
-    let folder = store::config_dir().inspect_err(|error| report::warn_all(&[error.to_string()])).ok();
-    let mut session = Session::new(Gpu::open()?, folder);
-    if disc.is_none() && !session.settings.has_been_welcomed {
-        disc = Some(open(&DEMO.into())?);
-    }
-    if let Some(disc) = disc {
-        let mut view = saved.map_or(session.view.clone(), |saved| saved.view);
-        if level.is_some() && view.level != level {
-            view = crate::view::View { level, ..view.for_another_level() };
+    start.folder = store::config_dir().inspect_err(|error| report::warn_all(&[error.to_string()])).ok();
+
+    let skip = std::env::var(FAILED_ADAPTERS).ok().and_then(|count| count.parse().ok()).unwrap_or(0);
+    let gpu = Gpu::open(&AdapterChoice { skip, ..args.adapter.choice() })?;
+    let (name, next) = (gpu.name(), gpu.has_fallback.then_some(gpu.choice.skip + 1));
+    match (viewer::run(gpu, start), next) {
+        (Ok(()), _) => Ok(()),
+        (Err(failed), Some(next)) if failed.is_at_start => {
+            failure::log(&format!("{name} cannot show the window, so the next adapter is tried: {:#}", failed.error));
+            let again = std::process::Command::new(std::env::current_exe()?)
+                .args(std::env::args_os().skip(1))
+                .env(FAILED_ADAPTERS, next.to_string())
+                .status()?;
+            std::process::exit(again.code().unwrap_or(1))
         }
-        args.view.apply(&mut view)?;
-        session.load(disc, Wish { view, flags: args.view });
+        (Err(failed), _) if failed.is_at_start => {
+            Err(failed.error.context(format!("{name} cannot show the window. Update its driver, or try --backend")))
+        }
+        (Err(failed), _) => Err(failed.error),
     }
-    viewer::run(session)
 }

@@ -29,7 +29,11 @@ pub use iso::Boot;
 /// The word that stands for the built-in demo wherever a path is expected.
 pub const DEMO: &str = "demo";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
+/// The kinds of class that have a mesh, and so can be a file of their own.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::Display, strum::EnumMessage, strum::VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ClassKind {
     Tie,

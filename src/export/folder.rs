@@ -1,4 +1,4 @@
-//! Several files that appear together or not at all.
+//! Several files that appear together.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,25 +6,28 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 
-use crate::output::OutputFile;
+use crate::analysis::explain::short_list;
+use crate::output::{OutputFile, TEMPORARY_PREFIX, Unfinished, folder_of};
 
 /// A folder on its way, new or not. Making one proves that the place is writable; dropping it leaves nothing behind.
 pub struct OutputFolder {
     path: PathBuf,
     inputs: Vec<PathBuf>,
     staging: TempDir,
+    _listed: Unfinished,
 }
 
 impl OutputFolder {
     /// `inputs` are the files being read, which must never be replaced.
     pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
         ensure!(path.is_dir() || !path.exists(), "{} is a file; name a folder to write into", path.display());
-        let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let staging = TempDir::with_prefix_in(".racview-", if path.is_dir() { path } else { parent });
-        let staging = staging.map_err(|error| {
+        let made = Unfinished::make(|| {
+            TempDir::with_prefix_in(TEMPORARY_PREFIX, if path.is_dir() { path } else { folder_of(path) })
+        });
+        let (staging, listed) = made.map_err(|error| {
             anyhow!("cannot write {}: {}. Choose a place that exists and is writable", path.display(), error.kind())
         })?;
-        Ok(Self { path: path.to_owned(), inputs: inputs.to_vec(), staging })
+        Ok(Self { path: path.to_owned(), inputs: inputs.to_vec(), staging, _listed: listed })
     }
 
     pub fn path(&self) -> &Path {
@@ -33,21 +36,35 @@ impl OutputFolder {
 
     /// `name` must be one that racview made, or that went through [`crate::output::file_stem`].
     pub fn add(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let target = self.path.join(name);
-        if target.exists() {
-            OutputFile::create(&target, &self.inputs)?;
-        }
-        fs::write(self.staging.path().join(name), bytes).with_context(|| format!("cannot write {}", target.display()))
+        fs::write(self.staging.path().join(name), bytes)
+            .with_context(|| format!("cannot write {}", self.path.join(name).display()))
     }
 
-    /// Puts the files in place, over any of the same names, and tells how many there are.
+    /// Puts the files in place, over any of the same names, and tells how many there are. One that cannot be written
+    /// does not stop the others.
     pub fn finish(self) -> Result<usize> {
-        let commit = || -> Result<usize> {
-            let files = fs::read_dir(self.staging.path())?.collect::<Result<Vec<_>, _>>()?;
-            fs::create_dir_all(&self.path)?;
-            files.iter().try_for_each(|file| fs::rename(file.path(), self.path.join(file.file_name())))?;
-            Ok(files.len())
+        let names = fs::create_dir_all(&self.path)
+            .and_then(|()| fs::read_dir(self.staging.path())?.collect::<Result<Vec<_>, _>>());
+        let files = names.with_context(|| format!("cannot write {}", self.path.display()))?;
+        let put = |file: &fs::DirEntry| {
+            let target = self.path.join(file.file_name());
+            match target.symlink_metadata() {
+                // What is there keeps its permissions, and a link stays a link.
+                Ok(_) => OutputFile::create(&target, &self.inputs)?.finish_with(&fs::read(file.path())?),
+                Err(_) => {
+                    fs::rename(file.path(), &target).with_context(|| format!("cannot write {}", target.display()))
+                }
+            }
         };
-        commit().with_context(|| format!("cannot write {}", self.path.display()))
+        let failures: Vec<String> =
+            files.iter().filter_map(|file| put(file).err()).map(|error| format!("{error:#}")).collect();
+        ensure!(
+            failures.is_empty(),
+            "{} of {} files were written: {}",
+            files.len() - failures.len(),
+            files.len(),
+            short_list(&failures)
+        );
+        Ok(files.len())
     }
 }

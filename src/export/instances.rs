@@ -3,14 +3,80 @@
 use glam::{EulerRot, Mat4, Vec3};
 use serde_json::{Value, json};
 
+use super::Choice;
 use super::gltf::axes;
 use super::table::Table;
+use crate::format::bytes::Span;
 use crate::format::occlusion::ALWAYS_VISIBLE;
 use crate::format::record::{Origin, ToJson};
+use crate::level::{Kind, ObjectId};
 use crate::level::{Level, Object, Shape};
 use crate::names::ClassNames;
+use crate::view::Layer;
 
-pub fn json(level: &Level, objects: &[&Object], names: &ClassNames) -> Value {
+/// A face of the collision, or a wall that stops only the player.
+pub struct CollisionEntry {
+    id: ObjectId,
+    chunk: u8,
+    surface: Option<u8>,
+    triangles: Vec<[Vec3; 3]>,
+    span: Span,
+}
+
+impl CollisionEntry {
+    fn position(&self) -> [f32; 3] {
+        crate::format::mesh::Bounds::of(self.triangles.iter().flatten().copied()).centre().to_array()
+    }
+}
+
+/// The collision that a choice takes.
+pub fn collision(level: &Level, choice: &Choice) -> Vec<CollisionEntry> {
+    if !choice.takes(Layer::Collision) && !choice.takes(Layer::HeroCollision) {
+        return Vec::new();
+    }
+    let faces = level.collision().faces().enumerate().map(|(index, (chunk, face))| CollisionEntry {
+        id: ObjectId::new(Kind::Collision, index),
+        chunk,
+        surface: Some(face.surface),
+        triangles: face.triangles().collect(),
+        span: face.span,
+    });
+    let walls = level.collision().hero_groups().enumerate().map(|(index, (chunk, group))| CollisionEntry {
+        id: ObjectId::new(Kind::HeroCollision, index),
+        chunk,
+        surface: None,
+        triangles: group.triangles.clone(),
+        span: group.span,
+    });
+    faces.chain(walls).filter(|entry| choice.takes_collision(entry.id, entry.chunk)).collect()
+}
+
+/// Adds rows to a [`table`], and a column for their surface.
+pub fn add_collision_rows(table: &mut Table, entries: &[CollisionEntry]) {
+    if !entries.is_empty() {
+        table.columns.push("surface".to_owned());
+        table.rows.iter_mut().for_each(|row| row.push(Value::Null));
+    }
+    for entry in entries {
+        let [x, y, z] = entry.position().map(f32::to_json);
+        let cells = json!({
+            "kind": entry.id.kind, "index": entry.id.index, "x": x, "y": y, "z": z, "chunk": entry.chunk, "surface": entry.surface,
+            "triangles": entry.triangles.len(), "lump": entry.span.lump.to_string(), "offset": entry.span.offset,
+        });
+        table.rows.push(table.columns.iter().map(|column| cells[column].clone()).collect());
+    }
+}
+
+fn collision_json(entry: &CollisionEntry) -> Value {
+    let corners: Value =
+        entry.triangles.iter().map(|triangle| triangle.map(|corner| corner.to_array()).to_json()).collect();
+    json!({
+        "kind": entry.id.kind, "index": entry.id.index, "position": entry.position().to_json(), "chunk": entry.chunk,
+        "lump": entry.span.lump.to_string(), "offset": entry.span.offset, "surface": entry.surface, "triangles": corners,
+    })
+}
+
+pub fn json(level: &Level, objects: &[&Object], collision: &[CollisionEntry], names: &ClassNames) -> Value {
     let entry = |object: &&Object| {
         let is_usable = object.shape != Shape::Broken;
         let mut entry = json!({
@@ -43,7 +109,7 @@ pub fn json(level: &Level, objects: &[&Object], names: &ClassNames) -> Value {
         "level": level.number(),
         "level_name": level.name(),
         "mission": level.lumps.mission,
-        "objects": objects.iter().map(entry).collect::<Value>(),
+        "objects": objects.iter().map(entry).chain(collision.iter().map(collision_json)).collect::<Value>(),
     })
 }
 

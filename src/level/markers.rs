@@ -178,7 +178,7 @@ impl Adder<'_> {
         for (number, group) in (self.level.of_kind(kind).len()..).zip(groups) {
             let members: Vec<_> = group.members.into_iter().map(|index| ObjectId::new(member_kind, index)).collect();
             for &member in &members {
-                if let Some(position) = self.level.position_of(member) {
+                if let Some(position) = self.level.ordinal_of(member) {
                     self.level.objects[position].group.get_or_insert(number);
                 }
             }

@@ -151,13 +151,18 @@ impl Level {
         &self.objects[..self.range_of(Kind::Moby).end]
     }
 
-    /// An object's place in `objects`.
-    pub fn position_of(&self, id: ObjectId) -> Option<usize> {
+    /// An object's ordinal: its position in `objects`, which holds all kinds.
+    pub fn ordinal_of(&self, id: ObjectId) -> Option<usize> {
         self.range_of(id.kind).nth(id.index)
     }
 
     pub fn object(&self, id: ObjectId) -> Option<&Object> {
         self.of_kind(id.kind).get(id.index)
+    }
+
+    /// An object's parameter block; empty if it has none.
+    pub fn pvar_of(&self, object: &Object) -> &[u8] {
+        object.pvar.and_then(|span| self.lumps.at(span).ok()).map_or(&[], |block| block.data())
     }
 
     /// An object's model, if it has a mesh to draw.

@@ -52,7 +52,7 @@ impl DetailRule {
     Eq,
     Serialize,
     Deserialize,
-    clap::ValueEnum,
+    strum::EnumMessage,
     strum::Display,
     strum::VariantArray,
 )]

@@ -52,6 +52,13 @@ pub enum Unseen {
     Controller,
 }
 
+impl Unseen {
+    /// Whether play can bring it into sight.
+    pub fn can_end(self) -> bool {
+        !matches!(self, Self::Untextured | Self::Controller)
+    }
+}
+
 /// Where an object's vertices get their colours.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Lighting {

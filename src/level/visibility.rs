@@ -18,7 +18,7 @@ use crate::format::occlusion::{CELL_SIZE, Cell, Grid, Mappings, Mask, Octants, c
     Eq,
     Serialize,
     Deserialize,
-    clap::ValueEnum,
+    strum::EnumMessage,
     strum::Display,
     strum::VariantArray,
 )]

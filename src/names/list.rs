@@ -1,7 +1,5 @@
 //! Lists of class names as people keep them: `01F4=Crate` lines, or a table saved from a spreadsheet.
 
-use anyhow::{Context, Result, bail, ensure};
-
 use crate::level::Kind;
 use crate::parse;
 
@@ -14,13 +12,19 @@ pub struct Entry {
 /// What each line holds, with its number.
 pub type Lines = Vec<(usize, Result<Entry>)>;
 
+/// A plain text, since a list of the wrong form has an error for every line.
+type Result<T> = std::result::Result<T, String>;
+
 /// The form that makes sense of the most lines is the list's form.
 pub fn read(text: &str) -> Lines {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let tables = [b'|', b'\t', b';', b','].map(|separator| table(&text, separator));
     let good = |lines: &Lines| lines.iter().filter(|(_, entry)| entry.is_ok()).count();
+    // With no separator at all, the last one says what is wrong.
+    let separators = [b'|', b'\t', b';', b',']
+        .into_iter()
+        .filter(|&separator| separator == b',' || text.contains(char::from(separator)));
     let assigned = text.contains('=').then(|| assignments(&text));
-    tables.into_iter().chain(assigned).max_by_key(good).unwrap_or_default()
+    separators.map(|separator| table(&text, separator)).chain(assigned).max_by_key(good).unwrap_or_default()
 }
 
 fn has_classes(kind: &Kind) -> bool {
@@ -32,17 +36,21 @@ fn is_comment(line: &str) -> bool {
 }
 
 fn entry(kind: Option<Kind>, class: i32, name: &str) -> Result<Entry> {
-    ensure!(!name.is_empty(), "the name is missing");
-    ensure!(!name.contains(char::REPLACEMENT_CHARACTER), "the name is not UTF-8 text; save the list as UTF-8");
+    if name.is_empty() {
+        return Err("the name is missing".to_owned());
+    }
+    if name.contains(char::REPLACEMENT_CHARACTER) {
+        return Err("the name is not UTF-8 text; save the list as UTF-8".to_owned());
+    }
     Ok(Entry { kind, class, name: name.to_owned() })
 }
 
 fn assignments(text: &str) -> Lines {
     let read = |line: &str| {
-        let (class, name) = line.split_once('=').context("expected a class and a name, such as 01F4=Crate")?;
+        let (class, name) = line.split_once('=').ok_or("expected a class and a name, such as 01F4=Crate")?;
         let digits = class.trim().to_lowercase();
         let class = i32::from_str_radix(digits.trim_start_matches("0x"), 16).ok();
-        entry(None, class.context("the class is not a hexadecimal number, such as 01F4")?, name.trim())
+        entry(None, class.ok_or("the class is not a hexadecimal number, such as 01F4")?, name.trim())
     };
     let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !is_comment(line));
     lines.map(|(number, line)| (number, read(line))).collect()
@@ -78,7 +86,7 @@ impl Columns {
         let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
         let kind = self.kind.map(cell).filter(|kind| !kind.is_empty());
         let kind = kind
-            .map(|kind| kind.parse().ok().filter(has_classes).context("the kind is not tie, shrub or moby"))
+            .map(|kind| kind.parse().ok().filter(has_classes).ok_or("the kind is not tie, shrub or moby"))
             .transpose()?;
         entry(kind, table_class(cell(self.class))?, without_guard(cell(self.name)))
     }
@@ -126,9 +134,8 @@ fn table_class(cell: &str) -> Result<i32> {
     let cell = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros)).unwrap_or(cell);
     let is_padded = cell.len() > 1 && cell.starts_with('0');
     if cell.bytes().all(|digit| digit.is_ascii_hexdigit()) && (is_padded || cell.contains(char::is_alphabetic)) {
-        bail!("the class {cell} may be hexadecimal; write 0x{cell} if it is, or else plain decimal");
+        return Err(format!("the class {cell} may be hexadecimal; write 0x{cell} if it is, or else plain decimal"));
     }
-    parse::class_number(cell)
-        .ok()
-        .with_context(|| format!("{cell:?} is not a class; write plain digits, such as 1200 or 0x4B0"))
+    parse::try_class_number(cell)
+        .ok_or_else(|| format!("{cell:?} is not a class; write plain digits, such as 1200 or 0x4B0"))
 }

@@ -1,6 +1,9 @@
 //! The names that a user gives to classes. Discs have none.
 
 mod list;
+mod reference;
+
+pub use reference::{ClassRef, UnknownClass};
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,22 +12,24 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::level::{Kind, Object};
-use crate::store::{self, Stored};
+use crate::store;
 use crate::{Game, Source};
 
 const DEMO_NAMES: &str = include_str!("../../assets/demo-names.csv");
 const MOST_LIST_BYTES: u64 = 4 << 20;
+/// Of a list. A game has some thousands of classes.
+const MOST_LINES: usize = 200_000;
+/// Those that an import lists.
+const MOST_BAD_LINES: usize = 100;
 const MOST_NAME_LENGTH: usize = 200;
 
+/// Names for classes, by game, kind and number.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ClassNames {
     games: BTreeMap<Game, BTreeMap<Kind, BTreeMap<i32, Name>>>,
 }
 
-impl Stored for ClassNames {
-    const FILE: &'static str = "class-names.json";
-    const VERSION: u32 = 1;
-}
+store::stored_as_json!(ClassNames, "class-names.json", version 1);
 
 /// One short line, whatever was typed, imported or stored.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,7 +91,11 @@ impl ClassNames {
 
     /// Adds a list of `01F4=Crate` lines, or a CSV table. `kind` is for the lines that name none.
     pub fn import(&mut self, game: Game, kind: Kind, path: &Path) -> Result<ImportReport> {
-        let report = self.import_text(game, kind, &store::read_text(path, MOST_LIST_BYTES)?);
+        let text = store::read_text(path, MOST_LIST_BYTES)?;
+        let lines = text.matches('\n').count().max(text.matches('\r').count());
+        crate::limits::check("lines", lines, MOST_LINES)
+            .map_err(|error| error.context(format!("cannot use {}", path.display())))?;
+        let report = self.import_text(game, kind, &text);
         if report.added == 0 {
             let advice = "write lines such as 01F4=Crate, or a CSV table of class and name".to_owned();
             let cause = report.bad_lines.first().map_or(advice, BadLine::to_string);
@@ -103,10 +112,25 @@ impl ClassNames {
                     self.set(game, entry.kind.unwrap_or(kind), entry.class, &entry.name);
                     report.added += 1;
                 }
-                Err(error) => report.bad_lines.push(BadLine { number, reason: error.to_string() }),
+                Err(reason) if report.bad_lines.len() < MOST_BAD_LINES => {
+                    report.bad_lines.push(BadLine { number, reason })
+                }
+                Err(_) => {}
             }
         }
         report
+    }
+
+    /// Adds all of another's names.
+    pub fn extend(&mut self, other: &Self) {
+        for game in Game::ALL {
+            other.all(game).for_each(|(kind, class, name)| self.set(game, kind, class, name));
+        }
+    }
+
+    /// Such as `Crate (moby:12)`.
+    pub fn label(&self, game: Game, object: &Object) -> String {
+        self.of(game, object).map_or(object.id.to_string(), |name| format!("{name} ({})", object.id))
     }
 
     /// The names to show with a source: these, over the built-in ones if it is the demo.

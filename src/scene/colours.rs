@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::analysis::flaws::FlawKind;
 use crate::level::Kind;
 
 pub type Rgb = [u8; 3];
@@ -12,6 +13,9 @@ pub const CULLED: Rgb = [132, 140, 255];
 pub const DRAWN: Rgb = [96, 210, 140];
 pub const CELL: Rgb = [120, 235, 255];
 pub const COLLISION_BACK: Rgb = [120, 30, 40];
+pub const TAPE: Rgb = [255, 240, 90];
+/// Behind whatever is not the game's own picture.
+pub const STUDIO: Rgb = [44, 48, 56];
 pub const WHITE: Rgb = [255; 3];
 
 pub fn with_alpha([red, green, blue]: Rgb, alpha: u8) -> [u8; 4] {
@@ -66,6 +70,33 @@ pub fn of_surface(surface: u8) -> Rgb {
     match surface & 0x1F {
         0x1F => of_kind(Kind::Collision),
         special => distinct(usize::from(special) + 1),
+    }
+}
+
+/// The stops of [`of_slope`], by degrees from level.
+pub const SLOPES: [(f32, Rgb); 5] = [
+    (0.0, [90, 200, 110]),
+    (45.0, [240, 220, 70]),
+    (90.0, [230, 80, 60]),
+    (110.0, [150, 90, 200]),
+    (180.0, [80, 120, 240]),
+];
+
+pub fn of_slope(normal: Vec3) -> Rgb {
+    let degrees = normal.z.clamp(-1.0, 1.0).acos().to_degrees();
+    let below = SLOPES.iter().rposition(|&(stop, _)| stop <= degrees).unwrap_or(0).min(SLOPES.len() - 2);
+    let [(from, low), (to, high)] =
+        [below, below + 1].map(|stop| (SLOPES[stop].0, Vec3::from_array(SLOPES[stop].1.map(f32::from))));
+    bytes(low.lerp(high, (degrees - from) / (to - from)))
+}
+
+pub fn of_flaw(kind: FlawKind) -> Rgb {
+    match kind {
+        FlawKind::Crack => [255, 60, 60],
+        FlawKind::OpenEdge => [255, 200, 40],
+        FlawKind::FlippedFace => [255, 80, 255],
+        FlawKind::FloorNotSolid => [60, 255, 220],
+        FlawKind::WallNotSolid => [90, 160, 255],
     }
 }
 

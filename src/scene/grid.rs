@@ -58,7 +58,7 @@ impl Scene<'_> {
 
     /// The distinct bits of the selection.
     pub fn selected_bits(&self) -> Vec<u16> {
-        let objects = self.selected().map(|place| &self.level.objects[place]);
+        let objects = self.selected().map(|ordinal| &self.level.objects[ordinal]);
         let mut bits: Vec<_> =
             objects.filter(|object| object.id.kind.is_scenery()).map(|object| object.bit()).collect();
         bits.sort_unstable();
@@ -67,14 +67,15 @@ impl Scene<'_> {
     }
 
     pub fn grid_look(&self) -> GridLook {
-        let mode = self.view.occlusion.grid;
+        let is_of_the_level = self.view.specimen.is_none();
+        let mode = if is_of_the_level { self.view.occlusion.grid } else { GridView::Off };
         GridLook {
             mode,
             cell: Some(cell_of(self.view.standpoint()))
                 .filter(|_| matches!(mode, GridView::Cell | GridView::Near | GridView::Slice)),
             layer: if matches!(mode, GridView::Slice | GridView::Heat) { self.slice_layer() } else { 0 },
             bits: if mode == GridView::Seeing { self.selected_bits() } else { Vec::new() },
-            octants: self.view.layers.has(Layer::Octants),
+            octants: self.view.layers.has(Layer::Octants) && is_of_the_level,
         }
     }
 }
@@ -116,7 +117,7 @@ impl GridLook {
     }
 
     fn costliest_of_columns(&self, scene: &Scene, grid: &Grid) -> impl Iterator<Item = Cell> + use<> {
-        let costs = scene.lookups.mask_costs(scene.level);
+        let costs = scene.loaded.mask_costs();
         let mut columns = BTreeMap::new();
         for &cell in grid.cells.iter().take_while(|cell| cell.at.z <= self.layer) {
             let best = columns.entry((cell.at.y, cell.at.x)).or_insert(cell);
@@ -147,7 +148,7 @@ impl GridLook {
 
 /// A tile near the floor of each cell, so that a camera inside the slice looks down on it.
 fn heat(scene: &Scene, grid: &Grid, cells: impl Iterator<Item = Cell>, alpha: u8, faces: &mut Vec<FaceVertex>) {
-    let costs = scene.lookups.mask_costs(scene.level);
+    let costs = scene.loaded.mask_costs();
     let range = cost_range(grid, costs, |cost| cost.triangles);
     for cell in cells {
         let (low, high) = (cell_bounds(cell.at).min + Vec3::Z * 0.05, cell_bounds(cell.at).max);

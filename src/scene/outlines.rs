@@ -12,8 +12,7 @@ use crate::format::mesh::Bounds;
 use crate::level::{Kind, Object, Shape};
 use crate::view::Layer;
 
-const MOST_BRACKETS: usize = 200;
-
+/// A straight line of an even width on screen.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Line {
@@ -26,6 +25,7 @@ pub struct Line {
     pub behind: f32,
 }
 
+/// Adds lines of one colour and width to a list.
 pub struct Pen<'a> {
     pub lines: &'a mut Vec<Line>,
     pub colour: Rgb,
@@ -70,7 +70,7 @@ impl<'a> Pen<'a> {
     }
 
     /// The corners of the box around an object's model.
-    fn brackets(&mut self, level: &Level, object: &Object) {
+    pub fn brackets(&mut self, level: &Level, object: &Object) {
         let Some(bounds) = level.mesh_model(object).map(|model| model.bounds) else { return };
         let mut edges = Vec::new();
         Pen::new(&mut edges, self.colour).bounds(bounds);
@@ -81,14 +81,14 @@ impl<'a> Pen<'a> {
         }
     }
 
-    fn ring(&mut self, sides: u8, place: impl Fn(Vec2) -> Vec3) {
+    pub fn ring(&mut self, sides: u8, place: impl Fn(Vec2) -> Vec3) {
         let points: Vec<_> =
             (0..sides).map(|i| place(Vec2::from_angle(TAU * f32::from(i) / f32::from(sides)))).collect();
         self.path(&points, true);
     }
 
     /// Three rings. With four sides they make a diamond.
-    fn ball(&mut self, sides: u8, matrix: Affine3A) {
+    pub fn ball(&mut self, sides: u8, matrix: Affine3A) {
         self.ring(sides, |at| matrix.transform_point3(Vec3::new(at.x, at.y, 0.0)));
         self.ring(sides, |at| matrix.transform_point3(Vec3::new(at.x, 0.0, at.y)));
         self.ring(sides, |at| matrix.transform_point3(Vec3::new(0.0, at.x, at.y)));
@@ -107,16 +107,18 @@ impl<'a> Pen<'a> {
         }
     }
 
+    /// A diamond, with a nose the way that the object faces.
+    pub fn marker(&mut self, object: &Object) {
+        let (position, radius) = (object.position(), marker_radius(object));
+        self.diamond(position, radius);
+        self.line(position, position + Vec3::from(object.matrix.x_axis).normalize_or_zero() * radius * 2.5);
+    }
+
     pub fn object(&mut self, level: &Level, object: &Object) {
         let (matrix, position) = (object.matrix, object.position());
         match &object.shape {
             Shape::Mesh => self.bounds(object.bounds),
-            Shape::Marker => {
-                let radius = marker_radius(object);
-                let facing = Vec3::from(matrix.x_axis).normalize_or_zero();
-                self.diamond(position, radius);
-                self.line(position, position + facing * radius * 2.5);
-            }
+            Shape::Marker => self.marker(object),
             Shape::Cuboid => self.cuboid(matrix),
             Shape::Sphere => self.ball(32, matrix),
             Shape::Cylinder => {
@@ -145,81 +147,54 @@ pub fn marker_radius(object: &Object) -> f32 {
     if matches!(object.id.kind, Kind::Ship | Kind::LightSet) { 1.2 } else { 0.4 }
 }
 
+/// All that the outlines depend on.
+#[derive(PartialEq)]
+pub struct OutlineLook {
+    filter: super::FilterKey,
+    mask: crate::format::occlusion::Mask,
+    culled: crate::view::Culled,
+    live_mobys: Option<super::LiveMobys>,
+}
+
 impl Scene<'_> {
-    /// The objects on screen that have no mesh, by their places.
-    pub fn outlined(&self) -> impl Iterator<Item = usize> {
-        let is_outlined = |&place: &usize| {
-            self.level.objects[place].shape != Shape::Mesh
-                && self.shown.is_seen(self.level, place, self.view.occlusion.culled)
-        };
-        (0..self.level.objects.len()).filter(is_outlined)
+    pub fn outline_look(&self) -> OutlineLook {
+        OutlineLook {
+            filter: self.filter_key(),
+            mask: self.mask(),
+            culled: self.view.occlusion.culled,
+            live_mobys: self.live_mobys().cloned(),
+        }
+    }
+    /// The objects that are on screen as lines.
+    pub fn outlined(&self) -> impl Iterator<Item = &Object> {
+        self.level.objects.iter().filter(|object| self.shows_outline(object))
     }
 
     pub fn outlines(&self) -> Vec<Line> {
         let mut lines = Vec::new();
-        for object in self.outlined().map(|place| &self.level.objects[place]) {
-            let colour = if self.shown.is_culled(object) { colours::CULLED } else { colours::of_kind(object.id.kind) };
+        for object in self.outlined() {
+            let colour = if self.is_culled(object) { colours::CULLED } else { colours::of_kind(object.id.kind) };
             let mut pen = Pen::new(&mut lines, colour);
-            // Stand-ins are on by default, and hundreds of them showing through walls would spoil the game's picture.
             if object.id.kind.is_scenery() {
+                // Markers are on by default, and hundreds of them showing through walls would spoil the game's picture.
                 pen.behind = 0.0;
+                pen.marker(&self.current(object));
+            } else {
+                pen.object(self.level, object);
             }
-            pen.object(self.level, object);
         }
         lines
     }
 
-    /// The few lines that can change with every frame: the selection, skeletons and the frozen camera.
-    pub fn marks(&self) -> Vec<Line> {
+    /// None until the flaws have been found.
+    pub fn flaw_lines(&self) -> Vec<Line> {
         let mut lines = Vec::new();
-        let shows_skeletons = self.view.layers.has(Layer::Skeletons);
-        if let Some(model) = self.specimen().or(self.level.lumps.class_kind.map(|_| 0)) {
-            if let Some((object, _)) = self.level.specimen(model).filter(|_| shows_skeletons) {
-                self.skeleton(&object, &mut lines);
-            }
-            return lines;
-        }
-        for object in self.selected().map(|place| &self.level.objects[place]) {
-            if object.shape != Shape::Mesh {
-                Pen::bold(&mut lines, colours::SELECTION).object(self.level, object);
-                continue;
-            }
-            // The tint alone is lost in a level of the same colour.
-            if self.view.selection.len() <= MOST_BRACKETS {
-                Pen { behind: 0.8, ..Pen::new(&mut lines, colours::WHITE) }.brackets(self.level, object);
-            }
-            if shows_skeletons && !self.shown.is_culled(object) {
-                self.skeleton(object, &mut lines);
-            }
-        }
-        for &id in &self.view.selection {
-            let triangles = super::surfaces::triangles_of(self.level, id);
-            triangles.iter().for_each(|corners| Pen::bold(&mut lines, colours::SELECTION).path(corners, true));
-        }
-        let frozen = self.view.occlusion.frozen_at.filter(|_| self.view.layers.has(Layer::Markers));
-        // From close by it would fill the picture.
-        if let Some(frozen) = frozen.filter(|frozen| frozen.distance(self.view.camera.eye) > 3.0) {
-            let mut pen = Pen::bold(&mut lines, colours::CELL);
-            pen.diamond(frozen, 0.7);
-            pen.line(frozen, frozen + Vec3::Z * 5.0);
+        let flaws =
+            self.loaded.ready_flaws().filter(|_| self.view.layers.has(Layer::CollisionFlaws)).unwrap_or_default();
+        for flaw in flaws.iter().filter(|flaw| self.chunk.is_none_or(|chunk| chunk == flaw.chunk)) {
+            let mut pen = Pen::bold(&mut lines, colours::of_flaw(flaw.kind));
+            flaw.edges.iter().for_each(|&[from, to]| pen.line(from, to));
         }
         lines
-    }
-
-    fn skeleton(&self, object: &Object, lines: &mut Vec<Line>) {
-        let Some(model) = self.level.mesh_model(object) else { return };
-        let Some(rig) = &model.rig else { return };
-        let pose = self.pose(model, self.plays_solo(object));
-        let bound = |joint: usize| rig.skeleton.joints[joint].inverse_bind.inverse().translation.into();
-        let position = |joint: usize| {
-            let posed = pose.as_ref().and_then(|pose| pose.joint_positions.get(joint).copied());
-            Some(object.matrix.transform_point3(posed.unwrap_or_else(|| bound(joint)))).filter(|at| at.is_finite())
-        };
-        let mut pen = Pen { behind: 1.0, ..Pen::new(lines, colours::HOVER) };
-        for (index, joint) in rig.skeleton.joints.iter().enumerate() {
-            let Some(here) = position(index) else { continue };
-            pen.diamond(here, object.bounds.radius() / 60.0);
-            joint.parent.and_then(position).into_iter().for_each(|parent| pen.line(parent, here));
-        }
     }
 }

@@ -90,17 +90,17 @@ impl Camera {
     }
 
     /// Depth is 1 at the near plane and falls towards 0, which spreads a float's precision evenly.
-    pub fn clip_from_direction(&self, aspect: f32) -> Mat4 {
+    pub fn clip_from_view(&self, aspect: f32) -> Mat4 {
         let half = self.half_height_at(1.0);
-        let projection = match self.ortho {
+        match self.ortho {
             Some(_) => Mat4::orthographic_rh(-half * aspect, half * aspect, -half, half, ORTHO_DEPTH, 0.0),
             None => Mat4::perspective_infinite_reverse_rh(self.fov.to_radians(), aspect, NEAR),
-        };
-        projection * Mat4::from_mat3(Mat3::from_cols(self.right(), self.up(), -self.forward()).transpose())
+        }
     }
 
     pub fn clip_from_world(&self, aspect: f32) -> Mat4 {
-        self.clip_from_direction(aspect) * Mat4::from_translation(-self.eye)
+        let turn = Mat3::from_cols(self.right(), self.up(), -self.forward()).transpose();
+        self.clip_from_view(aspect) * Mat4::from_mat3(turn) * Mat4::from_translation(-self.eye)
     }
 
     /// The ray through a point of a picture, counted from its top left corner.

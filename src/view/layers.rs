@@ -1,21 +1,24 @@
 //! Everything in the picture that has a switch.
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
+use crate::choice::Choice;
 use crate::level::{Kind, Object, Shape};
 
 /// Part of the game's picture, or something that racview draws over it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::EnumMessage, VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Layer {
-    /// Terrain fragments
+    /// Terrain: the ground and its walls, cut into fragments
     Tfrags,
     /// Buildings and other large scenery
     Ties,
     /// Plants and other small scenery
     Shrubs,
-    /// Everything that can move or be used
+    /// Everything that can move or be used: enemies, crates, doors
     Mobys,
     Sky,
     /// Seas, lava, rivers and every other liquid
@@ -38,9 +41,12 @@ pub enum Layer {
     Markers,
     /// The meshes of what the game does not draw when the level starts, in place of their markers
     Unseen,
+    /// What is solid, the mobys' own shapes included
     Collision,
     /// Walls that stop only the player
     HeroCollision,
+    /// Open edges, cracks, flipped faces, and what is drawn but not solid
+    CollisionFlaws,
     Paths,
     GrindPaths,
     Cuboids,
@@ -118,7 +124,7 @@ impl Layer {
 
 /// The layers that are shown. It is stored as their names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "Vec<Layer>", from = "Vec<Layer>")]
+#[serde(into = "Vec<Layer>", from = "Vec<String>")]
 pub struct Layers(u64);
 
 impl Layers {
@@ -142,7 +148,7 @@ impl Layers {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Layer> {
-        Layer::value_variants().iter().copied().filter(move |&layer| self.has(layer))
+        Layer::VARIANTS.iter().copied().filter(move |&layer| self.has(layer))
     }
 
     pub fn without_overlays(self) -> Self {
@@ -159,6 +165,15 @@ impl Default for Layers {
 impl From<Vec<Layer>> for Layers {
     fn from(shown: Vec<Layer>) -> Self {
         Self(shown.into_iter().fold(0, |bits, layer| bits | 1 << layer as u32))
+    }
+}
+
+/// A name that is not known is left out, so that a view from a later racview still opens.
+impl From<Vec<String>> for Layers {
+    fn from(names: Vec<String>) -> Self {
+        let known: Vec<(String, Layer)> = Layer::VARIANTS.iter().map(|&layer| (layer.name(), layer)).collect();
+        let is_named = |own: &String| names.iter().any(|name| name.trim().eq_ignore_ascii_case(own));
+        known.iter().filter(|(name, _)| is_named(name)).map(|&(_, layer)| layer).collect::<Vec<_>>().into()
     }
 }
 

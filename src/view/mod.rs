@@ -1,9 +1,9 @@
 //! One value that says what is on screen. Flags, bookmarks, the clipboard and screenshots all carry it.
 
 mod camera;
-pub mod flags;
+mod file;
 mod layers;
-pub mod map;
+
 mod options;
 pub mod saved;
 
@@ -17,12 +17,16 @@ use crate::level::{Bangles, ObjectId};
 use crate::{Game, Level, OutsideRule, limits};
 pub use camera::{Camera, FOV_RANGE, ORTHO_DEPTH};
 pub use layers::{Layer, Layers};
-pub use options::{Chunk, ClassId, Culled, Detail, Filter, GridView, Labels, Shading, Switch, name_of, title_of};
+pub use options::{Chunk, ClassId, CollisionColours, Culled, Detail, Filter, GridView, Labels, Shading, Switch};
 
-pub const VERSION: u32 = 1;
+/// Version 1 had no layer for water.
+pub const VERSION: u32 = 2;
+/// The points of one measurement.
+pub const MOST_TAPE_POINTS: usize = 256;
 /// Past this, a float no longer tells one frame from the next.
 pub const MOST_SECONDS: f32 = 100_000.0;
 
+/// All that a picture of a level depends on, but for its size.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
@@ -41,7 +45,15 @@ pub struct View {
     pub mission_filter: Option<i32>,
     pub occlusion: OcclusionView,
     pub style: Style,
-    /// Seconds since the level started, for the sky and for every moby's first sequence.
+    #[serde(skip_serializing_if = "CollisionView::is_plain")]
+    pub collision: CollisionView,
+    /// Where the camera last was in a fog zone. The fog of that place stays until the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fog_from: Option<Vec3>,
+    /// The points of a measurement, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tape: Vec<Vec3>,
+    /// Seconds since the level started, for the sky, the water and every moby's first sequence.
     pub time: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solo: Option<Solo>,
@@ -57,6 +69,22 @@ pub struct View {
     pub specimen: Option<ClassId>,
 }
 
+/// How the collision is shown, while its layer is on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CollisionView {
+    pub colours: CollisionColours,
+    /// Only the faces whose surface, the low five bits of their type, is this.
+    pub only_surface: Option<u8>,
+}
+
+impl CollisionView {
+    fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// How occlusion is applied and shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct OcclusionView {
@@ -75,6 +103,7 @@ pub struct OcclusionView {
     pub slice: Option<f32>,
 }
 
+/// How surfaces are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Style {
@@ -108,6 +137,9 @@ impl Default for View {
             mission_filter: None,
             occlusion: OcclusionView::default(),
             style: Style::default(),
+            collision: CollisionView::default(),
+            fog_from: None,
+            tape: Vec::new(),
             time: 0.0,
             solo: None,
             selection: BTreeSet::new(),
@@ -124,9 +156,10 @@ impl View {
         ensure!(self.version <= VERSION, "a newer racview wrote this view. Update racview to use it");
         self.camera.check()?;
         let occlusion = &self.occlusion;
-        let points = [occlusion.frozen_at, occlusion.came_from, occlusion.slice.map(Vec3::splat)];
+        let points = [occlusion.frozen_at, occlusion.came_from, occlusion.slice.map(Vec3::splat), self.fog_from];
+        limits::check("measured points", self.tape.len(), MOST_TAPE_POINTS)?;
         ensure!(
-            points.into_iter().flatten().all(limits::is_sane),
+            points.into_iter().flatten().chain(self.tape.iter().copied()).all(limits::is_sane),
             "coordinates must be within ±{}",
             limits::COORDINATE
         );
@@ -140,6 +173,32 @@ impl View {
         self.occlusion.frozen_at.unwrap_or(self.camera.eye)
     }
 
+    /// Moves the camera as if it flew there, so that the last mask and the last fog come along.
+    pub fn fly_to(&mut self, level: &Level, camera: Camera) {
+        let (from, to) = (self.camera.eye, camera.eye);
+        if self.occlusion.frozen_at.is_none() && level.mask_at(from, OutsideRule::Game, None).is_remembered() {
+            let is_outside = !level.mask_at(to, OutsideRule::Game, None).is_remembered();
+            self.occlusion.came_from = is_outside.then_some(from);
+        }
+        let crossed = level.effects.fog_zones.iter().filter_map(|zone| zone.last_point_inside(from, to));
+        self.fog_from = crossed.min_by(|a, b| a.distance(to).total_cmp(&b.distance(to))).or(self.fog_from);
+        self.camera = camera;
+    }
+
+    /// Moves the camera as if the level had just loaded with it there.
+    pub fn jump_to(&mut self, camera: Camera) {
+        (self.camera, self.fog_from) = (camera, None);
+        if self.occlusion.frozen_at.is_none() {
+            self.occlusion.came_from = None;
+        }
+    }
+
+    /// The same place with another mission, whose mobys have the same indices as this one's.
+    pub fn with_mission(&self, mission: Option<u8>) -> Self {
+        let none = BTreeSet::new;
+        Self { mission, selection: none(), hidden: none(), isolated: none(), solo: None, ..self.clone() }
+    }
+
     /// The same way of looking, without anything that names a place or an object in this level.
     pub fn for_another_level(&self) -> Self {
         let OcclusionView { mode, outside, culled, grid, .. } = self.occlusion;
@@ -147,6 +206,7 @@ impl View {
             layers: self.layers,
             style: self.style,
             camera: Camera { fov: self.camera.fov, ..Camera::default() },
+            collision: CollisionView { only_surface: None, ..self.collision },
             chunk: if self.chunk == Chunk::All { Chunk::All } else { Chunk::Follow },
             occlusion: OcclusionView { mode, outside, culled, grid, ..OcclusionView::default() },
             ..Self::default()
@@ -164,6 +224,12 @@ impl View {
     /// Only the game's own picture: no selection, markers, collision or grid.
     pub fn without_overlays(&self) -> Self {
         let occlusion = OcclusionView { grid: GridView::Off, ..self.occlusion };
-        Self { layers: self.layers.without_overlays(), occlusion, selection: BTreeSet::new(), ..self.clone() }
+        Self {
+            layers: self.layers.without_overlays(),
+            occlusion,
+            selection: BTreeSet::new(),
+            tape: Vec::new(),
+            ..self.clone()
+        }
     }
 }

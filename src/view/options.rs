@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
+
 use serde::{Deserialize, Serialize};
 
 use crate::level::Kind;
@@ -12,19 +12,21 @@ use crate::{Level, parse};
 
 macro_rules! choices {
     ($($item:item)*) => {$(
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ValueEnum)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumMessage, strum::VariantArray)]
         #[serde(rename_all = "kebab-case")]
         $item
     )*};
 }
 
 choices! {
+    /// On or off.
     pub enum Switch {
         #[default]
         On,
         Off,
     }
 
+    /// How the objects that occlusion hides are shown.
     pub enum Culled {
         /// As in the game
         #[default]
@@ -37,6 +39,7 @@ choices! {
         Alone,
     }
 
+    /// Which cells of the occlusion's grid are drawn.
     pub enum GridView {
         #[default]
         Off,
@@ -52,6 +55,7 @@ choices! {
         Seeing,
     }
 
+    /// The game's picture, or a way to study it.
     pub enum Shading {
         /// The game's picture
         #[default]
@@ -70,6 +74,7 @@ choices! {
         Chunk,
     }
 
+    /// Which of a model's meshes is drawn.
     pub enum Detail {
         #[default]
         Highest,
@@ -80,6 +85,7 @@ choices! {
         Game,
     }
 
+    /// How textures are sampled.
     pub enum Filter {
         #[default]
         Smooth,
@@ -87,6 +93,16 @@ choices! {
         Nearest,
     }
 
+    /// What the colours of the collision's faces tell.
+    pub enum CollisionColours {
+        /// The type of surface
+        #[default]
+        Surface,
+        /// How steep it is: green is level, yellow 45 degrees, red a wall, blue a ceiling
+        Slope,
+    }
+
+    /// Which objects get their name written beside them.
     pub enum Labels {
         #[default]
         None,
@@ -108,17 +124,6 @@ impl From<bool> for Switch {
     fn from(on: bool) -> Self {
         if on { Self::On } else { Self::Off }
     }
-}
-
-/// A choice as the command line spells it.
-pub fn name_of(choice: &impl ValueEnum) -> String {
-    choice.to_possible_value().map_or(String::new(), |value| value.get_name().to_owned())
-}
-
-/// A name such as `grind-path` as the window shows it.
-pub fn title_of(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if "-_".contains(letter) { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters.flat_map(char::to_lowercase)).collect()
 }
 
 /// Which chunk's terrain and collision to show.

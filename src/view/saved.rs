@@ -7,16 +7,18 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::{Camera, ClassId, Labels, View};
+use super::file::read_view;
+pub use super::file::{MOST_VIEWS, Views};
+use super::{ClassId, Labels, View};
 use crate::store::{self, Stored};
 use crate::{Game, Source};
 
 /// The keyword of the PNG text chunk that holds a [`SavedView`].
 const PNG_KEYWORD: &str = "racview";
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
-const DEMO_TOUR: &str = include_str!("../../assets/demo-views.json");
 
 /// Which disc or file a view was made from. It holds no path.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,12 +32,16 @@ impl SourceId {
     pub fn of(source: &Source) -> Self {
         Self { game: source.game(), serial: source.serial().map(str::to_owned), identity: source.identity() }
     }
+
+    /// The demo is in RAC4's format, but its levels are not that game's.
+    fn is_demo(&self) -> Option<bool> {
+        self.serial.as_ref().map(|serial| serial.starts_with("DEMO_"))
+    }
 }
 
 impl fmt::Display for SourceId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let serial = self.serial.as_deref().unwrap_or("a loose file");
-        write!(f, "{} ({}, identity {})", self.game.title(), serial.escape_debug(), self.identity.escape_debug())
+        f.write_str(if self.is_demo() == Some(true) { "the demo" } else { self.game.title() })
     }
 }
 
@@ -53,6 +59,12 @@ pub struct PictureOptions {
     pub marks: Vec<ClassId>,
     /// Two pictures side by side, each of `size`: occlusion on, then off.
     pub compare: bool,
+    /// Written in the top left corner.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    /// Cut down to what is not transparent.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub trim: bool,
 }
 
 impl Default for PictureOptions {
@@ -65,7 +77,16 @@ impl PictureOptions {
     pub const MOST_SUPERSAMPLING: u32 = 4;
 
     pub fn sized(size: [u32; 2]) -> Self {
-        Self { size, supersample: 1, transparent: false, labels: Labels::None, marks: Vec::new(), compare: false }
+        Self {
+            size,
+            supersample: 1,
+            transparent: false,
+            labels: Labels::None,
+            marks: Vec::new(),
+            compare: false,
+            title: String::new(),
+            trim: false,
+        }
     }
 
     pub fn aspect(&self) -> f32 {
@@ -73,10 +94,13 @@ impl PictureOptions {
     }
 }
 
+/// A view with what it takes to find its level again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SavedView {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
     /// A view with none is tried on any source.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<SourceId>,
@@ -85,67 +109,58 @@ pub struct SavedView {
     pub picture: Option<PictureOptions>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Views {
-    pub views: Vec<SavedView>,
-}
-
-impl Stored for Views {
-    const FILE: &'static str = "bookmarks.json";
-    const VERSION: u32 = 1;
-}
-
-impl Views {
-    /// The tour that comes with a source. Only the demo has one.
-    pub fn built_in(source: &Source) -> Self {
-        let is_demo = source.files().is_empty();
-        if is_demo { serde_json::from_str(DEMO_TOUR).expect("a test reads the tour") } else { Self::default() }
-    }
-
-    /// The place of a level's first view, or `lens` as it is when there is none.
-    pub fn first_camera(&self, level: u32, lens: Camera) -> Camera {
-        let first = self.views.iter().find(|saved| saved.view.level == Some(level));
-        first.map_or(lens, |saved| Camera { eye: saved.view.camera.eye, look_at: saved.view.camera.look_at, ..lens })
-    }
+/// The keys that tell a list of views from one saved view and from a bare view.
+#[derive(Deserialize)]
+struct Sort {
+    views: Option<IgnoredAny>,
+    view: Option<IgnoredAny>,
+    version: Option<IgnoredAny>,
 }
 
 impl SavedView {
+    /// A view belongs to a game and a level, so it still fits a disc that has been rebuilt or repaired.
     pub fn fits(&self, source: &SourceId) -> bool {
-        self.source.as_ref().is_none_or(|own| own == source)
+        self.source.as_ref().is_none_or(|own| {
+            own.game == source.game && own.is_demo().zip(source.is_demo()).is_none_or(|(own, other)| own == other)
+        })
     }
 
-    /// A file that was edited keeps its views, so for loose files the game is enough.
     pub fn check_source(&self, source: &SourceId) -> Result<()> {
-        let Some(own) = &self.source else { return Ok(()) };
-        let is_loose_twin = own.serial.is_none() && source.serial.is_none() && own.game == source.game;
-        ensure!(own == source || is_loose_twin, "this view was made from {own}, not from {source}. Open that one");
-        Ok(())
+        match &self.source {
+            Some(own) if !self.fits(source) => {
+                anyhow::bail!("this view was made from {own}, not from {source}. Open that one")
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Reads a screenshot, a file holding one view, or the first view of a views file.
-    pub fn read(path: &Path) -> Result<Self> {
-        let text = if starts_with(path, PNG_SIGNATURE) { png_text(path) } else { store::read_text(path, 64 << 20) };
-        Self::parse(&text?).with_context(|| format!("cannot use the view in {}", path.display()))
+    pub fn read(path: &Path) -> Result<store::Read<Self>> {
+        let text = if is_png(path) { png_text(path) } else { store::read_text(path, Views::MOST_BYTES) };
+        Ok(Self::parse(&text?).with_context(|| format!("cannot use the view in {}", path.display()))?.about(path))
     }
 
-    pub fn parse(text: &str) -> Result<Self> {
-        let mut value: serde_json::Value = serde_json::from_str(text).context("it is neither a screenshot nor JSON")?;
-        if let Some(views) = value.get_mut("views") {
-            value = views.get_mut(0).context("it lists no views")?.take();
+    pub fn parse(text: &str) -> Result<store::Read<Self>> {
+        let sort: Sort = serde_json::from_str(text).context("it is neither a screenshot nor a view in JSON")?;
+        if sort.views.is_some() {
+            let store::Read { value, warnings } = Views::decode(text)?;
+            let first = value.iter().next().cloned();
+            let value = first.with_context(|| warnings.first().cloned().unwrap_or("it lists no views".to_owned()))?;
+            return Ok(store::Read { value, warnings });
         }
-        let saved = if value.get("view").is_some() {
-            serde_json::from_value(value)?
-        } else {
-            ensure!(value.get("version").is_some(), "it has no version number, so racview did not write it");
-            Self { view: serde_json::from_value(value)?, ..Self::default() }
-        };
-        saved.view.check()?;
-        Ok(saved)
+        if sort.view.is_some() {
+            return read_view(text, 1, 1);
+        }
+        ensure!(sort.version.is_some(), "it has no version number, so racview did not write it");
+        read_view(&format!("{{\"view\":{text}}}"), 1, 1)
     }
 
-    /// Whether a file is more likely a view than something to open.
+    /// Whether a file is a picture or JSON, and so not something to open. A class file can start with a brace too.
     pub fn recognise(path: &Path) -> bool {
-        [PNG_SIGNATURE, b"{"].iter().any(|start| starts_with(path, start))
+        let head = head(path, 64);
+        let text = encoding_rs::UTF_8.decode(&head).0;
+        let is_json = text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
+        is_png(path) || (is_json && !text.contains('\0'))
     }
 
     /// Writes a picture that remembers this view.
@@ -159,9 +174,17 @@ impl SavedView {
     }
 }
 
-fn starts_with(path: &Path, start: &[u8]) -> bool {
-    let mut head = vec![0; start.len()];
-    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == start
+fn head(path: &Path, length: u64) -> Vec<u8> {
+    let mut head = Vec::new();
+    if path.is_file() {
+        // Whoever opens it next says why it cannot be read.
+        _ = File::open(path).and_then(|file| file.take(length).read_to_end(&mut head));
+    }
+    head
+}
+
+fn is_png(path: &Path) -> bool {
+    head(path, 8) == PNG_SIGNATURE
 }
 
 fn png_text(path: &Path) -> Result<String> {

@@ -1,16 +1,20 @@
-//! Times the real window through a flight and many loads. Each frame first waits for the last one to be drawn, so
-//! that the times hold no rasterising.
+//! Times the viewer itself: applying a mask to the entities, and the real window through a flight and many loads.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bevy::prelude::*;
-use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::{PresentMode, RequestRedraw};
 use serde::Serialize;
 
-use super::Session;
+use super::Start;
+use super::commands::{Desktop, EditView, Open};
+use super::state::jobs::Jobs;
+use super::state::notices::Notices;
+use crate::scene::{Loaded, Scene};
+use crate::stage::{LevelSystems, LevelView, ShowLevel, UploadPace};
+use crate::studio::{Gpu, Shutter};
 use crate::view::View;
 
 const LOADS: usize = 50;
@@ -18,6 +22,47 @@ const LOADS: usize = 50;
 const SETTLING_LOADS: usize = 5;
 /// These compile shaders and lay out text for the first time.
 const SETTLING_FRAMES: usize = 3;
+
+/// A figure of `/proc/self/status`, such as `VmRSS`.
+pub fn memory_mib(name: &str) -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    Some(status.split_once(name)?.1.split_whitespace().nth(1)?.parse::<u64>().ok()? / 1024)
+}
+
+/// Milliseconds from finding the camera's cell to the last `Visibility`.
+#[derive(Resource, Default)]
+pub struct MaskTimes {
+    pub changed: Vec<f64>,
+    pub unchanged: Vec<f64>,
+    started: Option<Instant>,
+    latest: f64,
+}
+
+pub fn mask_times(loaded: &Arc<Loaded>, flight: &[View]) -> MaskTimes {
+    let mut app = super::scene_without_renderer();
+    let start = |mut times: ResMut<MaskTimes>| times.started = Some(Instant::now());
+    let stop = |mut times: ResMut<MaskTimes>| {
+        times.latest = times.started.map_or(0.0, |started| started.elapsed().as_secs_f64() * 1000.0)
+    };
+    app.init_resource::<MaskTimes>().insert_resource(UploadPace(usize::MAX));
+    app.add_systems(
+        PostUpdate,
+        (
+            start.after(LevelSystems::Locate).before(LevelSystems::Filter),
+            stop.after(LevelSystems::Apply).before(LevelSystems::Dress),
+        ),
+    );
+    crate::studio::run_on_one_thread(&mut app);
+    app.world_mut().write_message(ShowLevel::of(loaded.clone()));
+    let mut last_mask = None;
+    for view in flight.iter().flat_map(|view| [view, view]) {
+        app.insert_resource(LevelView(view.clone())).update();
+        let (mask, mut times) = (Scene::new(loaded, view).mask(), app.world_mut().resource_mut::<MaskTimes>());
+        let latest = times.latest;
+        if last_mask.replace(mask) == Some(mask) { times.unchanged.push(latest) } else { times.changed.push(latest) }
+    }
+    app.world_mut().remove_resource().unwrap_or_default()
+}
 
 #[derive(Clone, Default, Serialize)]
 pub struct WindowReport {
@@ -34,8 +79,7 @@ struct Run {
     /// What is left of it, last first.
     flight: Vec<View>,
     loads: usize,
-    started: Option<Instant>,
-    is_flying: bool,
+    was_flying: bool,
     flight_times: Vec<f64>,
     report: WindowReport,
 }
@@ -43,70 +87,59 @@ struct Run {
 #[derive(Resource, Clone)]
 struct Shared(Arc<Mutex<Run>>);
 
-impl Shared {
-    fn run(&self) -> std::sync::MutexGuard<'_, Run> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// A figure of `/proc/self/status`, such as `VmRSS`.
-pub fn memory_mib(name: &str) -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    Some(status.split_once(name)?.1.split_whitespace().nth(1)?.parse::<u64>().ok()? / 1024)
-}
-
-/// The session must be loading the flight's level.
-pub fn measure(session: Session, flight: Vec<View>) -> Result<WindowReport> {
+/// Each frame first waits for the last one to be drawn, so that the times hold no rasterising.
+pub fn measure(gpu: Gpu, start: Start, flight: Vec<View>) -> Result<WindowReport> {
     let flight = flight.iter().chain(flight.iter().cycle().take(SETTLING_FRAMES)).cloned().collect();
     let shared = Shared(Arc::new(Mutex::new(Run { flight, ..Run::default() })));
-    let mut app = super::app(session)?;
+    let mut app = super::app(gpu, start)?;
     app.insert_resource(shared.clone())
         .add_systems(Startup, |mut window: Single<&mut Window>| window.present_mode = PresentMode::AutoNoVsync)
-        .add_systems(First, begin);
-    app.sub_app_mut(RenderApp)
-        .insert_resource(shared.clone())
-        .add_systems(Render, end.after(RenderSystems::Prepare).before(RenderSystems::Render));
+        .add_systems(PreUpdate, step);
+    app.sub_app_mut(bevy::render::RenderApp).add_systems(
+        bevy::render::Render,
+        (|device: Res<bevy::render::renderer::RenderDevice>| _ = device.poll(wgpu::PollType::wait_indefinitely()))
+            .in_set(bevy::render::RenderSystems::Cleanup),
+    );
     app.run();
-    let mut run = shared.run();
+
+    let mut run = shared.0.lock().unwrap_or_else(PoisonError::into_inner);
     ensure!(run.report.longest_loading_frame_ms > 0.0, "the window closed before the end");
     let mut times = run.flight_times.split_off(SETTLING_FRAMES);
     times.sort_by(f64::total_cmp);
     Ok(WindowReport { frame_ms: times.get(times.len() / 2).copied().unwrap_or_default(), ..run.report.clone() })
 }
 
-fn begin(
+fn step(
     shared: Res<Shared>,
-    mut session: ResMut<Session>,
+    (jobs, notices, shutter): (Res<Jobs>, Res<Notices>, Res<Shutter>),
     mut redraw: MessageWriter<RequestRedraw>,
-) -> bevy::prelude::Result {
-    session.gpu.wait()?;
-    let mut run = shared.run();
-    session.is_quitting |= !session.errors.is_empty();
-    run.is_flying = false;
-    if session.tasks.is_empty() && !session.is_quitting {
-        if let Some(view) = run.flight.pop() {
-            (session.view, run.is_flying) = (view, true);
-        } else if run.loads < SETTLING_LOADS + LOADS {
-            if run.loads == SETTLING_LOADS {
-                run.report.mib_before_loads = memory_mib("VmRSS");
-            }
-            run.loads += 1;
-            session.reload();
-        } else {
-            (run.report.mib_after_loads, session.is_quitting) = (memory_mib("VmRSS"), true);
-        }
-    }
-    redraw.write(RequestRedraw);
-    run.started = Some(Instant::now());
-    Ok(())
-}
-
-fn end(shared: Res<Shared>) {
-    let mut run = shared.run();
-    let ms = run.started.map_or(0.0, |started| started.elapsed().as_secs_f64() * 1000.0);
-    if run.is_flying {
+    mut commands: Commands,
+) {
+    let (mut run, ms) =
+        (shared.0.lock().unwrap_or_else(PoisonError::into_inner), shutter.preparing_time().as_secs_f64() * 1000.0);
+    if std::mem::take(&mut run.was_flying) {
         run.flight_times.push(ms);
     } else if run.loads > SETTLING_LOADS {
         run.report.longest_loading_frame_ms = run.report.longest_loading_frame_ms.max(ms);
+    }
+    redraw.write(RequestRedraw);
+    if notices.errors_so_far() > 0 {
+        return commands.trigger(Desktop::Quit);
+    }
+    if jobs.running().next().is_some() || shutter.is_waiting() || shutter.pictures() == 0 {
+        return;
+    }
+    if let Some(view) = run.flight.pop() {
+        run.was_flying = true;
+        commands.trigger(EditView(view));
+    } else if run.loads < SETTLING_LOADS + LOADS {
+        if run.loads == SETTLING_LOADS {
+            run.report.mib_before_loads = memory_mib("VmRSS");
+        }
+        run.loads += 1;
+        commands.trigger(Open::Reload);
+    } else {
+        run.report.mib_after_loads = memory_mib("VmRSS");
+        commands.trigger(Desktop::Quit);
     }
 }

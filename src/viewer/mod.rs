@@ -1,36 +1,46 @@
-//! The window. A [`Session`] holds all that is open; each plugin here does one thing to it every frame.
+//! The window.
+//!
+//! `state` holds all that is open, as small resources. `panels` show them and send `commands`. `desktop` is what needs
+//! a real window: the picture, the keyboard, the pointer and native dialogs.
+
+// Systems take their resources by long types.
+#![allow(clippy::type_complexity)]
 
 pub mod bench;
-mod camera;
 pub mod commands;
-mod display;
-mod modifiers;
-mod occlusion;
+pub mod controls;
+mod desktop;
+pub mod failure;
 pub mod panels;
-pub mod session;
-mod window;
+pub mod state;
+
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level as LogLevel, LogPlugin};
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::render::renderer::{RenderAdapter, RenderAdapterInfo, RenderInstance, RenderQueue, WgpuWrapper};
-use bevy::render::settings::RenderCreation;
 
-use crate::render::Gpu;
-pub use session::Session;
+use self::commands::{Game, LevelOpened, Open, send};
+use self::state::loading::{OpenSource, StartWith, fresh_view};
+use self::state::preferences::{ConfigFolder, Preferences};
+use self::state::viewport::Graphics;
+use crate::ops::flags::ViewFlags;
+use crate::ops::wish::Wish;
+use crate::studio::{self, AdapterChoice, BackgroundPhotographer, Gpu};
+use crate::view::saved::SavedView;
 
-/// The order of a frame. The panels run between `Move` and `Cull`.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum ViewerSystems {
-    Receive,
-    Move,
-    Follow,
-    Cull,
-    Draw,
-    Rest,
+/// What the window opens with.
+#[derive(Clone, Default)]
+pub struct Start {
+    pub source: Option<Arc<OpenSource>>,
+    pub level: Option<u32>,
+    pub saved: Option<SavedView>,
+    pub flags: ViewFlags,
+    /// Sent once the source is open.
+    pub game: Option<Game>,
+    /// Where settings are kept. With none, nothing is.
+    pub folder: Option<PathBuf>,
 }
 
 /// Fails, before anything is opened, where no window can be.
@@ -44,69 +54,84 @@ pub fn check_display() -> Result<()> {
     Ok(())
 }
 
+/// Why the window closed by itself.
+pub struct Failure {
+    pub error: anyhow::Error,
+    /// It never showed anything, so another adapter may do better.
+    pub is_at_start: bool,
+}
+
 /// Runs until the window is closed.
-pub fn run(session: Session) -> Result<()> {
-    ensure!(app(session)?.run().is_success(), "the window closed after an error");
-    Ok(())
+pub fn run(gpu: Gpu, start: Start) -> Result<(), Failure> {
+    let mut app = app(gpu, start).map_err(|error| Failure { error, is_at_start: false })?;
+    let outcome = app.world().resource::<desktop::Outcome>().clone();
+    // Bevy panics on an adapter that cannot show a window.
+    let has_panicked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| app.run())).is_err();
+    let error = outcome.error().or_else(|| has_panicked.then(failure::last_panic));
+    error.map_or(Ok(()), |error| Err(Failure { error: anyhow!(error), is_at_start: !outcome.has_shown_anything() }))
 }
 
-fn app(session: Session) -> Result<App> {
-    let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window::primary(&session)), ..default() })
-        .set(RenderPlugin {
-            render_creation: renderer(&session.gpu),
-            synchronous_pipeline_compilation: true,
-            ..default()
-        })
-        .set(LogPlugin { level: LogLevel::ERROR, filter: "rfd=off".to_owned(), ..default() })
-        // The scene is submitted from the main world, and the panels must be drawn after it in the same frame.
-        .disable::<PipelinedRenderingPlugin>();
+fn app(gpu: Gpu, start: Start) -> Result<App> {
+    let plugins = studio::bevy_plugins(&gpu)
+        .set(WindowPlugin { primary_window: Some(desktop::primary_window()), close_when_requested: false, ..default() })
+        .set(LogPlugin { level: LogLevel::ERROR, filter: "rfd=off".to_owned(), ..default() });
     let mut app = App::new();
-    with_plain_failure(|| _ = app.add_plugins(plugins))?;
-    app.insert_resource(session)
-        .configure_sets(Update, (ViewerSystems::Receive, ViewerSystems::Move).chain())
-        .configure_sets(
-            Last,
-            (ViewerSystems::Follow, ViewerSystems::Cull, ViewerSystems::Draw, ViewerSystems::Rest).chain(),
-        )
-        .add_plugins((
-            window::plugin,
-            panels::plugin,
-            modifiers::plugin,
-            camera::plugin,
-            occlusion::plugin,
-            display::plugin,
-        ));
-    // A frame is a few hundred tiny systems, and handing them between threads takes longer than running them.
-    for sub_app in app.sub_apps_mut().iter_mut() {
-        for (_, schedule) in sub_app.world_mut().resource_mut::<Schedules>().iter_mut() {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        }
-    }
-    Ok(app)
-}
-
-/// Bevy and winit panic when the display does not answer or one of its libraries is missing.
-fn with_plain_failure(start: impl FnOnce()) -> Result<()> {
-    let hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(start));
-    std::panic::set_hook(hook);
-    result.map_err(|_| {
+    // Bevy and winit panic when the display does not answer or one of its libraries is missing.
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| _ = app.add_plugins(plugins))).map_err(|_| {
         anyhow!(
             "cannot open a window: the display does not answer, or a library is missing (on Debian and Ubuntu: \
              libxkbcommon-x11-0, libxcursor1, libxi6, libx11-xcb1). `racview shot` makes pictures without a display"
         )
-    })
+    })?;
+    app.add_plugins(studio::plugin);
+    add_state(&mut app, gpu.name(), gpu.is_software(), gpu.choice.clone(), start.folder.clone());
+    app.insert_resource(gpu).add_plugins(desktop::plugin);
+    begin(app.world_mut(), start)?;
+    studio::run_on_one_thread(&mut app);
+    Ok(app)
 }
 
-/// Has Bevy draw with the device that the session already has.
-fn renderer(gpu: &Gpu) -> RenderCreation {
-    RenderCreation::manual(
-        gpu.device.clone().into(),
-        RenderQueue(WgpuWrapper::new(gpu.queue.clone()).into()),
-        RenderAdapterInfo(WgpuWrapper::new(gpu.adapter.get_info())),
-        RenderAdapter(WgpuWrapper::new(gpu.adapter.clone()).into()),
-        RenderInstance(WgpuWrapper::new(gpu.instance.clone()).into()),
-    )
+/// The viewer's state and the level's entities, with no window and no renderer. Pictures still work.
+pub fn app_without_window(start: Start) -> Result<App> {
+    let mut app = scene_without_renderer();
+    add_state(&mut app, "none".to_owned(), false, AdapterChoice::default(), start.folder.clone());
+    app.finish();
+    studio::run_on_one_thread(&mut app);
+    begin(app.world_mut(), start).map(|()| app)
+}
+
+/// Only the level's entities, and what decides their visibility.
+pub fn scene_without_renderer() -> App {
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), bevy::time::TimePlugin, AssetPlugin::default(), TransformPlugin))
+        .add_plugins((ImagePlugin::default(), bevy::mesh::MeshPlugin, bevy::camera::CameraPlugin))
+        .init_asset::<Shader>()
+        .init_asset::<bevy::render::storage::ShaderBuffer>()
+        .add_plugins(crate::stage::LevelPlugin);
+    app
+}
+
+fn add_state(app: &mut App, adapter: String, is_software: bool, choice: AdapterChoice, folder: Option<PathBuf>) {
+    app.insert_resource(Graphics { adapter, is_software, photographer: Arc::new(BackgroundPhotographer::new(choice)) })
+        .insert_resource(ConfigFolder(folder))
+        .add_plugins((state::plugin, panels::plugin));
+}
+
+fn begin(world: &mut World, start: Start) -> Result<()> {
+    let preferences = world.resource::<Preferences>();
+    let Some(open) = start.source else {
+        if !preferences.has_been_welcomed {
+            send(world, Open::Path(crate::disc::DEMO.into()));
+        }
+        return Ok(());
+    };
+    let saved =
+        start.saved.unwrap_or_else(|| SavedView { view: fresh_view(preferences, world.resource()), ..default() });
+    let wish = Wish::new(&open.source, &saved, start.level, start.flags)?;
+    let mut game = start.game;
+    world.add_observer(move |_: On<LevelOpened>, mut commands: Commands| {
+        game.take().into_iter().for_each(|command| commands.trigger(command))
+    });
+    send(world, StartWith(open, wish));
+    Ok(())
 }

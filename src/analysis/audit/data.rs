@@ -32,6 +32,8 @@ pub struct DataAudit {
     pub bit_use: BitUse,
     /// Largest first.
     pub uncovered_ground: Vec<Uncovered>,
+    /// Largest on screen first.
+    pub short_draw_distances: Vec<super::distances::ShortDistance>,
 }
 
 /// Indices of the objects that no cell shows.
@@ -108,6 +110,7 @@ impl DataAudit {
             costliest_cells: one_cell_per_mask.iter().take(COSTLIEST_CELLS).map(costly).collect(),
             bit_use: BitUse::new(&bits, &in_any, &in_all),
             uncovered_ground: uncovered::find(level, grid),
+            short_draw_distances: super::distances::find(level, grid),
         }
     }
 }

@@ -8,17 +8,20 @@ use serde_json::{Value, json};
 use super::{Audit, Hole};
 use crate::analysis::Viewpoint;
 use crate::analysis::explain::cell_name;
+use crate::analysis::forge::ForgeId;
 use crate::export::table::Table;
 use crate::format::record::ToJson;
 use crate::level::{Level, ObjectId};
 use crate::names::ClassNames;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+/// What a section of the audit is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Topic {
     Hole,
     NeverVisible,
     Mapping,
+    ShortDrawDistance,
     UncoveredGround,
     UnusedMask,
     CostlyCell,
@@ -141,6 +144,11 @@ impl Audit {
                 "Records and objects that do not pair up. No record means always drawn.",
             ),
             (
+                Topic::ShortDrawDistance,
+                "Short draw distances",
+                "Still large when their draw distance ends, in a cell that shows them.",
+            ),
+            (
                 Topic::UncoveredGround,
                 "Ground without cells",
                 "Walkable collision with no cell above it. It may be out of reach.",
@@ -168,6 +176,16 @@ impl Audit {
                 cell: None,
                 detail: format!("{}. {}", fault.fault, fault.detail),
                 camera: fault.camera,
+            }),
+            Topic::ShortDrawDistance => each(&data.short_draw_distances, |short| Finding {
+                object: Some(short.object),
+                cell: None,
+                detail: format!(
+                    "Vanishes at {:.0} units, at {} of the view's height.",
+                    short.draw_distance,
+                    percent(short.height)
+                ),
+                camera: Some(short.camera),
             }),
             Topic::UncoveredGround => each(&data.uncovered_ground, |patch| {
                 let detail =
@@ -222,19 +240,24 @@ impl Audit {
         text
     }
 
-    /// As `racview audit --json` prints it: all of the audit, and the class names of the objects in it.
+    /// As `racview audit --json` prints it: all of the audit, and the class names and Forge's names of the objects in it.
     pub fn json(&self, level: &Level, names: &ClassNames) -> serde_json::Result<String> {
         #[derive(serde::Serialize)]
         struct Named<'a> {
             #[serde(flatten)]
             audit: &'a Audit,
             class_names: BTreeMap<ObjectId, &'a str>,
+            forge: BTreeMap<ObjectId, ForgeId>,
         }
         let findings = self.sections(level).into_iter().flat_map(|section| section.findings);
-        let named = |id: ObjectId| Some((id, names.of(level.game(), level.object(id)?)?));
+        let objects: Vec<_> = findings.filter_map(|finding| level.object(finding.object?)).collect();
         serde_json::to_string(&Named {
             audit: self,
-            class_names: findings.filter_map(|finding| named(finding.object?)).collect(),
+            class_names: objects
+                .iter()
+                .filter_map(|object| Some((object.id, names.of(level.game(), object)?)))
+                .collect(),
+            forge: objects.iter().map(|object| (object.id, ForgeId::of(level, object))).collect(),
         })
     }
 
@@ -246,10 +269,36 @@ impl Audit {
                 section.findings.into_iter().map(move |finding| (section.topic, finding, Value::Null))
             });
         let row = |(topic, finding, fill): (Topic, Finding, Value)| {
-            let [object, class, name, cell, detail, eye, look_at] = finding.cells(level, names);
-            [json!(self.number), json!(topic.to_string()), object, class, name, cell, fill, detail, eye, look_at]
+            let [object, class, name, cell, detail, eye, look_at, occlusion_id, unity] = finding.cells(level, names);
+            [
+                json!(self.number),
+                json!(topic.to_string()),
+                object,
+                class,
+                name,
+                cell,
+                fill,
+                detail,
+                eye,
+                look_at,
+                occlusion_id,
+                unity,
+            ]
         };
-        let columns = ["level", "finding", "object", "class", "name", "cell", "fill", "detail", "eye", "look_at"];
+        let columns = [
+            "level",
+            "finding",
+            "object",
+            "class",
+            "name",
+            "cell",
+            "fill",
+            "detail",
+            "eye",
+            "look_at",
+            "occlusion_id",
+            "unity_position",
+        ];
         Table::new(columns, holes.chain(others).map(row))
     }
 }
@@ -259,8 +308,9 @@ fn each<T>(items: impl IntoIterator<Item = T>, finding: impl Fn(T) -> Finding) -
 }
 
 impl Finding {
-    fn cells(&self, level: &Level, names: &ClassNames) -> [Value; 7] {
+    fn cells(&self, level: &Level, names: &ClassNames) -> [Value; 9] {
         let object = self.object.and_then(|id| level.object(id));
+        let forge = object.map(|object| ForgeId::of(level, object));
         // In brackets, so that a spreadsheet takes no minus sign for a formula. `--eye` accepts them.
         let point = |point: Vec3| format!("({}, {}, {})", point.x, point.y, point.z);
         [
@@ -271,6 +321,8 @@ impl Finding {
             json!(self.detail),
             json!(self.camera.map(|camera| point(camera.eye))),
             json!(self.camera.map(|camera| point(camera.look_at))),
+            json!(forge.and_then(|forge| forge.occlusion_id)),
+            json!(forge.map(|forge| forge.vector())),
         ]
     }
 }
@@ -285,6 +337,10 @@ impl Section {
         let rows = self.findings.iter().take(most_rows).map(|finding| {
             Finding { camera: finding.camera.filter(|_| with_cameras), ..finding.clone() }.cells(level, names)
         });
-        Table::new(["object", "class", "name", "cell", "detail", "eye", "look_at"], rows).without_empty_columns()
+        Table::new(
+            ["object", "class", "name", "cell", "detail", "eye", "look_at", "occlusion_id", "unity_position"],
+            rows,
+        )
+        .without_empty_columns()
     }
 }

@@ -1,6 +1,7 @@
 //! Faults in a level's occlusion data: those that the data shows by itself, and those that rays find.
 
 pub mod data;
+mod distances;
 pub mod findings;
 pub mod html;
 mod map;

@@ -123,12 +123,12 @@ impl Liquid {
         if let Some(height) = self.form.endless_height() {
             return Some((height - origin.z) / ray.direction.z).filter(|distance| (0.0..f32::MAX).contains(distance));
         }
-        let ray = obvhs::ray::Ray::new_inf(origin.into(), ray.direction.into());
-        let distances = self.surface.triangles.iter().map(|&triangle| {
-            let [v0, v1, v2] = self.surface.corners(triangle).map(Into::into);
-            obvhs::triangle::Triangle { v0, v1, v2 }.intersect(&ray)
-        });
-        distances.filter(|distance| distance.is_finite()).reduce(f32::min)
+        let ray = Ray { origin, ..ray };
+        self.surface
+            .triangles
+            .iter()
+            .filter_map(|&triangle| ray.distance_to(self.surface.corners(triangle)))
+            .reduce(f32::min)
     }
 
     /// One colour that stands for it, where 255 is full.

@@ -13,11 +13,13 @@ pub struct CollisionOptions {
     pub chunk: Option<u8>,
     pub faces: bool,
     pub hero_groups: bool,
+    /// Only the faces whose surface, the low five bits of their type, is this.
+    pub only_surface: Option<u8>,
 }
 
 impl Default for CollisionOptions {
     fn default() -> Self {
-        Self { chunk: None, faces: true, hero_groups: false }
+        Self { chunk: None, faces: true, hero_groups: false, only_surface: None }
     }
 }
 
@@ -67,6 +69,7 @@ impl CollisionRays {
         let mut nearest = None;
         self.tree.walk(ray.for_tree()?, |ray, piece| {
             let is_wanted = options.chunk.is_none_or(|chunk| chunk == piece.chunk)
+                && options.only_surface.is_none_or(|only| piece.surface.is_some_and(|surface| surface & 0x1F == only))
                 && if piece.id.kind == Kind::Collision { options.faces } else { options.hero_groups };
             let Some((distance, weights)) = piece.triangle.cross(ray).filter(|_| is_wanted) else { return MISS };
             let normal = piece.triangle.normal_facing(&Affine3A::IDENTITY, ray.direction.into());

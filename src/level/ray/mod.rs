@@ -28,6 +28,11 @@ impl Ray {
         Self { origin, direction, max_distance: f32::INFINITY }
     }
 
+    /// How far along it meets a triangle, from either side.
+    pub fn distance_to(self, corners: [Vec3; 3]) -> Option<f32> {
+        Some(tree::Triangle::new(corners).cross(&self.for_tree()?)?.0)
+    }
+
     /// A ray with no usable origin or direction hits nothing.
     #[inline]
     fn for_tree(self) -> Option<TreeRay> {
@@ -42,23 +47,27 @@ impl Ray {
 /// An object's skinning matrices, if it is not in its rest pose. None at all is the bind pose.
 pub type SkinOf<'a> = &'a dyn Fn(usize) -> Option<&'a [Affine3A]>;
 
-/// Objects are named by their place in the level's objects.
+/// Objects are named by their ordinals.
 #[derive(Clone, Copy, Default)]
 pub struct RayOptions<'a> {
     /// Rays pass through the objects for which this is false.
     pub is_shown: Option<&'a dyn Fn(usize) -> bool>,
     pub bangles: Bangles,
     pub skin: Option<SkinOf<'a>>,
+    /// An object's matrix, if it is not where the disc puts it.
+    pub moved: Option<&'a dyn Fn(usize) -> Option<Affine3A>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    /// Its place in the level's objects.
+    /// Its ordinal.
     pub object: usize,
     pub distance: f32,
     pub position: Vec3,
     /// Of the triangle, on the side that the ray came from.
     pub normal: Vec3,
+    /// In world space.
+    pub triangle: [Vec3; 3],
     pub uv: Vec2,
     pub material: Material,
     /// Its place in the level's textures.
@@ -137,6 +146,7 @@ impl RayScene {
         let is_shown = |instance: &Instance| options.is_shown.is_none_or(|is_shown| is_shown(instance.object));
         let skin_of =
             |instance: &Instance| options.skin.filter(|_| level.models[instance.model].rig.is_some())?(instance.object);
+        let moved = |object: usize| options.moved?(object);
         let mut nearest = None;
         let mut test = |object: usize, local: &TreeRay, facet: &Facet| {
             let crossing = facet.triangle.cross(local).filter(|_| facet.is_shown(options.bangles));
@@ -144,30 +154,48 @@ impl RayScene {
             else {
                 return MISS;
             };
+            let matrix = moved(object).unwrap_or(level.objects[object].matrix);
             nearest = Some(Hit {
+                triangle: facet.triangle.corners().map(|corner| matrix.transform_point3(corner)),
                 object,
                 distance,
                 position: origin + direction * distance,
-                normal: facet.triangle.normal_facing(&level.objects[object].matrix, direction),
+                normal: facet.triangle.normal_facing(&matrix, direction),
                 uv: facet.uv(weights),
                 material: facet.material,
                 texture: facet.texture.map(|texture| texture as usize),
             });
             distance
         };
-        let at_rest = |instance: &Instance| is_shown(instance) && skin_of(instance).is_none();
+        let at_rest =
+            |instance: &Instance| is_shown(instance) && skin_of(instance).is_none() && moved(instance.object).is_none();
         ray.tmax = ray.tmax.min(self.walk(level, ray, at_rest, &mut test));
 
-        // A pose can leave the boxes in the trees, so posed objects are tried one by one.
-        for instance in self.instances.items().iter().filter(|instance| options.skin.is_some() && is_shown(instance)) {
-            let Some(skin) = skin_of(instance) else { continue };
-            let mut local = tree::transformed(&ray, &instance.model_from_world);
-            if tree::padded(self.model(level, instance.model).posed_bounds(skin)).intersect_ray(&local) < local.tmax {
-                for (_, facet) in facets::posed(level, &level.models[instance.model], skin) {
-                    local.tmax = local.tmax.min(test(instance.object, &local, &facet));
-                }
-                ray.tmax = local.tmax;
+        // A pose or a move can leave the boxes in the trees, so those objects are tried one by one.
+        let can_stray = options.skin.is_some() || options.moved.is_some();
+        for instance in self.instances.items().iter().filter(|_| can_stray) {
+            let (skin, matrix) = (skin_of(instance), moved(instance.object));
+            if (skin.is_none() && matrix.is_none()) || !is_shown(instance) {
+                continue;
             }
+            let model_from_world = matrix.map_or(instance.model_from_world, |matrix| matrix.inverse());
+            if !model_from_world.is_finite() {
+                continue;
+            }
+            let (model, mut local) = (self.model(level, instance.model), tree::transformed(&ray, &model_from_world));
+            match skin {
+                None => {
+                    local.tmax =
+                        local.tmax.min(model.tree.walk(local, |local, facet| test(instance.object, local, facet)))
+                }
+                Some(skin) if tree::padded(model.posed_bounds(skin)).intersect_ray(&local) < local.tmax => {
+                    for (_, facet) in facets::posed(level, &level.models[instance.model], skin) {
+                        local.tmax = local.tmax.min(test(instance.object, &local, &facet));
+                    }
+                }
+                Some(_) => {}
+            }
+            ray.tmax = local.tmax;
         }
         nearest
     }

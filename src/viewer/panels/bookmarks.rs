@@ -1,61 +1,61 @@
-//! Named views of the open disc.
+//! Named views of the open source.
 
 use egui::{Ui, vec2};
 
-use super::dialogs::{Dialogs, FileRequest};
 use super::pictures::{self, Pictures};
-use super::widgets;
-use crate::view::saved::SavedView;
-use crate::viewer::session::Session;
+use super::{Viewer, widgets};
+use crate::view::saved::{PictureOptions, SavedView};
+use crate::viewer::commands::{Bookmark, Open};
+use crate::viewer::state::bookmarks::Bookmarks;
+use crate::viewer::state::prompt::Wanted;
+
+/// In each of the two lists.
+const MOST_SHOWN: usize = 200;
 
 #[derive(Default)]
-pub struct Bookmarks {
+pub struct BookmarksPanel {
     new_name: String,
-    /// The bookmark being renamed, and the name so far.
-    renaming: Option<(SavedView, String)>,
+    editing: Option<Editing>,
 }
 
-impl Bookmarks {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, pictures: &mut Pictures, dialogs: &mut Dialogs) {
-        let Some(disc) = session.disc.clone() else { return };
-        ui.horizontal(|ui| {
-            let field = egui::TextEdit::singleline(&mut self.new_name).hint_text("Name this view");
-            let field = ui.add(field.desired_width(ui.available_width() - 52.0));
-            if ui.button("Add").clicked() || widgets::was_entered(&field) {
-                session.add_bookmark(&std::mem::take(&mut self.new_name));
-            }
-        });
-        let own: Vec<_> = session.own_bookmarks().cloned().collect();
-        ui.horizontal(|ui| {
-            let save = ui.add_enabled(!own.is_empty(), egui::Button::new("Save to a file…"));
-            if save.on_hover_text("racview shot --views FILE renders them all").clicked() {
-                dialogs.ask(FileRequest::save("Save bookmarks", "views.json", Session::export_bookmarks), session);
-            }
-            if ui.button("Add from a file…").clicked() {
-                dialogs.ask(FileRequest::open("Add bookmarks", Session::import_bookmarks), session);
-            }
-        });
+/// A bookmark, and its name and note as they have been typed so far.
+struct Editing {
+    which: SavedView,
+    name: String,
+    note: String,
+}
+
+impl BookmarksPanel {
+    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, pictures: &mut Pictures) {
+        let (Some(open), bookmarks) = (viewer.opened().source(), viewer.get::<Bookmarks>()) else { return };
+        self.controls(ui, viewer, bookmarks);
         ui.separator();
-        let all = own.iter().map(|saved| (saved, true)).chain(disc.tour.views.iter().map(|saved| (saved, false)));
-        let (here, elsewhere): (Vec<_>, Vec<_>) = all.partition(|(saved, _)| saved.view.level == session.view.level);
+
+        let is_here = |saved: &SavedView| saved.view.level == viewer.view().level;
+        let own = bookmarks.of_level(viewer.opened()).map(|saved| (saved, true));
+        let here: Vec<_> =
+            own.chain(open.tour.iter().filter(|saved| is_here(saved)).map(|saved| (saved, false))).collect();
+        let elsewhere: Vec<_> = bookmarks
+            .of_source(viewer.opened())
+            .chain(open.tour.iter())
+            .filter(|saved| !is_here(saved) && open.source.levels().len() > 1)
+            .collect();
         widgets::scrolled(ui, "bookmarks", |ui| {
             if here.is_empty() {
                 ui.weak("This level has no bookmarks. B adds one.");
             }
-            for (saved, is_own) in here {
-                ui.horizontal(|ui| {
-                    let picture = |ui: &Ui| pictures.view(ui, session, &saved.view, [192, 108]);
-                    if pictures::tile(ui, vec2(96.0, 54.0), &format!("Picture of {}", saved.name), picture).clicked() {
-                        go(session, saved);
-                    }
-                    ui.vertical(|ui| self.name(ui, session, saved, is_own));
-                });
+            // The newest are at the end.
+            if here.len() > MOST_SHOWN {
+                ui.weak(format!("The last {MOST_SHOWN} of {}", widgets::number(here.len())));
             }
+            here.iter()
+                .skip(here.len().saturating_sub(MOST_SHOWN))
+                .for_each(|&(saved, is_own)| self.entry(ui, viewer, pictures, saved, is_own));
             if !elsewhere.is_empty() {
                 widgets::section(ui, "In other levels", true, |ui| {
-                    for (saved, _) in elsewhere {
+                    for saved in elsewhere.into_iter().take(MOST_SHOWN) {
                         if ui.link(format!("{}: {}", saved.view.level.unwrap_or_default(), saved.name)).clicked() {
-                            go(session, saved);
+                            viewer.send(Open::View(saved.clone().into()));
                         }
                     }
                 });
@@ -63,35 +63,84 @@ impl Bookmarks {
         });
     }
 
-    fn name(&mut self, ui: &mut Ui, session: &mut Session, saved: &SavedView, is_own: bool) {
-        if let Some((_, name)) = self.renaming.as_mut().filter(|(own, _)| own == saved) {
-            let field = ui.text_edit_singleline(name);
-            if field.lost_focus() {
-                let name = self.renaming.take().map(|(_, name)| name).filter(|name| !name.trim().is_empty());
-                let rename = |own: &mut SavedView| own.name = name.clone().unwrap_or_else(|| saved.name.clone());
-                session.amend_bookmarks(|views| views.iter_mut().filter(|own| *own == saved).for_each(rename));
-            } else {
-                field.request_focus();
+    fn controls(&mut self, ui: &mut Ui, viewer: &Viewer, bookmarks: &Bookmarks) {
+        ui.horizontal(|ui| {
+            let field = ui.add(
+                egui::TextEdit::singleline(&mut self.new_name)
+                    .hint_text("Name this view")
+                    .desired_width(ui.available_width() - 52.0),
+            );
+            if ui.button("Add").clicked() || widgets::was_entered(&field) {
+                viewer.send(Bookmark::Add { name: std::mem::take(&mut self.new_name) });
             }
-            return;
-        }
-        if ui.add(egui::Label::new(&saved.name).wrap().sense(egui::Sense::click())).clicked() {
-            go(session, saved);
-        }
-        if is_own {
-            ui.horizontal(|ui| {
-                if ui.small_button("Rename").clicked() {
-                    self.renaming = Some((saved.clone(), saved.name.clone()));
-                }
-                if ui.small_button("🗑").on_hover_text("Delete").clicked() {
-                    session.amend_bookmarks(|views| views.retain(|own| own != saved));
-                }
-            });
+        });
+        widgets::buttons(ui, |ui| {
+            let save = ui.add_enabled(
+                bookmarks.of_source(viewer.opened()).next().is_some(),
+                egui::Button::new("Save to a file…"),
+            );
+            if save.on_hover_text("racview shot --views FILE renders them all").clicked() {
+                viewer.ask("Save bookmarks", Wanted::FileToWrite("views.json".to_owned()), Bookmark::Export);
+            }
+            if ui.button("Add from a file…").clicked() {
+                viewer.ask("Add bookmarks", Wanted::FileToRead, Bookmark::Import);
+            }
+        });
+        if let Some(name) = bookmarks.last_deleted()
+            && ui.add(egui::Button::new(format!("Undo deleting \"{name}\"")).truncate()).clicked()
+        {
+            viewer.send(Bookmark::UndoDelete);
         }
     }
-}
 
-fn go(session: &mut Session, saved: &SavedView) {
-    let result = session.show_saved(saved);
-    session.report(result);
+    fn entry(&mut self, ui: &mut Ui, viewer: &Viewer, pictures: &mut Pictures, saved: &SavedView, is_own: bool) {
+        if self.editing.as_ref().is_some_and(|editing| editing.which == *saved) {
+            return self.editor(ui, viewer);
+        }
+        ui.horizontal_top(|ui| {
+            let picture = |ui: &Ui| pictures.view(ui, viewer, &saved.view, PictureOptions::sized([192, 108]));
+            let size = vec2(96.0, 54.0) * (ui.available_width() / 210.0).min(1.0);
+            let mut is_chosen = pictures::tile(ui, size, &format!("Picture of {}", saved.name), picture).clicked();
+            ui.vertical(|ui| {
+                is_chosen |= ui.add(egui::Label::new(&saved.name).wrap().sense(egui::Sense::click())).clicked();
+                if is_own {
+                    ui.horizontal(|ui| {
+                        if ui.small_button("Edit").on_hover_text("Its name and its note").clicked() {
+                            self.editing = Some(Editing {
+                                which: saved.clone(),
+                                name: saved.name.clone(),
+                                note: saved.note.clone(),
+                            });
+                        }
+                        if ui.small_button("🗑").on_hover_text("Delete").clicked() {
+                            viewer.send(Bookmark::Delete(saved.clone().into()));
+                        }
+                    });
+                }
+            });
+            if is_chosen {
+                viewer.send(Open::View(saved.clone().into()));
+            }
+        });
+        if !saved.note.is_empty() {
+            ui.weak(&saved.note);
+        }
+    }
+
+    fn editor(&mut self, ui: &mut Ui, viewer: &Viewer) {
+        let Some(mut editing) = self.editing.take() else { return };
+        let name = ui.add(egui::TextEdit::singleline(&mut editing.name).hint_text("Name").desired_width(f32::INFINITY));
+        ui.add(
+            egui::TextEdit::multiline(&mut editing.note).hint_text("Note").desired_rows(3).desired_width(f32::INFINITY),
+        );
+        ui.horizontal(|ui| {
+            let (is_kept, is_dropped) =
+                (ui.button("Keep").clicked() || widgets::was_entered(&name), ui.button("Cancel").clicked());
+            if is_kept && !editing.name.trim().is_empty() {
+                viewer.send(Bookmark::Describe { which: editing.which.into(), name: editing.name, note: editing.note });
+            } else if !is_dropped {
+                self.editing = Some(editing);
+            }
+        });
+    }
 }

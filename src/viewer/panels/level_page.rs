@@ -5,28 +5,20 @@ use indicatif::BinaryBytes;
 
 use super::inspector::record;
 use super::widgets::{self, fact, facts, number, section};
-use crate::Level;
+
+use crate::choice::title_of;
+use crate::format::bytes::Span;
 use crate::level::{Kind, ObjectId};
-use crate::view::title_of;
-use crate::viewer::session::Session;
+use crate::viewer::commands::ShowDialog;
+use crate::viewer::panels::Viewer;
 
-pub fn problems(level: &Level) -> impl Iterator<Item = &String> {
-    level.problems().iter()
-}
-
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let Some(loaded) = session.loaded() else { return };
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
+    let Some(loaded) = viewer.loaded() else { return };
     let level = &loaded.level;
     ui.heading(level.name());
     ui.weak(format!("Level {} of {}", level.number(), level.game().title()));
-    if problems(level).next().is_some() {
-        section(ui, "Problems", true, |ui| {
-            for problem in problems(level) {
-                ui.add(
-                    egui::Label::new(egui::RichText::new(problem).color(ui.visuals().warn_fg_color)).selectable(true),
-                );
-            }
-        });
+    if !level.problems().is_empty() {
+        section(ui, "Problems", true, |ui| level.problems().iter().for_each(|problem| widgets::warning(ui, problem)));
     }
     section(ui, "Contents", true, |ui| {
         facts(ui, "contents", |ui| {
@@ -35,15 +27,17 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
                 fact(ui, &title_of(name), number(count.as_u64().unwrap_or_default() as usize));
             }
             fact(ui, "Textures", number(level.textures.len()));
+            fact(ui, "Liquids", number(level.effects.liquids.len()));
+            fact(ui, "Fog zones", number(level.effects.fog_zones.len()));
         });
     });
     if let Some(origin) = level.settings.origin {
-        section(ui, "Settings", true, |ui| record::show(ui, level, origin));
+        section(ui, "Settings", true, |ui| record::show(ui, viewer, level, origin));
     }
     section(ui, "Lights", true, |ui| {
         for (index, set) in level.light_sets.iter().enumerate() {
             ui.horizontal(|ui| {
-                widgets::stands_for(&ui.link(format!("Set {index}")), ObjectId::new(Kind::LightSet, index), session);
+                widgets::stands_for(&ui.link(format!("Set {index}")), ObjectId::new(Kind::LightSet, index), viewer);
                 for light in set.0 {
                     widgets::swatch(ui, (light.colour * 255.0).to_array().map(|channel| channel as u8));
                     ui.weak(widgets::point(light.colour))
@@ -55,11 +49,14 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     section(ui, "Lumps", true, |ui| {
         facts(ui, "lumps", |ui| {
             for (&id, lump) in &level.lumps.all {
-                fact(
-                    ui,
-                    &title_of(&id.to_string()),
-                    format!("{}, {}", BinaryBytes(lump.bytes.len() as u64), record::storage(lump)),
+                if ui.link(title_of(&id.to_string())).clicked() {
+                    viewer.send(ShowDialog::Bytes(Span { lump: id, offset: 0, len: 0 }));
+                }
+                ui.add(
+                    egui::Label::new(format!("{}, {}", BinaryBytes(lump.bytes.len() as u64), record::storage(lump)))
+                        .wrap(),
                 );
+                ui.end_row();
             }
         });
     });

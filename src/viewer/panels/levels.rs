@@ -2,10 +2,11 @@
 
 use egui::{RichText, Ui};
 
-use crate::viewer::session::Session;
+use crate::viewer::commands::Open;
+use crate::viewer::panels::Viewer;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let (Some(disc), Some(loaded)) = (session.disc.clone(), session.loaded()) else { return };
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
+    let (Some(disc), Some(loaded)) = (viewer.opened().source(), viewer.loaded()) else { return };
     ui.add_space(4.0);
     let file = disc.path.file_name().unwrap_or_default().display().to_string();
     ui.add(egui::Label::new(RichText::new(file).strong()).truncate()).on_hover_text(disc.id.to_string());
@@ -21,7 +22,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
                 if response.on_disabled_hover_text(entry.unavailable.as_deref().unwrap_or_default()).clicked()
                     && !is_open
                 {
-                    session.open_level(entry.number);
+                    viewer.send(Open::Level(entry.number));
                 }
             }
         });
@@ -34,7 +35,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         picker.show_ui(ui, |ui| {
             for mission in [None].into_iter().chain(lumps.missions.iter().copied().map(Some)) {
                 if ui.selectable_label(mission == lumps.mission, name(mission)).clicked() {
-                    session.choose_mission(mission);
+                    viewer.send(Open::Mission(mission));
                 }
             }
         });

@@ -1,35 +1,69 @@
 //! The menu bar.
 
-use egui::Ui;
+use egui::{Popup, RichText, Ui};
 
-use super::Panels;
-use crate::viewer::commands::{Command, Entry, MENUS};
-use crate::viewer::session::Session;
+use super::actions::{Action, Entry, MENUS};
+use super::{KeyLayout, Viewer};
 
-pub fn show(ui: &mut Ui, session: &mut Session, panels: &mut Panels) {
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
     egui::MenuBar::new().ui(ui, |ui| {
+        let mut titles = Vec::new();
         for &(title, groups) in MENUS {
-            ui.menu_button(title, |ui| {
+            let menu = ui.menu_button(title, |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                for (number, group) in groups.iter().enumerate() {
-                    if number > 0 {
-                        ui.separator();
-                    }
-                    group.iter().for_each(|entry| item(ui, entry, session, panels));
-                }
+                egui::ScrollArea::vertical()
+                    .max_height(ui.ctx().content_rect().height() - 50.0)
+                    .min_scrolled_height(400.0)
+                    .show(ui, |ui| {
+                        for (number, group) in groups.iter().enumerate() {
+                            if number > 0 {
+                                ui.separator();
+                            }
+                            group.iter().for_each(|entry| item(ui, entry, viewer));
+                        }
+                    });
             });
+            titles.push(menu.response);
         }
+        follow_the_pointer(ui.ctx(), &titles);
     });
 }
 
-fn item(ui: &mut Ui, entry: &Entry, session: &mut Session, panels: &mut Panels) {
-    let keys = entry.shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
-    let button =
-        egui::Button::new(entry.label).shortcut_text(keys).selected(entry.command.is_on(session) == Some(true));
-    if ui.add_enabled(entry.command.is_enabled(session), button).clicked() {
-        entry.command.run(session, panels);
+/// While one menu is open, pointing at another's title opens that.
+fn follow_the_pointer(context: &egui::Context, titles: &[egui::Response]) {
+    let is_open = |title: &egui::Response| Popup::is_id_open(context, Popup::default_response_id(title));
+    if let Some(title) = titles.iter().find(|title| title.contains_pointer() && !is_open(title))
+        && titles.iter().any(is_open)
+    {
+        Popup::open_id(context, Popup::default_response_id(title));
+        context.request_repaint();
     }
-    if entry.command == Command::Demo && !session.settings.recent.is_empty() {
-        ui.menu_button("Recent", |ui| super::start::recent_files(ui, session));
+}
+
+fn item(ui: &mut Ui, entry: &Entry, viewer: &Viewer) {
+    let keys = entry.shortcut.map(|shortcut| viewer.get::<KeyLayout>().label(ui.ctx(), shortcut)).unwrap_or_default();
+    // A tick, since weak text is hard to read on a highlighted row.
+    let tick = RichText::new("✔").color(if entry.action.is_on(viewer) {
+        super::theme::ACCENT
+    } else {
+        egui::Color32::TRANSPARENT
+    });
+    let response =
+        ui.add_enabled(entry.action.is_enabled(viewer), egui::Button::new((tick, entry.label)).shortcut_text(keys));
+    response.widget_info(|| {
+        egui::WidgetInfo::selected(
+            egui::WidgetType::Button,
+            response.enabled(),
+            entry.action.is_on(viewer),
+            entry.label,
+        )
+    });
+    if response.clicked() {
+        entry.action.run(viewer);
+    }
+    if entry.action == Action::Demo && !viewer.settings().recent.is_empty() {
+        ui.menu_button((RichText::new("✔").color(egui::Color32::TRANSPARENT), "Recent"), |ui| {
+            super::start::recent_files(ui, viewer)
+        });
     }
 }

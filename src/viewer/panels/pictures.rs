@@ -2,15 +2,18 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Color32, ColorImage, Rect, Response, TextureHandle, TextureId, TextureOptions, Ui, Vec2, pos2};
 
 use crate::Level;
-use crate::scene::place;
+use crate::scene::framing;
 use crate::view::saved::PictureOptions;
 use crate::view::{ClassId, View};
-use crate::viewer::session::Session;
+use crate::viewer::commands::WantThumbnail;
+use crate::viewer::panels::Viewer;
+use crate::viewer::state::thumbnails::Thumbnails;
 
 const TIME_A_FRAME: Duration = Duration::from_millis(12);
 
@@ -45,28 +48,38 @@ impl Pictures {
         Some(self.made.get(&key)?.as_ref()?.id())
     }
 
-    /// `place` is in the level's textures.
-    pub fn texture(&mut self, ui: &Ui, level: &Level, place: usize) -> Option<TextureId> {
-        let picture = &level.textures[place].picture;
+    /// `index` is in the level's textures.
+    pub fn texture(&mut self, ui: &Ui, level: &Level, index: usize) -> Option<TextureId> {
+        let picture = &level.textures[index].picture;
         let options = TextureOptions { magnification: egui::TextureFilter::Nearest, ..TextureOptions::LINEAR };
-        self.get(ui, ("texture", place), options, || {
+        self.get(ui, ("texture", index), options, || {
             Some(ColorImage::from_rgba_unmultiplied([picture.width, picture.height], &picture.rgba()))
         })
     }
 
-    /// A view of the open level.
-    pub fn view(&mut self, ui: &Ui, session: &mut Session, view: &View, size: [u32; 2]) -> Option<TextureId> {
-        self.get(ui, (serde_json::to_string(view).ok()?, size), TextureOptions::LINEAR, || {
-            let image = session.bare_picture(view, &PictureOptions::sized(size)).ok()?;
-            Some(ColorImage::from_rgba_unmultiplied(size.map(|side| side as usize), &image))
-        })
+    /// A picture that was made elsewhere.
+    pub fn image(&mut self, ui: &Ui, key: impl Hash, image: &Arc<ColorImage>) -> Option<TextureId> {
+        self.get(ui, key, TextureOptions::LINEAR, || Some(ColorImage::clone(image)))
     }
 
-    pub fn class(&mut self, ui: &Ui, session: &mut Session, level: &Level, model: usize) -> Option<TextureId> {
+    /// A view of the open level. It is drawn in the background.
+    pub fn view(&mut self, ui: &Ui, viewer: &Viewer, view: &View, options: PictureOptions) -> Option<TextureId> {
+        let key = egui::Id::new(serde_json::to_string(&(view, &options)).ok()?).value();
+        match viewer.get::<Thumbnails>().get(key) {
+            Some(image) => self.image(ui, key, image.as_ref()?),
+            None => {
+                viewer.send(WantThumbnail { key, view: view.clone().into(), options });
+                None
+            }
+        }
+    }
+
+    pub fn class(&mut self, ui: &Ui, viewer: &Viewer, level: &Level, model: usize) -> Option<TextureId> {
         let class = ClassId { kind: Some(level.models[model].kind), class: level.models[model].class? };
         let lens = crate::view::Camera { fov: 30.0, ..Default::default() };
-        let view = View { specimen: Some(class), camera: place::portrait(level, model, lens, 1.0), ..View::default() };
-        self.view(ui, session, &view, [128; 2])
+        let view =
+            View { specimen: Some(class), camera: framing::portrait(level, model, lens, 1.0), ..View::default() };
+        self.view(ui, viewer, &view, PictureOptions::sized([128; 2]))
     }
 }
 
@@ -92,10 +105,10 @@ pub fn tile(ui: &mut Ui, size: Vec2, label: &str, texture: impl FnOnce(&Ui) -> O
 }
 
 /// A texture in its own proportions, within a square.
-pub fn texture_tile(ui: &mut Ui, pictures: &mut Pictures, level: &Level, place: usize, side: f32) -> Response {
-    let texture = &level.textures[place];
+pub fn texture_tile(ui: &mut Ui, pictures: &mut Pictures, level: &Level, index: usize, side: f32) -> Response {
+    let texture = &level.textures[index];
     let size = egui::vec2(texture.picture.width as f32, texture.picture.height as f32);
     let size = (size * side / size.max_elem()).max(Vec2::splat(8.0));
     let tip = format!("{}, {} × {}", texture.name(), texture.picture.width, texture.picture.height);
-    tile(ui, size, &texture.name(), |ui| pictures.texture(ui, level, place)).on_hover_text(tip)
+    tile(ui, size, &texture.name(), |ui| pictures.texture(ui, level, index)).on_hover_text(tip)
 }

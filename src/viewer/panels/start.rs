@@ -2,13 +2,13 @@
 
 use egui::{RichText, Ui, vec2};
 
-use super::{Panels, theme, widgets};
-use crate::viewer::commands::Command;
-use crate::viewer::session::{Session, TaskKind};
+use super::{Action, theme, widgets};
+use crate::viewer::commands::{JobKind, Open};
+use crate::viewer::panels::Viewer;
 
 const WIDTH: f32 = 420.0;
 
-pub fn show(ui: &mut Ui, session: &mut Session, panels: &mut Panels) {
+pub fn show(ui: &mut Ui, viewer: &Viewer, typed_path: &mut String) {
     let room = ui.available_rect_before_wrap();
     let top = room.top() + ((room.height() - 400.0) / 2.0).max(8.0);
     let column =
@@ -17,48 +17,54 @@ pub fn show(ui: &mut Ui, session: &mut Session, panels: &mut Panels) {
         ui.label(RichText::new("racview").size(40.0).color(theme::ACCENT));
         ui.label("The levels of the four PS2 Ratchet & Clank games, straight from your disc image.");
         ui.add_space(18.0);
-        if widgets::progress(ui, session, TaskKind::Load) {
+        if widgets::progress(ui, viewer, JobKind::Load) {
             return;
         }
+        if let Some(last) = &viewer.settings().last_source {
+            let label = format!("Continue in {}", last.file_name().unwrap_or_default().display());
+            if ui
+                .add_sized([WIDTH, 38.0], egui::Button::new(RichText::new(label).size(15.0)).selected(true).truncate())
+                .clicked()
+            {
+                viewer.send(Open::Last);
+            }
+        }
         ui.horizontal(|ui| {
-            for (label, command) in [("Open disc…", Command::Open), ("Open the demo", Command::Demo)] {
-                let button = egui::Button::new(RichText::new(label).size(15.0)).selected(command == Command::Open);
+            for (label, action) in [("Open disc…", Action::Open), ("Open the demo", Action::Demo)] {
+                let is_first_choice = action == Action::Open && viewer.settings().last_source.is_none();
+                let button = egui::Button::new(RichText::new(label).size(15.0)).selected(is_first_choice);
                 if ui.add_sized([(WIDTH - 6.0) / 2.0, 38.0], button).clicked() {
-                    command.run(session, panels);
+                    action.run(viewer);
                 }
             }
         });
         ui.add_space(6.0);
-        path_field(ui, &mut panels.typed_path, session);
+        path_field(ui, typed_path, viewer);
         ui.weak("Or drop a file on this window: an ISO, CHD, CSO, ZSO or BIN image, a level file, or a class file.");
-        if !session.settings.recent.is_empty() {
+        if !viewer.settings().recent.is_empty() {
             ui.add_space(16.0);
             ui.strong("Recent");
-            recent_files(ui, session);
+            widgets::scrolled(ui, "recent", |ui| recent_files(ui, viewer));
         }
     });
 }
 
-/// Returns the field, and whether its path is being opened.
-pub fn path_field(ui: &mut Ui, text: &mut String, session: &mut Session) -> (egui::Response, bool) {
-    let shown = ui.horizontal(|ui| {
-        let field = egui::TextEdit::singleline(text).hint_text("Type or paste a path").desired_width(WIDTH - 62.0);
-        let field = ui.add(field);
-        let is_sent = (ui.button("Open").clicked() || widgets::was_entered(&field)) && !text.trim().is_empty();
-        if is_sent {
-            session.open_any(&widgets::typed_path(text));
+fn path_field(ui: &mut Ui, text: &mut String, viewer: &Viewer) {
+    ui.horizontal(|ui| {
+        let field =
+            ui.add(egui::TextEdit::singleline(text).hint_text("Type or paste a path").desired_width(WIDTH - 62.0));
+        if (ui.button("Open").clicked() || widgets::was_entered(&field)) && !text.trim().is_empty() {
+            viewer.send(Open::Path(crate::parse::path(text)));
         }
-        (field, is_sent)
     });
-    shown.inner
 }
 
-pub fn recent_files(ui: &mut Ui, session: &mut Session) {
-    for path in session.settings.recent.clone() {
+pub fn recent_files(ui: &mut Ui, viewer: &Viewer) {
+    for path in &viewer.settings().recent {
         let name = path.file_name().unwrap_or_default().display().to_string();
-        let folder = RichText::new(path.parent().unwrap_or(&path).display().to_string()).weak();
+        let folder = RichText::new(path.parent().unwrap_or(path).display().to_string()).weak();
         if ui.add(egui::Button::new((name, folder)).frame_when_inactive(false).truncate()).clicked() {
-            session.open_any(&path);
+            viewer.send(Open::Path(path.clone()));
         }
     }
 }

@@ -1,67 +1,101 @@
-//! The bar along the bottom, and errors.
+//! The bar along the bottom, and errors along the top.
 
 use egui::{RichText, Ui};
 
+use super::Viewer;
 use super::widgets::{self, number};
 use crate::analysis::audit::findings::count;
 use crate::analysis::explain::cell_name;
 use crate::level::visibility::MaskSource;
-use crate::viewer::session::{RightTab, Session, TaskKind};
+use crate::scene::Scene;
+use crate::stage::CullingStats;
+use crate::viewer::commands::{CancelJob, JobKind, Notify};
+use crate::viewer::state::jobs::Jobs;
+use crate::viewer::state::notices::Notices;
+use crate::viewer::state::prompt::PathPrompt;
+use crate::viewer::state::settings::RightTab;
+use crate::viewer::state::viewport::{Graphics, ShownPicture};
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let text = whereabouts(session);
-    egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(text), |ui| activity(ui, session));
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
+    let text = whereabouts(viewer);
+    egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(text), |ui| activity(ui, viewer));
 }
 
-fn whereabouts(session: &Session) -> String {
-    let Some(scene) = session.scene() else { return session.gpu.name() };
+fn whereabouts(viewer: &Viewer) -> String {
+    let Some(scene) = viewer.scene() else { return viewer.get::<Graphics>().adapter.clone() };
     if let Some(class) = scene.view.specimen {
         return format!("Class {class}");
     }
-    let cell = match scene.shown.active.source {
-        _ if scene.level.occlusion.is_none() => "No occlusion data".to_owned(),
-        MaskSource::Cell(cell) => format!("Cell {}", cell_name(cell.at)),
-        _ => "Outside the grid".to_owned(),
-    };
-    let total = scene.shown.total();
+    let total = viewer.get::<CullingStats>().total();
     let counts = format!("{} drawn, {} culled", number(total.drawn.objects), number(total.culled.objects));
-    [widgets::point(scene.view.camera.eye), cell, counts, format!("Speed {:.1}", session.settings.speed())]
+    [widgets::point(scene.view.camera.eye), cell(&scene), counts, format!("Speed {:.1}", viewer.settings().speed())]
         .join("     ")
 }
 
-fn activity(ui: &mut Ui, session: &mut Session) {
-    let Some(loaded) = session.loaded() else { return };
-    if let Some(time) = session.viewport.frame_time {
-        ui.weak(format!("{:.1} ms", time.as_secs_f64() * 1000.0))
-            .on_hover_text(format!("A frame on {}", session.gpu.name()));
+/// The mask's cell or rule, and the camera's own cell where that is another.
+fn cell(scene: &Scene) -> String {
+    let Some(occlusion) = &scene.level.occlusion else { return "No occlusion data".to_owned() };
+    let source = match scene.active.source {
+        MaskSource::Cell(cell) => format!("Cell {}", cell_name(cell.at)),
+        MaskSource::Neighbours(_) => "Outside the grid: the neighbouring cells' masks".to_owned(),
+        MaskSource::Octant(number) => format!("Outside the grid: octant {number}'s mask"),
+        MaskSource::Previous => "Outside the grid: the last mask".to_owned(),
+        MaskSource::Everything => "Outside the grid: everything shows".to_owned(),
+    };
+    if scene.view.occlusion.frozen_at.is_none() {
+        return source;
     }
-    let problems = super::level_page::problems(&loaded.level).count();
+    let own = occlusion.grid.find(crate::format::occlusion::cell_of(scene.view.camera.eye));
+    format!(
+        "Frozen: {source}     Camera: {}",
+        own.map_or("no cell".to_owned(), |cell| format!("cell {}", cell_name(cell.at)))
+    )
+}
+
+fn activity(ui: &mut Ui, viewer: &Viewer) {
+    let (Some(loaded), picture) = (viewer.loaded(), viewer.get::<ShownPicture>()) else { return };
+    if let Some(time) = picture.frame_time {
+        ui.weak(format!("{:.1} ms", time.as_secs_f64() * 1000.0))
+            .on_hover_text(format!("A frame on {}", viewer.get::<Graphics>().adapter));
+    }
+    picture.shortcut.into_iter().for_each(|shortcut| _ = ui.weak(shortcut));
+    let problems = loaded.level.problems().len();
     if problems > 0
         && ui.small_button(RichText::new(count(problems, "problem")).color(ui.visuals().warn_fg_color)).clicked()
     {
-        (session.settings.shows_right_panel, session.settings.right_tab) = (true, RightTab::Level);
+        viewer.show_tab(RightTab::Level);
     }
-    for task in session.tasks.iter().filter(|task| !matches!(task.kind, TaskKind::Prepare | TaskKind::FileDialog)) {
-        ui.add(egui::ProgressBar::new(task.progress.fraction()).desired_width(170.0).text(task.title.as_str()));
+    let is_quiet = |kind| {
+        matches!(kind, JobKind::Prepare | JobKind::FileDialog | JobKind::Thumbnail | JobKind::Still | JobKind::Survey)
+    };
+    for job in viewer.get::<Jobs>().running().filter(|job| !is_quiet(job.kind)) {
+        if ui.small_button("×").on_hover_text("Cancel").clicked() {
+            viewer.send(CancelJob(job.kind));
+        }
+        ui.add(egui::ProgressBar::new(job.progress.fraction()).desired_width(170.0).text(job.title.as_str()));
     }
 }
 
-pub fn errors(context: &egui::Context, session: &mut Session) {
-    if session.errors.is_empty() {
+/// They take room of their own, so that they cover nothing.
+pub fn notices(ui: &mut Ui, viewer: &Viewer) {
+    let standing = viewer.get::<Notices>().standing();
+    if standing.is_empty() || viewer.get::<PathPrompt>().is_waiting() {
         return;
     }
-    let area =
-        egui::Area::new("errors".into()).order(egui::Order::Foreground).anchor(egui::Align2::CENTER_TOP, [0.0, 60.0]);
-    area.show(context, |ui| {
-        let stroke = egui::Stroke::new(1.0_f32, ui.visuals().error_fg_color);
-        widgets::plate().stroke(stroke).show(ui, |ui| {
-            ui.set_max_width(480.0);
-            for error in session.errors.iter().rev().take(4) {
-                ui.add(egui::Label::new(RichText::new(error).strong()).wrap().selectable(true));
-            }
+    let frame = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::from_rgb(58, 38, 36)).inner_margin(6.0);
+    egui::Panel::top("notices").frame(frame).show_inside(ui, |ui| {
+        ui.horizontal_top(|ui| {
             if ui.button("Dismiss").clicked() {
-                session.errors.clear();
+                viewer.send(Notify::Dismiss);
             }
+            ui.vertical(|ui| {
+                for notice in standing {
+                    let colour =
+                        if notice.is_error { ui.visuals().strong_text_color() } else { ui.visuals().warn_fg_color };
+                    let text: String = notice.text.chars().take(600).collect();
+                    ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap().selectable(true));
+                }
+            });
         });
     });
 }

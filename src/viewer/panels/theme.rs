@@ -5,6 +5,7 @@ use egui::{Color32, FontId, TextStyle, vec2};
 use crate::scene::colours::Rgb;
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 64);
+pub const PIN: Color32 = Color32::from_rgb(255, 96, 110);
 pub const PLATE: Color32 = Color32::from_rgba_premultiplied(20, 22, 28, 248);
 
 pub fn colour([red, green, blue]: Rgb) -> Color32 {

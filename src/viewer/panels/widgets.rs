@@ -2,16 +2,16 @@
 
 use std::fmt::Display;
 
-use clap::ValueEnum;
 use egui::{Response, RichText, Sense, Ui, WidgetText, vec2};
 use glam::Vec3;
 
-use super::{Panels, theme};
+use super::{Action, KeyLayout, theme};
+use crate::choice::Choice;
 use crate::level::ObjectId;
 use crate::scene::colours::Rgb;
-use crate::view::{name_of, title_of};
-use crate::viewer::commands::Command;
-use crate::viewer::session::{Session, TaskKind};
+use crate::viewer::commands::{CancelJob, JobKind, Navigate, Select};
+use crate::viewer::panels::Viewer;
+use crate::viewer::state::jobs::Jobs;
 
 /// With thousands apart.
 pub fn number(value: usize) -> String {
@@ -20,6 +20,11 @@ pub fn number(value: usize) -> String {
 
 pub fn point(point: Vec3) -> String {
     format!("{:.2}, {:.2}, {:.2}", point.x, point.y, point.z)
+}
+
+/// With all its digits, as Go to and the command line take it.
+pub fn exact_point(point: Vec3) -> String {
+    format!("{},{},{}", point.x, point.y, point.z)
 }
 
 pub fn class_number(class: i32) -> String {
@@ -70,39 +75,88 @@ pub fn fact(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) -> Response {
 }
 
 /// A choice's name as a title, with its help as a tip.
-pub fn titled<T: ValueEnum>(choice: &T, widget: impl FnOnce(String) -> Response) -> Response {
-    let response = widget(title_of(&name_of(choice)));
-    match choice.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string)) {
-        Some(help) => response.on_hover_text(help),
-        None => response,
-    }
+pub fn titled(choice: impl Choice, widget: impl FnOnce(String) -> Response) -> Response {
+    choice.help().into_iter().fold(widget(choice.label()), Response::on_hover_text)
 }
 
-pub fn choose<T: ValueEnum + Copy + PartialEq>(ui: &mut Ui, name: &str, current: &mut T) {
-    let label = ui.weak(name);
-    let combo =
-        egui::ComboBox::from_id_salt(name).width(130.0).height(400.0).selected_text(title_of(&name_of(current)));
-    let shown = combo.show_ui(ui, |ui| {
-        for &choice in T::value_variants() {
-            titled(&choice, |title| ui.selectable_value(current, choice, title));
+/// A row of [`facts`] with a list to pick from.
+pub fn pick<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    current: &mut T,
+    all: impl IntoIterator<Item = T>,
+    name: impl Fn(T) -> String,
+) {
+    combo(ui, label, name(*current), |ui| {
+        all.into_iter().for_each(|choice| _ = ui.selectable_value(current, choice, name(choice)))
+    });
+}
+
+pub fn choose<T: Choice>(ui: &mut Ui, label: &str, current: &mut T) {
+    combo(ui, label, current.label(), |ui| {
+        for &choice in T::VARIANTS {
+            titled(choice, |title| ui.selectable_value(current, choice, title));
         }
     });
-    shown.response.labelled_by(label.id);
+}
+
+fn combo(ui: &mut Ui, label: &str, current: String, choices: impl FnOnce(&mut Ui)) {
+    let name = ui.weak(label);
+    let combo = egui::ComboBox::from_id_salt(label)
+        .width(ui.available_width().clamp(70.0, 138.0) - 8.0)
+        .height(400.0)
+        .selected_text(current);
+    combo.show_ui(ui, choices).response.labelled_by(name.id);
     ui.end_row();
 }
 
+/// A box for one of the view's layers.
+pub fn layer_switch(ui: &mut Ui, view: &mut crate::view::View, layer: crate::view::Layer, label: &str) -> Response {
+    let mut is_on = view.layers.has(layer);
+    let response = ui.checkbox(&mut is_on, label);
+    view.layers.set(layer, is_on);
+    layer.help().into_iter().fold(response, Response::on_hover_text)
+}
+
 /// Its tip names the shortcut.
-pub fn command_button(ui: &mut Ui, label: &str, command: Command, session: &mut Session, panels: &mut Panels) {
-    let button = egui::Button::new(label).selected(command.is_on(session) == Some(true));
-    if ui.add_enabled(command.is_enabled(session), button).on_hover_text(command_tip(ui, command)).clicked() {
-        command.run(session, panels);
+pub fn action_button(ui: &mut Ui, label: &str, action: Action, viewer: &Viewer) {
+    let button = ui.add_enabled(action.is_enabled(viewer), egui::Button::new(label).selected(action.is_on(viewer)));
+    let tip = |ui: &mut Ui| {
+        let keys = action
+            .entry()
+            .shortcut
+            .map(|shortcut| format!(" ({})", viewer.get::<KeyLayout>().label(ui.ctx(), shortcut)));
+        ui.label(format!("{}{}", action.entry().label, keys.unwrap_or_default()));
+    };
+    if button.on_hover_ui(tip).clicked() {
+        action.run(viewer);
     }
 }
 
-pub fn command_tip(ui: &Ui, command: Command) -> String {
-    let entry = command.entry();
-    let keys = entry.shortcut.map(|shortcut| format!(" ({})", ui.ctx().format_shortcut(&shortcut)));
-    format!("{}{}", entry.label, keys.unwrap_or_default())
+/// Buttons side by side, on as many lines as they need.
+pub fn buttons(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        contents(ui);
+    });
+}
+
+pub fn warning(ui: &mut Ui, text: impl Into<String>) {
+    ui.add(egui::Label::new(RichText::new(text).color(ui.visuals().warn_fg_color)).wrap().selectable(true));
+}
+
+/// Puts the keyboard in a field, with all of its text selected.
+pub fn focus(field: &Response, text: &str) {
+    put_cursor(field, 0, text.chars().count());
+}
+
+/// Gives a field the keyboard, with these letters selected.
+pub fn put_cursor(field: &Response, start: usize, end: usize) {
+    field.request_focus();
+    let mut state = egui::TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let [start, end] = [start, end].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+    state.store(&field.ctx, field.id);
 }
 
 pub fn swatch(ui: &mut Ui, colour: Rgb) -> Response {
@@ -119,41 +173,55 @@ pub fn key(ui: &mut Ui, colour: Rgb, text: impl Into<WidgetText>) {
 }
 
 /// Makes a widget stand for an object: pointing at it highlights, a click selects, and a double click goes there.
-pub fn stands_for(response: &Response, id: ObjectId, session: &mut Session) {
+pub fn stands_for(response: &Response, id: ObjectId, viewer: &Viewer) {
     if response.hovered() {
-        session.extras.hovered.extend(session.stage.as_ref().and_then(|stage| stage.loaded.level.position_of(id)));
+        viewer.point_at(viewer.loaded().and_then(|loaded| loaded.level.ordinal_of(id)));
     }
     if response.double_clicked() {
-        session.go_to_object(id);
+        go_to(id, viewer);
     } else if response.clicked() {
-        session.select(id, response.ctx.input(|input| input.modifiers.command || input.modifiers.shift));
+        select(&response.ctx, id, viewer);
     }
 }
 
-pub fn object_links(ui: &mut Ui, ids: &[ObjectId], session: &mut Session) {
+pub fn go_to(id: ObjectId, viewer: &Viewer) {
+    viewer.send(Select::Only(id));
+    viewer.send(Navigate::FrameSelection);
+}
+
+/// Whether a click adds to the selection.
+pub fn is_adding(context: &egui::Context) -> bool {
+    context.input(|input| input.modifiers.command || input.modifiers.shift)
+}
+
+pub fn select(context: &egui::Context, id: ObjectId, viewer: &Viewer) {
+    viewer.send(if is_adding(context) { Select::Toggle(id) } else { Select::Only(id) });
+}
+
+pub fn object_links(ui: &mut Ui, ids: &[ObjectId], viewer: &Viewer) {
     const MOST: usize = 40;
     ui.horizontal_wrapped(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for &id in ids.iter().take(MOST) {
             let link =
                 egui::Button::new(RichText::new(id.to_string()).color(ui.visuals().hyperlink_color)).frame(false);
-            stands_for(&ui.add(link).on_hover_cursor(egui::CursorIcon::PointingHand), id, session);
+            stands_for(&ui.add(link).on_hover_cursor(egui::CursorIcon::PointingHand), id, viewer);
         }
         if ids.len() > MOST && ui.small_button(format!("Select all {}", number(ids.len()))).clicked() {
-            session.view.selection = ids.iter().copied().collect();
+            viewer.send(Select::All(ids.to_vec()));
         }
     });
 }
 
-/// The bar of a running task, with a way to cancel it. Tells whether there is one.
-pub fn progress(ui: &mut Ui, session: &mut Session, kind: TaskKind) -> bool {
-    let Some(task) = session.task(kind) else { return false };
-    let text = if task.progress.stage().is_empty() { &task.title } else { task.progress.stage() };
-    let bar = egui::ProgressBar::new(task.progress.fraction()).text(text.to_owned());
+/// The bar of a running job, with a way to cancel it. Tells whether there is one.
+pub fn progress(ui: &mut Ui, viewer: &Viewer, kind: JobKind) -> bool {
+    let Some(job) = viewer.get::<Jobs>().get(kind) else { return false };
+    let text = if job.progress.activity().is_empty() { &job.title } else { job.progress.activity() };
+    let bar = egui::ProgressBar::new(job.progress.fraction()).text(text);
     ui.horizontal(|ui| {
         ui.add(bar.desired_width((ui.available_width() - 70.0).max(40.0)));
         if ui.button("Cancel").clicked() {
-            session.cancel(kind);
+            viewer.send(CancelJob(kind));
         }
     });
     true
@@ -161,12 +229,6 @@ pub fn progress(ui: &mut Ui, session: &mut Session, kind: TaskKind) -> bool {
 
 pub fn was_entered(response: &Response) -> bool {
     response.lost_focus() && response.ctx.input(|input| input.key_pressed(egui::Key::Enter))
-}
-
-/// A path as it is typed or pasted: perhaps in quotes, perhaps from the home folder.
-pub fn typed_path(text: &str) -> std::path::PathBuf {
-    let text = text.trim().trim_matches(['"', '\'']);
-    text.strip_prefix("~/").zip(dirs::home_dir()).map_or(text.into(), |(rest, home)| home.join(rest))
 }
 
 /// A plate over the view.

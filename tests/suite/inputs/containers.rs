@@ -190,7 +190,7 @@ fn a_large_gzip_is_unpacked_with_progress_unless_it_is_the_wrong_file() {
     let source = Source::open_with(&path, Default::default(), &progress).unwrap();
     assert_is_disc(&source, Game::Rac3);
     assert_eq!(source.size() as usize, disc_bytes(Game::Rac3).len() + (40 << 20) + 7);
-    assert_eq!((progress.stage(), progress.fraction()), ("Unpacking", 1.0));
+    assert_eq!((progress.activity(), progress.fraction()), ("Unpacking", 1.0));
     progress.cancel();
     assert_says(&refusal(Source::open_with(&path, Default::default(), &progress)), &["cancelled"]);
 

@@ -140,7 +140,7 @@ impl<'a> Caster<'a> {
         }
         holes.buried_cells = survey.is_open.iter().filter(|is_open| !**is_open).count();
 
-        let unseen = data.never_visible.ids().filter_map(|id| self.level.position_of(id));
+        let unseen = data.never_visible.ids().filter_map(|id| self.level.ordinal_of(id));
         let unseen: Vec<usize> = unseen.filter(|object| !holes.cells_by_object.contains_key(object)).collect();
         self.progress.begin("Looking for objects that no cell shows", unseen.len() as u64);
         let search = |&object: &usize| self.progress.advance(1).map(|()| self.search_for(object, &holes));

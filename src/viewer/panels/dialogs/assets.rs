@@ -4,15 +4,18 @@ use std::collections::HashMap;
 
 use egui::{RichText, Ui, Vec2, vec2};
 
-use super::{FileRequest, Showing};
+use crate::viewer::commands::{Capture, Dialog, Navigate, ShowDialog};
+use crate::viewer::state::dialogs::Dialogs;
+use crate::viewer::state::prompt::Wanted;
+
 use crate::Level;
 use crate::export::picture::texture_png;
 use crate::level::Kind;
 use crate::view::ClassId;
+use crate::viewer::panels::Viewer;
 use crate::viewer::panels::inspector::class::textures_of;
 use crate::viewer::panels::pictures::{self, Pictures};
 use crate::viewer::panels::widgets::{self, fact};
-use crate::viewer::session::Session;
 
 const TILE: f32 = 80.0;
 
@@ -55,12 +58,11 @@ fn grid(ui: &mut Ui, items: &[usize], mut cell: impl FnMut(&mut Ui, usize)) {
 }
 
 impl Assets {
-    pub fn choose_texture(&mut self, place: usize) {
-        (self.tab, self.texture) = (Tab::Textures, Some(place));
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, showing: &mut Showing, session: &mut Session, pictures: &mut Pictures) {
-        let Some(loaded) = session.loaded() else { return };
+    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, pictures: &mut Pictures, is_new: bool) {
+        if let Some(index) = viewer.get::<Dialogs>().texture().filter(|_| is_new) {
+            (self.tab, self.texture) = (Tab::Textures, Some(index));
+        }
+        let Some(loaded) = viewer.loaded() else { return };
         let kind = match widgets::tabs(ui, &mut self.tab) {
             Tab::Mobys => Some(Kind::Moby),
             Tab::Ties => Some(Kind::Tie),
@@ -69,8 +71,8 @@ impl Assets {
         };
         ui.add(egui::TextEdit::singleline(&mut self.filter).hint_text("Filter by name or number"));
         match kind {
-            Some(kind) => self.classes(ui, showing, session, &loaded.level, kind, pictures),
-            None => self.textures(ui, showing, session, &loaded.level, pictures),
+            Some(kind) => self.classes(ui, viewer, &loaded.level, kind, pictures),
+            None => self.textures(ui, viewer, &loaded.level, pictures),
         }
     }
 
@@ -78,16 +80,8 @@ impl Assets {
         text.to_lowercase().contains(&self.filter.trim().to_lowercase())
     }
 
-    fn classes(
-        &self,
-        ui: &mut Ui,
-        showing: &mut Showing,
-        session: &mut Session,
-        level: &Level,
-        kind: Kind,
-        pictures: &mut Pictures,
-    ) {
-        let names = session.names.clone();
+    fn classes(&self, ui: &mut Ui, viewer: &Viewer, level: &Level, kind: Kind, pictures: &mut Pictures) {
+        let names = viewer.names();
         let title = |model: usize| {
             let class = level.models[model].class.unwrap_or_default();
             names
@@ -101,7 +95,7 @@ impl Assets {
         models.sort_by_key(|&model| (level.models[model].triangle_count() == 0, level.models[model].class));
         grid(ui, &models, |ui, model| {
             let (class, has_mesh) = (level.models[model].class, level.models[model].triangle_count() > 0);
-            let picture = |ui: &Ui| has_mesh.then(|| pictures.class(ui, session, level, model))?;
+            let picture = |ui: &Ui| has_mesh.then(|| pictures.class(ui, viewer, level, model))?;
             let tile = pictures::tile(ui, Vec2::splat(TILE), &format!("Show {}", title(model)), picture);
             if !has_mesh {
                 ui.painter().text(
@@ -113,9 +107,9 @@ impl Assets {
                 );
             }
             if let Some(class) = class.filter(|_| tile.on_hover_text(title(model)).clicked()) {
-                session.show_specimen(ClassId { kind: Some(kind), class });
+                viewer.send(Navigate::ShowClass(ClassId { kind: Some(kind), class }));
                 // It would cover what was asked for.
-                showing.is_done = true;
+                viewer.send(ShowDialog::Close(Dialog::Assets));
             }
             ui.label(RichText::new(title(model)).small());
             ui.label(
@@ -128,25 +122,18 @@ impl Assets {
         });
     }
 
-    fn textures(
-        &mut self,
-        ui: &mut Ui,
-        showing: &mut Showing,
-        session: &mut Session,
-        level: &Level,
-        pictures: &mut Pictures,
-    ) {
-        if let Some(place) = self.texture.filter(|&place| place < level.textures.len()) {
+    fn textures(&mut self, ui: &mut Ui, viewer: &Viewer, level: &Level, pictures: &mut Pictures) {
+        if let Some(index) = self.texture.filter(|&index| index < level.textures.len()) {
             egui::Panel::right("texture").exact_size(210.0).show_inside(ui, |ui| {
-                widgets::scrolled(ui, "texture", |ui| self.texture(ui, showing, session, level, place, pictures));
+                widgets::scrolled(ui, "texture", |ui| self.texture(ui, viewer, level, index, pictures));
             });
         }
         let listed: Vec<_> =
-            (0..level.textures.len()).filter(|&place| self.passes(&level.textures[place].name())).collect();
-        grid(ui, &listed, |ui, place| {
-            let (texture, top) = (&level.textures[place], ui.cursor().top());
-            if pictures::texture_tile(ui, pictures, level, place, TILE).clicked() {
-                self.texture = Some(place);
+            (0..level.textures.len()).filter(|&index| self.passes(&level.textures[index].name())).collect();
+        grid(ui, &listed, |ui, index| {
+            let (texture, top) = (&level.textures[index], ui.cursor().top());
+            if pictures::texture_tile(ui, pictures, level, index, TILE).clicked() {
+                self.texture = Some(index);
             }
             ui.add_space(top + TILE + 1.0 - ui.cursor().top());
             ui.label(RichText::new(texture.name()).small());
@@ -154,18 +141,10 @@ impl Assets {
         });
     }
 
-    fn texture(
-        &mut self,
-        ui: &mut Ui,
-        showing: &mut Showing,
-        session: &mut Session,
-        level: &Level,
-        place: usize,
-        pictures: &mut Pictures,
-    ) {
-        let (name, picture) = (level.textures[place].name(), &level.textures[place].picture);
+    fn texture(&mut self, ui: &mut Ui, viewer: &Viewer, level: &Level, index: usize, pictures: &mut Pictures) {
+        let (name, picture) = (level.textures[index].name(), &level.textures[index].picture);
         ui.strong(&name);
-        pictures::texture_tile(ui, pictures, level, place, 160.0);
+        pictures::texture_tile(ui, pictures, level, index, 160.0);
         let mut is_used = [false; 256];
         picture.pixels.iter().for_each(|&pixel| is_used[usize::from(pixel)] = true);
         let used = || picture.palette.iter().zip(is_used).filter(|(_, is_used)| *is_used).map(|(colour, _)| colour);
@@ -193,30 +172,29 @@ impl Assets {
             );
             ui.painter().rect_filled(square, 0.0, egui::Color32::from_rgb(red, green, blue));
         }
-        if ui.button("Save as PNG…").clicked() {
-            let picture = picture.clone();
-            *showing.request =
-                Some(FileRequest::save("Save the texture", &format!("{name}.png"), move |session, path| {
-                    let png = texture_png(&picture)?;
-                    session.write_file(path, move |out, _| Ok(out.write_all(&png)?))
-                }));
+        if ui.button("Save as PNG…").clicked()
+            && let Ok(png) = texture_png(picture).map(std::sync::Arc::new)
+        {
+            viewer.ask("Save the texture", Wanted::FileToWrite(format!("{name}.png")), move |path| {
+                Capture::Bytes(png.clone(), path)
+            });
         }
-        self.wearers(ui, session, level, place);
+        self.wearers(ui, viewer, level, index);
     }
 
-    fn wearers(&mut self, ui: &mut Ui, session: &mut Session, level: &Level, place: usize) {
-        let key = (session.stage.as_ref().map_or(0, |stage| stage.serial), place);
+    fn wearers(&mut self, ui: &mut Ui, viewer: &Viewer, level: &Level, index: usize) {
+        let key = (viewer.opened().serial(), index);
         let find = || {
             (
                 key,
                 (0..level.models.len())
-                    .filter(|&model| textures_of(level, &level.models[model]).contains(&place))
+                    .filter(|&model| textures_of(level, &level.models[model]).contains(&index))
                     .collect(),
             )
         };
         let found = self.wearers.take().filter(|(own, _)| *own == key).unwrap_or_else(find);
         let (_, models) = self.wearers.insert(found);
-        let is_in_sky = level.sky_textures.contains(&Some(place));
+        let is_in_sky = level.sky_textures.contains(&Some(index));
         ui.weak(if is_in_sky {
             "The sky uses it."
         } else if models.is_empty() {
@@ -227,13 +205,13 @@ impl Assets {
         for model in models.iter().map(|&model| &level.models[model]).take(200) {
             if let Some(class) = model.class.filter(|class| ui.link(format!("{} class {class}", model.kind)).clicked())
             {
-                session.show_specimen(ClassId { kind: Some(model.kind), class });
+                viewer.send(Navigate::ShowClass(ClassId { kind: Some(model.kind), class }));
             }
         }
         let fragments = level
             .of_kind(Kind::Tfrag)
             .iter()
             .filter(|object| object.model.is_some_and(|model| models.binary_search(&model).is_ok()));
-        widgets::object_links(ui, &fragments.map(|object| object.id).collect::<Vec<_>>(), session);
+        widgets::object_links(ui, &fragments.map(|object| object.id).collect::<Vec<_>>(), viewer);
     }
 }

@@ -2,17 +2,20 @@
 
 use egui::Ui;
 
-use super::{FileRequest, Showing};
+use crate::ops::export::ExportFormat;
+use crate::viewer::commands::{Capture, Dialog, ShowDialog};
+
 use crate::export::{Choice, Subject, gltf};
 use crate::view::{Layer, Layers};
+use crate::viewer::panels::Viewer;
 use crate::viewer::panels::widgets;
-use crate::viewer::session::{ExportForm, Session};
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, serde::Serialize, strum::EnumMessage, strum::VariantArray)]
+#[serde(rename_all = "kebab-case")]
 enum Part {
     #[default]
     WholeLevel,
-    /// What the mask shows from the camera, or from the frozen place
+    /// What the mask shows from the camera, or from the frozen cell
     WhatOcclusionShows,
     Selection,
     /// The class shown alone, or the selected object's
@@ -21,7 +24,7 @@ enum Part {
 }
 
 pub struct Export {
-    form: ExportForm,
+    form: ExportFormat,
     part: Part,
     layers: Layers,
     has_animations: bool,
@@ -31,13 +34,13 @@ pub struct Export {
 impl Default for Export {
     fn default() -> Self {
         let layers = Choice::default().layers;
-        Self { form: ExportForm::default(), part: Part::default(), layers, has_animations: true, has_overlays: false }
+        Self { form: ExportFormat::default(), part: Part::default(), layers, has_animations: true, has_overlays: false }
     }
 }
 
 impl Export {
-    pub fn show(&mut self, ui: &mut Ui, showing: &mut Showing, session: &mut Session) {
-        let is_folder = matches!(self.form, ExportForm::Textures | ExportForm::Lumps);
+    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer) {
+        let is_folder = self.form.extension().is_none();
         widgets::facts(ui, "export", |ui| {
             widgets::choose(ui, "Form", &mut self.form);
             if !is_folder {
@@ -48,7 +51,7 @@ impl Export {
             self.switches(ui);
         }
         ui.separator();
-        let subject = if is_folder { Some(Subject::Level) } else { self.subject(session) };
+        let subject = if is_folder { Some(Subject::Level) } else { self.subject(viewer) };
         let button = ui.add_enabled(subject.is_some(), egui::Button::new("Export to…"));
         let Some(subject) = subject else {
             ui.weak("Select something first.");
@@ -60,21 +63,23 @@ impl Export {
             } else {
                 self.layers
             };
-            let overlays = session.view.layers.iter().filter(|layer| layer.is_overlay() && self.has_overlays);
+            let overlays = viewer.view().layers.iter().filter(|layer| layer.is_overlay() && self.has_overlays);
             overlays.for_each(|layer| layers.set(layer, true));
             let choice = Choice { subject, layers, chunk: None };
-            let options = gltf::Options { choice, still: !self.has_animations, bangles: session.view.style.bangles };
-            let (form, stem) = (self.form, session.file_stem());
-            let name = stem + [".glb", ".json", ".csv", "-textures", "-lumps"][form as usize];
-            *showing.request = Some(FileRequest::save("Export to", &name, move |session, path| {
-                session.export(form, options.clone(), path)
-            }));
-            showing.is_done = true;
+            let options = gltf::Options { choice, still: !self.has_animations, bangles: viewer.view().style.bangles };
+            let form = self.form;
+            let ending = form
+                .extension()
+                .map_or_else(|| format!("-{}", crate::choice::Choice::name(form)), |extension| format!(".{extension}"));
+            viewer.ask("Export to", viewer.file_named(&ending), move |path| {
+                Capture::Export(form, options.clone().into(), path)
+            });
+            viewer.send(ShowDialog::Close(Dialog::Export));
         }
     }
 
     fn switches(&mut self, ui: &mut Ui) {
-        let is_scene = self.form == ExportForm::Scene;
+        let is_scene = self.form == ExportFormat::Glb;
         let mut switch = |ui: &mut Ui, layer, label: &str| {
             let mut is_on = self.layers.has(layer);
             ui.checkbox(&mut is_on, label);
@@ -89,6 +94,7 @@ impl Export {
             });
             if is_scene {
                 switch(ui, Layer::Sky, "Sky");
+                switch(ui, Layer::Water, "Water");
             }
             ui.checkbox(&mut self.has_overlays, "The collision, paths and volumes that are switched on");
         }
@@ -98,12 +104,12 @@ impl Export {
         }
     }
 
-    fn subject(&self, session: &Session) -> Option<Subject> {
-        let scene = session.scene()?;
+    fn subject(&self, viewer: &Viewer) -> Option<Subject> {
+        let scene = viewer.scene()?;
         let selection = &scene.view.selection;
         Some(match self.part {
             Part::WholeLevel | Part::Collision => Subject::Level,
-            Part::WhatOcclusionShows => Subject::Shown(scene.shown.active.mask.into()),
+            Part::WhatOcclusionShows => Subject::Shown(scene.active.mask.into()),
             Part::Selection => Subject::Objects(selection.first().map(|_| selection.clone())?),
             Part::Class => Subject::Class(scene.specimen().or_else(|| scene.level.object(*selection.first()?)?.model)?),
         })

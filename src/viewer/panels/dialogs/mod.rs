@@ -1,150 +1,128 @@
-//! The windows that float over the panels.
+//! The windows that float over the view.
 
 mod assets;
 mod export;
-mod file;
+mod film;
 mod help;
+mod hex;
+mod pvars;
 mod screenshot;
 mod search;
 mod small;
 
-use egui::Ui;
+use egui::{Ui, Vec2, vec2};
 
 use super::pictures::Pictures;
-use crate::level::Kind;
-use crate::viewer::session::Session;
-pub use file::FileRequest;
+use super::{Viewer, words};
+use crate::viewer::commands::{Dialog, ShowDialog};
+use crate::viewer::state::dialogs::Dialogs;
+use crate::viewer::state::viewport::Viewport;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Dialog {
-    OpenPath,
-    GoTo,
-    ImportNames,
-    Verify,
-    Export,
-    Screenshot,
-    Search,
-    Assets,
-    Keys,
-    About,
+/// How a dialog first appears.
+struct Frame {
+    title: &'static str,
+    width: f32,
+    /// Only one that can be resized has a height of its own.
+    height: Option<f32>,
 }
 
-impl Dialog {
-    /// Its title and its width.
-    fn frame(self) -> (&'static str, f32) {
-        match self {
-            Self::OpenPath => ("Open by path", 420.0),
-            Self::GoTo => ("Go to a position", 320.0),
-            Self::ImportNames => ("Import class names", 400.0),
-            Self::Verify => ("Verify the disc", 640.0),
-            Self::Export => ("Export", 340.0),
-            Self::Screenshot => ("Screenshot", 370.0),
-            Self::Search => ("Search the disc", 520.0),
-            Self::Assets => ("Classes and textures", 600.0),
-            Self::Keys => ("Keys", 640.0),
-            Self::About => ("About racview", 380.0),
-        }
-    }
+fn frame_of(dialog: Dialog) -> Frame {
+    let (title, width, height) = match dialog {
+        Dialog::GoTo => ("Go to", 350.0, None),
+        Dialog::ImportNames => ("Import class names", 400.0, None),
+        Dialog::Verify => ("Verify the disc", 640.0, Some(440.0)),
+        Dialog::Export => ("Export", 340.0, None),
+        Dialog::Screenshot => ("Screenshot or map", 380.0, None),
+        Dialog::Film => ("Film", 340.0, None),
+        Dialog::Search => ("Search the disc", 560.0, Some(290.0)),
+        Dialog::Pvars => ("A class's pvars", 640.0, Some(290.0)),
+        Dialog::Hex => ("The level's bytes", 620.0, Some(380.0)),
+        Dialog::Assets => ("Classes and textures", 600.0, Some(440.0)),
+        Dialog::Keys => ("Keys", 680.0, None),
+        Dialog::Words => ("Words", 520.0, None),
+        Dialog::About => ("About racview", 380.0, None),
+    };
+    Frame { title, width, height }
 }
 
-/// What a dialog's contents are told, and can answer.
-pub struct Showing<'a> {
-    /// In its first frame, when it can take the keyboard.
-    is_new: bool,
-    is_done: bool,
-    request: &'a mut Option<FileRequest>,
-}
-
+/// What the dialogs remember.
 #[derive(Default)]
-pub struct Dialogs {
-    /// The latest is last.
-    open: Vec<Dialog>,
-    newest: Option<Dialog>,
-    knows_of_no_file_dialog: bool,
-    file: file::FileDialog,
+pub struct DialogPanels {
+    /// How many openings have been given the focus.
+    openings: u64,
     small: small::Fields,
-    assets: assets::Assets,
     export: export::Export,
     screenshot: screenshot::Screenshot,
-    search: search::Search,
+    film: film::FilmDialog,
+    search: search::SearchDialog,
+    pvars: pvars::PvarsDialog,
+    hex: hex::Hex,
+    assets: assets::Assets,
 }
 
-impl Dialogs {
-    pub fn open(&mut self, dialog: Dialog) {
-        self.open.retain(|&other| other != dialog);
-        self.open.push(dialog);
-        self.newest = Some(dialog);
-    }
-
-    pub fn close_latest(&mut self) -> bool {
-        self.file.close() || self.open.pop().is_some()
-    }
-
-    pub fn ask(&mut self, request: FileRequest, session: &Session) {
-        self.file.ask(request, session);
-    }
-
-    /// `place` is in the level's textures.
-    pub fn show_texture(&mut self, place: usize) {
-        self.assets.choose_texture(place);
-        self.open(Dialog::Assets);
-    }
-
-    pub fn search_for(&mut self, session: &mut Session, kind: Kind, class: i32) {
-        self.search.run(session, kind, class);
-        self.open(Dialog::Search);
-    }
-
-    pub fn show(&mut self, context: &egui::Context, session: &mut Session, pictures: &mut Pictures) {
-        let has_just_failed = session.lacks_file_dialog && !self.knows_of_no_file_dialog;
-        self.knows_of_no_file_dialog = session.lacks_file_dialog;
-        if has_just_failed && !self.file.is_open() {
-            self.open(Dialog::OpenPath);
-        }
-        let mut request = None;
-        for (number, dialog) in self.open.clone().into_iter().enumerate() {
-            let ((title, width), mut is_open) = (dialog.frame(), true);
-            let mut showing = Showing { is_new: false, is_done: false, request: &mut request };
-            let is_large = matches!(dialog, Dialog::Verify | Dialog::Search | Dialog::Assets);
-            let window = egui::Window::new(title).id(egui::Id::new(dialog)).open(&mut is_open).collapsible(is_large);
-            // The search stays open while its results are framed, so it keeps clear of the middle of the view.
-            let (corner, height) = match dialog {
-                Dialog::Search => (context.content_rect().left_bottom() + egui::vec2(8.0, -370.0), 290.0),
-                _ => (session.viewport.rect.min + egui::Vec2::splat(16.0 + 28.0 * number as f32), 440.0),
+impl DialogPanels {
+    pub fn show(&mut self, context: &egui::Context, viewer: &Viewer, pictures: &mut Pictures) {
+        let (state, screen) = (viewer.get::<Dialogs>(), context.content_rect());
+        // Less the frame and the title bar.
+        let room = (screen.size() - vec2(30.0, 80.0)).max(Vec2::splat(50.0));
+        for (number, &dialog) in state.open().iter().enumerate() {
+            let (frame, mut is_open) = (frame_of(dialog), true);
+            let size = vec2(frame.width, frame.height.unwrap_or(room.y)).min(room);
+            let corner = match dialog {
+                // They stay open while their results are framed, so they keep clear of the middle of the view.
+                Dialog::Search | Dialog::Pvars => screen.left_bottom() + vec2(8.0, -size.y - 80.0),
+                _ => viewer.get::<Viewport>().rect.min + Vec2::splat(16.0 + 28.0 * number as f32),
             };
-            let window = window.default_size([width, height]).resizable(is_large).fade_out(false);
-            window.default_pos(corner).show(context, |ui| {
-                // A window is laid out once unseen, and a field cannot take the keyboard then.
-                showing.is_new = !ui.is_sizing_pass() && self.newest.take_if(|newest| *newest == dialog).is_some();
-                self.contents(ui, dialog, &mut showing, session, pictures);
-            });
-            if showing.is_done || !is_open {
-                self.open.retain(|&other| other != dialog);
+            let window = egui::Window::new(frame.title)
+                .id(egui::Id::new(dialog))
+                .open(&mut is_open)
+                .fade_out(false)
+                .default_pos(corner)
+                .default_size(size)
+                .max_size(room);
+            let shown =
+                window.collapsible(frame.height.is_some()).resizable(frame.height.is_some()).show(context, |ui| {
+                    // A window is laid out once unseen, and a field cannot take the keyboard then.
+                    let is_new = !ui.is_sizing_pass()
+                        && number + 1 == state.open().len()
+                        && std::mem::replace(&mut self.openings, state.openings()) != state.openings();
+                    match frame.height {
+                        Some(_) => self.contents(ui, dialog, is_new, viewer, pictures),
+                        None => {
+                            _ = egui::ScrollArea::vertical()
+                                .min_scrolled_height(room.y)
+                                .show(ui, |ui| self.contents(ui, dialog, is_new, viewer, pictures))
+                        }
+                    }
+                    is_new
+                });
+            // Over the notes in the view.
+            shown
+                .filter(|shown| shown.inner == Some(true))
+                .into_iter()
+                .for_each(|shown| context.move_to_top(shown.response.layer_id));
+            if !is_open {
+                viewer.send(ShowDialog::Close(dialog));
             }
         }
-        request.into_iter().for_each(|request| self.ask(request, session));
-        self.file.show(context, session);
     }
 
-    fn contents(
-        &mut self,
-        ui: &mut Ui,
-        dialog: Dialog,
-        showing: &mut Showing,
-        session: &mut Session,
-        pictures: &mut Pictures,
-    ) {
+    /// `is_new` is true for one frame each time that it is asked for.
+    fn contents(&mut self, ui: &mut Ui, dialog: Dialog, is_new: bool, viewer: &Viewer, pictures: &mut Pictures) {
         match dialog {
-            Dialog::OpenPath => self.small.open_path(ui, showing, session),
-            Dialog::GoTo => self.small.go_to(ui, showing, session),
-            Dialog::ImportNames => self.small.import_names(ui, showing),
-            Dialog::Verify => small::verify(ui, showing, session),
-            Dialog::Export => self.export.show(ui, showing, session),
-            Dialog::Screenshot => self.screenshot.show(ui, showing, session),
-            Dialog::Search => self.search.show(ui, showing, session),
-            Dialog::Assets => self.assets.show(ui, showing, session, pictures),
-            Dialog::Keys => help::keys(ui),
-            Dialog::About => help::about(ui, session),
+            Dialog::GoTo => self.small.go_to(ui, viewer, is_new),
+            Dialog::ImportNames => self.small.import_names(ui, viewer),
+            Dialog::Verify => small::verify(ui, viewer, is_new),
+            Dialog::Export => self.export.show(ui, viewer),
+            Dialog::Screenshot => self.screenshot.show(ui, viewer, pictures),
+            Dialog::Film => self.film.show(ui, viewer, is_new),
+            Dialog::Search => self.search.show(ui, viewer, is_new),
+            Dialog::Pvars => self.pvars.show(ui, viewer, is_new),
+            Dialog::Hex => self.hex.show(ui, viewer, is_new),
+            Dialog::Assets => self.assets.show(ui, viewer, pictures, is_new),
+            Dialog::Keys => help::keys(ui, viewer),
+            Dialog::Words => words::show(ui),
+            Dialog::About => help::about(ui, viewer),
         }
     }
 }

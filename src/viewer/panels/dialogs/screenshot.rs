@@ -1,76 +1,81 @@
-//! A picture with every option that `racview shot` has.
+//! A picture or a map, with every option that `racview shot` has.
 
+use anyhow::{Result, ensure};
 use egui::Ui;
 
-use super::{FileRequest, Showing};
+use crate::Level;
+use crate::names::ClassRef;
+use crate::ops::find::{marked, table_of_marks};
+use crate::ops::flags::Fit;
+use crate::ops::wish::{fitted, for_an_overview};
+use crate::scene::framing;
 use crate::view::saved::PictureOptions;
-use crate::view::{ClassId, View};
+use crate::view::{Camera, ClassId, View};
+use crate::viewer::commands::{Capture, Desktop, Destination, Dialog, ShowDialog};
+use crate::viewer::panels::pictures::{self, Pictures};
 use crate::viewer::panels::widgets::{self, row};
-use crate::viewer::session::{Destination, Session};
+use crate::viewer::panels::{Viewer, table};
+use crate::viewer::state::capture::command_for;
+use crate::viewer::state::preferences::ChangeSettings;
+use crate::viewer::state::prompt::Wanted;
+use crate::viewer::state::viewport::Viewport;
 
 const SIZES: [[u32; 2]; 4] = [[1280, 720], [1920, 1080], [3840, 2160], [2048, 2048]];
+/// In pixels, along its longer side.
+const PREVIEW_SIDE: f32 = 720.0;
+
+#[derive(Clone, Copy, Default, PartialEq, strum::Display, strum::VariantArray)]
+enum Subject {
+    #[default]
+    #[strum(to_string = "This view")]
+    View,
+    #[strum(to_string = "A map")]
+    Map,
+    #[strum(to_string = "The whole window")]
+    Window,
+}
+
+/// What a map's camera depends on.
+#[derive(PartialEq)]
+struct MapKey {
+    serial: u64,
+    fit: Fit,
+    size: [u32; 2],
+    marks: Vec<ClassId>,
+    selection: Vec<crate::level::ObjectId>,
+}
 
 #[derive(Default)]
 pub struct Screenshot {
+    subject: Subject,
     options: PictureOptions,
     has_own_size: bool,
-    is_clean: bool,
-    has_panels: bool,
+    has_selection: bool,
     marks: String,
+    fit: Fit,
+    map_camera: Option<(MapKey, Camera)>,
 }
 
 impl Screenshot {
-    pub fn show(&mut self, ui: &mut Ui, showing: &mut Showing, session: &mut Session) {
+    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, pictures: &mut Pictures) {
+        let Some(level) = viewer.opened().level() else { return };
         if !self.has_own_size {
-            self.options.size = session.as_on_screen().size;
+            self.options.size = viewer.get::<Viewport>().pixels().into();
         }
-        ui.add_enabled_ui(!self.has_panels, |ui| self.options(ui));
-        ui.checkbox(&mut self.has_panels, "The whole window, with its panels");
-        let marks = self.marks.split([',', ' ']).filter(|word| !word.is_empty()).map(str::parse::<ClassId>);
-        let checked = marks.collect::<anyhow::Result<_>>().and_then(|marks| {
-            self.options.marks = marks;
-            session.gpu.check(&self.options)
-        });
-        ui.separator();
-        if let Err(error) = checked {
-            ui.colored_label(ui.visuals().warn_fg_color, format!("{error:#}"));
-            return;
+        if widgets::tabs(ui, &mut self.subject) != Subject::Window {
+            self.options(ui);
+            ui.separator();
         }
-        let view = if self.is_clean { session.view.without_overlays() } else { session.view.clone() };
-        let (options, has_panels) = (self.options.clone(), self.has_panels);
-        ui.horizontal(|ui| {
-            let folder = format!("Under a new name in {}", session.settings.screenshots().display());
-            let save = ui.button("Save").on_hover_text(folder).clicked().then_some(Destination::NewFile);
-            if ui.button("Save as…").clicked() {
-                let (view, options) = (view.clone(), options.clone());
-                *showing.request = Some(FileRequest::save(
-                    "Save the picture",
-                    &format!("{}.png", session.file_stem()),
-                    move |session, path| {
-                        take(session, &view, &options, has_panels, Destination::File(path.to_owned()));
-                        Ok(())
-                    },
-                ));
-                showing.is_done = true;
-            }
-            if let Some(destination) = save.or(ui.button("Copy").clicked().then_some(Destination::Clipboard)) {
-                take(session, &view, &options, has_panels, destination);
-                showing.is_done = true;
-            }
-            if ui.button("Copy as command").clicked() {
-                session.copy("the command", session.command_for(&view, &options));
-            }
-        });
+        let view = match self.read_marks(viewer, level).and_then(|()| self.view(viewer, level)) {
+            Ok(view) => view,
+            Err(error) => return widgets::warning(ui, format!("{error:#}")),
+        };
+        widgets::buttons(ui, |ui| self.buttons(ui, viewer, level, &view));
+        if self.subject == Subject::Map {
+            self.preview(ui, viewer, &view, pictures);
+        }
         if ui.link("Change the folder for screenshots…").clicked() {
-            *showing.request = Some(FileRequest::folder("Folder for screenshots", |session, path| {
-                anyhow::ensure!(
-                    path.is_dir() && path.to_str().is_some(),
-                    "{} is not a folder that can be remembered",
-                    path.display()
-                );
-                session.settings.screenshot_folder = Some(std::path::absolute(path)?);
-                Ok(())
-            }));
+            viewer.ask("Folder for screenshots", Wanted::Folder, ChangeSettings::ScreenshotFolder);
         }
     }
 
@@ -80,9 +85,9 @@ impl Screenshot {
             row(ui, "Size", |ui| {
                 ui.horizontal(|ui| {
                     for side in &mut options.size {
-                        self.has_own_size |= ui.add(egui::DragValue::new(side).range(1..=100_000).speed(8.0)).changed();
+                        self.has_own_size |= ui.add(egui::DragValue::new(side).range(1..=32_768).speed(8.0)).changed();
                     }
-                    ui.menu_button("Presets", |ui| {
+                    ui.menu_button("Presets ⏷", |ui| {
                         self.has_own_size &= !ui.button("As on screen").clicked();
                         for size in SIZES
                             .into_iter()
@@ -98,19 +103,126 @@ impl Screenshot {
             });
             widgets::choose(ui, "Labels", &mut options.labels);
             row(ui, "Dots on classes", |ui| {
-                ui.add(egui::TextEdit::singleline(&mut self.marks).hint_text("500, tie:12").desired_width(130.0))
+                ui.add(egui::TextEdit::singleline(&mut self.marks).hint_text("500, tie:12, Crate").desired_width(200.0))
             });
+            row(ui, "Title", |ui| {
+                ui.add(egui::TextEdit::singleline(&mut options.title).hint_text("None").desired_width(200.0))
+            });
+            if self.subject == Subject::Map {
+                widgets::pick(
+                    ui,
+                    "Fit to",
+                    &mut self.fit,
+                    [Fit::Level, Fit::Playable, Fit::Marks, Fit::Selection],
+                    |fit| {
+                        match fit {
+                            Fit::Level => "The level",
+                            Fit::Playable => "The playable area",
+                            Fit::Marks => "The dots",
+                            Fit::Selection => "The selection",
+                        }
+                        .to_owned()
+                    },
+                );
+            }
         });
-        ui.checkbox(&mut options.transparent, "Transparent background");
-        ui.checkbox(&mut self.is_clean, "Without the selection and overlays");
-        ui.checkbox(&mut options.compare, "Occlusion on and off, side by side");
+        ui.horizontal_wrapped(|ui| {
+            ui.checkbox(&mut options.transparent, "Transparent");
+            ui.checkbox(&mut self.has_selection, "Tint the selection");
+        });
+        options.compare &= self.subject == Subject::View;
+        if self.subject == Subject::View {
+            ui.checkbox(&mut options.compare, "Occlusion on and off, side by side");
+        }
     }
-}
 
-fn take(session: &mut Session, view: &View, options: &PictureOptions, has_panels: bool, destination: Destination) {
-    if has_panels {
-        session.window_shot = Some((2, destination));
-    } else {
-        session.screenshot(view.clone(), options.clone(), &destination);
+    fn read_marks(&mut self, viewer: &Viewer, level: &Level) -> Result<()> {
+        self.options.marks.clear();
+        for word in self.marks.split(',').filter(|word| !word.trim().is_empty() && self.subject != Subject::Window) {
+            let classes = word.trim().parse::<ClassRef>()?.all(level.game(), viewer.names())?;
+            ensure!(!marked(level, &classes).is_empty(), "this level places no {}", word.trim());
+            self.options.marks.extend(classes);
+        }
+        Ok(())
+    }
+
+    fn view(&mut self, viewer: &Viewer, level: &Level) -> Result<View> {
+        let mut view = viewer.view().clone();
+        if self.subject == Subject::Map {
+            ensure!(self.fit != Fit::Marks || !self.options.marks.is_empty(), "name a class to put dots on");
+            ensure!(self.fit != Fit::Selection || !view.selection.is_empty(), "select something first");
+            let key = MapKey {
+                serial: viewer.opened().serial(),
+                fit: self.fit,
+                size: self.options.size,
+                marks: self.options.marks.clone(),
+                selection: view.selection.iter().copied().collect(),
+            };
+            let place =
+                || framing::map_of(level, fitted(level, self.fit, &view, &key.marks), None, self.options.aspect());
+            let camera = self.map_camera.take().filter(|(own, _)| *own == key).map_or_else(place, |(_, camera)| camera);
+            self.map_camera = Some((key, camera));
+            for_an_overview(&mut view);
+            view.specimen = None;
+            view.jump_to(camera);
+        }
+        if !self.has_selection && self.options.labels != crate::view::Labels::Selection {
+            view.selection.clear();
+        }
+        Ok(view)
+    }
+
+    fn buttons(&self, ui: &mut Ui, viewer: &Viewer, level: &Level, view: &View) {
+        let (own, options, subject) = (view.clone(), self.options.clone(), self.subject);
+        let picture = move |to| Capture::Picture {
+            view: own.clone().into(),
+            options: options.clone(),
+            is_map: subject == Subject::Map,
+            to,
+        };
+        let folder = format!("Under a new name in {}", viewer.settings().screenshots().display());
+        let (save, save_as, copy) = (
+            ui.button("Save").on_hover_text(folder).clicked(),
+            ui.button("Save as…").clicked(),
+            ui.button("Copy").clicked(),
+        );
+        let to = if save { Destination::NewFile } else { Destination::Clipboard };
+        match subject {
+            Subject::Window if save_as => viewer.ask("Save the picture", viewer.file_named(".png"), |path| {
+                Desktop::Screenshot(Destination::File(path))
+            }),
+            Subject::Window if save || copy => viewer.send(Desktop::Screenshot(to)),
+            _ if save_as => {
+                viewer.ask("Save the picture", viewer.file_named(".png"), move |path| picture(Destination::File(path)))
+            }
+            _ if save || copy => viewer.send(picture(to)),
+            _ => {}
+        }
+        if save || save_as || copy {
+            viewer.send(ShowDialog::Close(Dialog::Screenshot));
+        }
+        if subject != Subject::Window && ui.button("Copy as command").clicked() {
+            viewer.copy("the command", command_for(viewer.opened(), view, &self.options));
+        }
+        if !self.options.marks.is_empty() {
+            table::menu(ui, viewer, "marks", || {
+                table_of_marks(level, &marked(level, &self.options.marks), viewer.names())
+            });
+        }
+    }
+
+    fn preview(&self, ui: &mut Ui, viewer: &Viewer, view: &View, pictures: &mut Pictures) {
+        let size = egui::vec2(self.options.size[0] as f32, self.options.size[1] as f32);
+        let shape = size / size.max_elem();
+        let options = PictureOptions {
+            size: [shape.x, shape.y].map(|side| (side * PREVIEW_SIDE).max(1.0) as u32),
+            supersample: 1,
+            ..self.options.clone()
+        };
+        // Time would ask for a new one in every frame.
+        let still = View { time: 0.0, solo: None, ..view.clone() };
+        pictures::tile(ui, shape * (ui.available_width() - 8.0).min(360.0), "Preview of the map", |ui| {
+            pictures.view(ui, viewer, &still, options)
+        });
     }
 }

@@ -6,9 +6,10 @@ use super::record;
 use crate::Level;
 use crate::format::collision::surface_name;
 use crate::level::{Kind, ObjectId};
+use crate::viewer::panels::Viewer;
 use crate::viewer::panels::widgets::{self, fact, facts, section};
 
-pub fn show(ui: &mut Ui, level: &Level, id: ObjectId) {
+pub fn show(ui: &mut Ui, viewer: &Viewer, level: &Level, id: ObjectId) {
     ui.heading(id.to_string());
     let face = (id.kind == Kind::Collision).then(|| level.collision().faces().nth(id.index)).flatten();
     let wall = (id.kind == Kind::HeroCollision).then(|| level.collision().hero_groups().nth(id.index)).flatten();
@@ -20,6 +21,7 @@ pub fn show(ui: &mut Ui, level: &Level, id: ObjectId) {
                 .on_hover_text("Bits 0 to 4. The name is a hint: the games keep no table of them.");
             fact(ui, "Footstep sound", (face.surface >> 5 & 3).to_string());
             fact(ui, "Normal", widgets::point(face.normal()));
+            fact(ui, "Slope", format!("{:.1}°", face.normal().z.clamp(-1.0, 1.0).acos().to_degrees()));
             let corners: Vec<_> =
                 face.corners[..3 + usize::from(face.is_quad)].iter().map(|&at| widgets::point(at)).collect();
             fact(ui, "Corners", corners.join("\n"));
@@ -31,7 +33,7 @@ pub fn show(ui: &mut Ui, level: &Level, id: ObjectId) {
         }
     });
     match face.map(|(_, face)| face.span).or(wall.map(|(_, wall)| wall.span)) {
-        Some(span) => section(ui, "Bytes", true, |ui| record::raw(ui, level, span)),
+        Some(span) => section(ui, "Bytes", true, |ui| record::raw(ui, viewer, level, span)),
         None => _ = ui.weak("This level has no such object."),
     }
 }

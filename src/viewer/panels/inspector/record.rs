@@ -6,11 +6,12 @@ use egui::{Color32, RichText, Sense, Ui, vec2};
 use serde_json::Value;
 
 use crate::Level;
+use crate::choice::title_of;
 use crate::disc::lumps::Lump;
 use crate::format::bytes::Span;
 use crate::format::record::{FieldInfo, Origin};
-use crate::view::title_of;
-use crate::viewer::panels::theme;
+use crate::viewer::commands::ShowDialog;
+use crate::viewer::panels::{Viewer, theme};
 
 const SECTOR: u64 = 2048;
 const ROW_BYTES: usize = 8;
@@ -28,7 +29,7 @@ pub fn storage(lump: &Lump) -> String {
     )
 }
 
-pub fn location(ui: &mut Ui, level: &Level, span: Span) {
+pub fn location(ui: &mut Ui, viewer: &Viewer, level: &Level, span: Span) {
     let Some(lump) = level.lumps.all.get(&span.lump) else { return };
     let state = if lump.compressed { "decompressed " } else { "" };
     let text = format!(
@@ -39,6 +40,9 @@ pub fn location(ui: &mut Ui, level: &Level, span: Span) {
         storage(lump)
     );
     ui.add(egui::Label::new(RichText::new(text).weak()).selectable(true));
+    if ui.link("Show in the whole lump").clicked() {
+        viewer.send(ShowDialog::Bytes(span));
+    }
 }
 
 /// Numbers as they are, with a matrix's columns on lines of their own.
@@ -55,7 +59,7 @@ pub fn value_text(value: &Value) -> String {
 }
 
 /// Pointing at a field lights its bytes, and pointing at a byte its field. A click keeps that field lit.
-pub fn show(ui: &mut Ui, level: &Level, origin: Origin) {
+pub fn show(ui: &mut Ui, viewer: &Viewer, level: &Level, origin: Origin) {
     let Ok(bytes) = level.lumps.at(origin.span).map(|bytes| bytes.data()) else { return };
     let range = |field: &FieldInfo| level.game().pick(field.offsets).map(|start| start..start + field.size);
     let fields =
@@ -71,7 +75,7 @@ pub fn show(ui: &mut Ui, level: &Level, origin: Origin) {
         kept = if response.clicked() { Some(number) } else { kept };
     };
 
-    location(ui, level, origin.span);
+    location(ui, viewer, level, origin.span);
     let list = egui::ScrollArea::vertical().id_salt(id.with("fields")).max_height(190.0).min_scrolled_height(190.0);
     list.auto_shrink([false, true]).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
@@ -84,13 +88,13 @@ pub fn show(ui: &mut Ui, level: &Level, origin: Origin) {
     ui.separator();
     let caption =
         lit.map(|lit| &fields[lit]).map_or("Point at a field to see its bytes.\n".to_owned(), |(field, at)| {
-            let place = format!(
+            let location = format!(
                 "{}+0x{:X} (0x{:X} into the record)",
                 origin.span.lump,
                 origin.span.offset + at.start,
                 at.start
             );
-            format!("{}: {}\n{place}", title_of(field.name), field.type_name)
+            format!("{}: {}\n{location}", title_of(field.name), field.type_name)
         });
     ui.add(egui::Label::new(caption).selectable(true));
     let shown = lit.map_or(0..0, |lit| fields[lit].1.clone());
@@ -127,7 +131,9 @@ fn field_row(ui: &mut Ui, field: &FieldInfo, bytes: &[u8], is_lit: bool) -> egui
                 ui.add(egui::Label::new(value_text(&value)).wrap());
             }
         });
-        matrix.iter().for_each(|matrix| _ = ui.add(egui::Label::new(RichText::new(matrix).monospace()).truncate()));
+        for line in matrix.iter().flat_map(|matrix| matrix.lines()) {
+            ui.add(egui::Label::new(RichText::new(line).monospace()).truncate());
+        }
     });
     let response = ui.interact(shown.response.rect, ui.id().with(field.name), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, title_of(field.name)));
@@ -135,7 +141,7 @@ fn field_row(ui: &mut Ui, field: &FieldInfo, bytes: &[u8], is_lit: bool) -> egui
 }
 
 /// Rows of bytes with `lit` marked. Returns the byte under the pointer.
-pub fn hex(
+fn hex(
     ui: &mut Ui,
     id: egui::Id,
     offset: usize,
@@ -183,38 +189,9 @@ pub fn hex(
 }
 
 /// Bytes with no known layout.
-pub fn raw(ui: &mut Ui, level: &Level, span: Span) {
-    location(ui, level, span);
+pub fn raw(ui: &mut Ui, viewer: &Viewer, level: &Level, span: Span) {
+    location(ui, viewer, level, span);
     if let Ok(bytes) = level.lumps.at(span) {
         hex(ui, ui.id(), span.offset, bytes.data(), 0..0, false);
     }
-}
-
-/// Each word as bytes, an integer and a float, since only the class's code knows which it is.
-pub fn pvar(ui: &mut Ui, level: &Level, span: Span) {
-    let Ok(bytes) = level.lumps.at(span) else { return };
-    location(ui, level, span);
-    let words = bytes.data().chunks(4).collect::<Vec<_>>();
-    ui.label(RichText::new("Offset Bytes        Integer  Float").monospace().weak());
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let area = egui::ScrollArea::vertical()
-        .id_salt("pvar")
-        .max_height(200.0)
-        .min_scrolled_height(200.0)
-        .auto_shrink([false, true]);
-    area.show_rows(ui, ui.text_style_height(&egui::TextStyle::Monospace), words.len(), |ui, rows| {
-        for (row, word) in rows.map(|row| (row, words[row])) {
-            let numbers = <[u8; 4]>::try_from(word).map_or(String::new(), |word| {
-                let float = f32::from_le_bytes(word);
-                let is_plain = float == 0.0 || (1e-4..1e7).contains(&float.abs());
-                format!(
-                    "{:11}  {}",
-                    i32::from_le_bytes(word),
-                    if is_plain { format!("{float:.4}") } else { format!("{float:.2e}") }
-                )
-            });
-            let text = format!("{:04X}   {:8} {numbers}", 4 * row, crate::export::hex(word).to_uppercase());
-            ui.add(egui::Label::new(RichText::new(text).monospace()).extend().selectable(true));
-        }
-    });
 }

@@ -10,17 +10,20 @@ use crate::analysis::bits::Cost;
 use crate::analysis::explain::cell_name;
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::{CELL_SIZE, Cell, Grid, cell_bounds, cell_of};
-use crate::scene::{Scene, colours, grid, place};
+use crate::scene::{Scene, colours, framing, grid};
+use crate::view::saved::PictureOptions;
 use crate::view::{Chunk, GridView, Layer, Switch, View};
+use crate::viewer::commands::Navigate;
+use crate::viewer::panels::Viewer;
 use crate::viewer::panels::pictures::Pictures;
 use crate::viewer::panels::{theme, widgets};
-use crate::viewer::session::Session;
+use crate::viewer::state::bookmarks::Bookmarks;
 
 const MOST_TEXELS: f32 = 1024.0;
 /// Past this, the picture under the cells has only terrain: drawing it all would stall a software renderer.
 const MOST_TRIANGLES: usize = 3_000_000;
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, serde::Serialize, strum::EnumMessage, strum::VariantArray)]
 enum Measure {
     /// How many triangles a cell shows
     #[default]
@@ -54,47 +57,48 @@ pub struct MapPanel {
     ground: Option<View>,
 }
 
-pub fn height_slider(ui: &mut Ui, session: &mut Session) {
-    let Some(scene) = session.scene() else { return };
+pub fn height_slider(ui: &mut Ui, viewer: &Viewer) {
+    let Some(scene) = viewer.scene() else { return };
     let cells = scene.level.occlusion.as_ref().map_or(&[][..], |occlusion| &occlusion.grid.cells);
     let (Some(lowest), Some(highest)) = (cells.first(), cells.last()) else { return };
     let (mut layer, range, eye) = (scene.slice_layer(), lowest.at.z..=highest.at.z, scene.view.standpoint());
-    let slice = &mut session.view.occlusion.slice;
+    let mut slice = scene.view.occlusion.slice;
     ui.horizontal(|ui| {
         ui.spacing_mut().slider_width = (ui.available_width() - 175.0).max(40.0);
         let heights = cell_bounds(glam::IVec3::Z * layer);
         ui.weak("Height");
         if ui.add(egui::Slider::new(&mut layer, range).show_value(false)).changed() {
-            *slice = Some(cell_bounds(glam::IVec3::Z * layer).centre().z);
+            slice = Some(cell_bounds(glam::IVec3::Z * layer).centre().z);
         }
         let follow = egui::Button::new("Follow").selected(slice.is_none());
         if ui.add(follow).on_hover_text("Stay at the camera's height").clicked() {
-            *slice = slice.is_none().then_some(eye.z);
+            slice = slice.is_none().then_some(eye.z);
         }
         ui.label(format!("{} to {}", heights.min.z, heights.max.z));
     });
+    viewer.edit_view(|view| view.occlusion.slice = slice);
 }
 
 impl MapPanel {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, pictures: &mut Pictures) {
-        let Some(loaded) = session.loaded().filter(|_| super::has_data(ui, session)) else { return };
+    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, pictures: &mut Pictures) {
+        let Some(loaded) = viewer.loaded().filter(|_| super::has_data(ui, viewer)) else { return };
         let Some(occlusion) = &loaded.level.occlusion else { return };
-        let is_seeing = session.view.occlusion.grid == GridView::Seeing;
+        let is_seeing = viewer.view().occlusion.grid == GridView::Seeing;
         if std::mem::replace(&mut self.was_seeing, is_seeing) != is_seeing {
             self.measure = if is_seeing { Measure::Selection } else { Measure::default() };
         }
         widgets::facts(ui, "map", |ui| widgets::choose(ui, "Colour by", &mut self.measure));
-        height_slider(ui, session);
+        height_slider(ui, viewer);
         let ground = self.ground.get_or_insert_with(|| {
-            let camera = place::map_of(&loaded.level, grid::extent(&occlusion.grid), None, 1.0);
+            let camera = framing::map_of(&loaded.level, grid::extent(&occlusion.grid), None, 1.0);
             let mut view = View { camera, chunk: Chunk::All, ..View::default() };
             view.occlusion.mode = Switch::Off;
             let is_small = loaded.level.counts().placed_triangles <= MOST_TRIANGLES;
             [Layer::Ties, Layer::Shrubs, Layer::Mobys].into_iter().for_each(|layer| view.layers.set(layer, is_small));
             view.without_overlays()
         });
-        let (picture, frame) = (pictures.view(ui, session, ground, [768; 2]), ground.camera);
-        let Some(scene) = session.scene() else { return };
+        let (picture, frame) = (pictures.view(ui, viewer, ground, PictureOptions::sized([768; 2])), ground.camera);
+        let Some(scene) = viewer.scene() else { return };
         let key = (
             scene.slice_layer(),
             self.measure,
@@ -112,10 +116,7 @@ impl MapPanel {
             let at = cell_of(Vec3::new(point.x as f32, point.y as f32, 0.0));
             occlusion.grid.find(at.with_z(sheet.key.0))
         };
-        let plot = Plot::new(("map", session.stage.as_ref().map(|stage| stage.serial)))
-            .data_aspect(1.0)
-            .show_grid(false)
-            .show_axes(false);
+        let plot = Plot::new(("map", viewer.opened().serial())).data_aspect(1.0).show_grid(false).show_axes(false);
         let plot = plot
             .height((ui.available_height() - 40.0).clamp(80.0, 1.4 * ui.available_width().max(80.0)))
             .set_margin_fraction(vec2(0.0, 0.0));
@@ -130,18 +131,18 @@ impl MapPanel {
             }
             plot.image(image(sheet.texture.id(), sheet.bounds.centre(), sheet.bounds.size().truncate()));
             zoom_with_wheel(plot);
-            markers(plot, &scene);
+            markers(plot, &scene, viewer);
             plot.pointer_coordinate().filter(|_| plot.response().hovered())
         });
         let pointed = shown.inner.map(|point| (point, cell_at(point)));
         ui.weak(match pointed {
-            Some((_, Some(cell))) => describe(cell, loaded.lookups.mask_costs(&loaded.level)[cell.mask]),
+            Some((_, Some(cell))) => describe(cell, loaded.mask_costs()[cell.mask]),
             Some((point, None)) => format!("No cell at {:.0}, {:.0}", point.x, point.y),
             None => "Click to go there. Drag to pan, scroll to zoom.".to_owned(),
         });
         if let Some((point, _)) = pointed.filter(|_| shown.response.clicked()) {
             let height = cell_bounds(glam::IVec3::Z * sheet.key.0).centre().z;
-            session.stand_at(Vec3::new(point.x as f32, point.y as f32, height));
+            viewer.send(Navigate::StandAt(Vec3::new(point.x as f32, point.y as f32, height)));
         }
     }
 }
@@ -162,8 +163,8 @@ fn zoom_with_wheel(plot: &mut PlotUi) {
     }
 }
 
-/// The camera with its field of view, the frozen camera and the selection.
-fn markers(plot: &mut PlotUi, scene: &Scene) {
+/// The camera with its field of view, the frozen camera, the selection and the bookmarks.
+fn markers(plot: &mut PlotUi, scene: &Scene, viewer: &Viewer) {
     let bounds = plot.plot_bounds();
     // Held within the picture, so that flying far away does not shrink the map.
     let flat = |point: Vec3| {
@@ -174,8 +175,11 @@ fn markers(plot: &mut PlotUi, scene: &Scene) {
     let heading = camera.right().truncate().perp() * bounds.width() as f32 / 12.0;
     let [left, right] = [0.6, -0.6].map(|turn| camera.eye + Vec2::from_angle(turn).rotate(heading).extend(0.0));
     plot.line(Line::new("", [left, camera.eye, right].map(flat).to_vec()).color(Color32::WHITE).width(2.0_f32));
-    let selected = scene.selected().take(2000).map(|place| scene.level.objects[place].position()).collect();
+    let selected = scene.selected().take(2000).map(|ordinal| scene.level.objects[ordinal].position()).collect();
+    let pins =
+        viewer.get::<Bookmarks>().of_level(viewer.opened()).take(500).map(|saved| saved.view.camera.eye).collect();
     let groups = [
+        (pins, [theme::PIN.r(), theme::PIN.g(), theme::PIN.b()]),
         (selected, colours::SELECTION),
         (Vec::from_iter(scene.view.occlusion.frozen_at), colours::CELL),
         (vec![camera.eye], colours::WHITE),
@@ -209,7 +213,7 @@ fn legend(ui: &mut Ui, sheet: &Sheet, scene: &Scene) {
 impl Sheet {
     fn new(ui: &Ui, scene: &Scene, grid: &Grid, key: (i32, Measure, Vec<u16>)) -> Self {
         let (layer, measure, bits) = &key;
-        let costs = scene.lookups.mask_costs(scene.level);
+        let costs = scene.loaded.mask_costs();
         let range = grid::cost_range(grid, costs, |cost| measure.of(cost));
         let bounds = grid::extent(grid);
         let texel = CELL_SIZE.max(bounds.size().max_element() / MOST_TEXELS);

@@ -5,14 +5,15 @@ use egui::{Color32, Rect, Sense, Ui, vec2};
 use crate::analysis::explain::short_list;
 use crate::format::occlusion::ALWAYS_VISIBLE;
 use crate::scene::colours::{self, Rgb};
+use crate::viewer::commands::Select;
+use crate::viewer::panels::Viewer;
 use crate::viewer::panels::{theme, widgets};
-use crate::viewer::session::Session;
 
 const UNUSED: Rgb = [46, 50, 60];
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let (Some(loaded), Some(scene)) = (session.loaded(), session.scene()) else { return };
-    let (mask, selected, bits) = (scene.shown.active.mask, scene.selected_bits(), loaded.lookups.bits(&loaded.level));
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
+    let (Some(loaded), Some(scene)) = (viewer.loaded(), viewer.scene()) else { return };
+    let (mask, selected, bits) = (scene.active.mask, scene.selected_bits(), loaded.bits());
     ui.horizontal(|ui| {
         let side = ((ui.available_width() - 110.0) / 32.0).floor().clamp(3.0, 9.0);
         let (rect, response) = ui.allocate_exact_size(vec2(32.0, 32.0) * side, Sense::click());
@@ -41,7 +42,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         }
         if let Some(bit) = hovered {
             let ids = bits.objects_on(bit);
-            session.extras.hovered.extend(ids.iter().filter_map(|&id| loaded.level.position_of(id)));
+            viewer.point_at(ids.iter().filter_map(|&id| loaded.level.ordinal_of(id)));
             let state = if bit == ALWAYS_VISIBLE {
                 "always set"
             } else if mask.shows(bit) {
@@ -55,7 +56,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
                 ui.add(egui::Label::new(objects).extend());
             });
             if response.clicked() {
-                session.view.selection = ids.iter().copied().collect();
+                viewer.send(Select::All(ids.to_vec()));
             }
         }
         ui.vertical(|ui| {

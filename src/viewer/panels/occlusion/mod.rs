@@ -10,46 +10,49 @@ use super::theme;
 use super::widgets::{self, choose, number, section};
 use crate::analysis::audit::findings::percent;
 use crate::analysis::bits::Cost;
+use crate::choice::title_of;
 use crate::level::Kind;
-use crate::scene::{Tally, colours};
-use crate::view::{GridView, Layer, title_of};
-use crate::viewer::session::{Session, Stage};
+use crate::scene::{Scene, colours};
+use crate::stage::{CullingStats, Tally};
+use crate::view::{GridView, Layer};
+use crate::viewer::panels::Viewer;
+use crate::viewer::state::flight::Flight;
 pub use map::MapPanel;
 
 /// Says so when the level has none.
-pub fn has_data(ui: &mut Ui, session: &Session) -> bool {
-    let has_data = session.stage.as_ref().is_some_and(|stage| stage.loaded.level.occlusion.is_some());
+pub fn has_data(ui: &mut Ui, viewer: &Viewer) -> bool {
+    let has_data = viewer.opened().level().is_some_and(|level| level.occlusion.is_some());
     if !has_data {
         ui.label("This level has no occlusion data, so the game draws everything from everywhere.");
     }
     has_data
 }
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let has_data = has_data(ui, session);
-    let Some(stage) = &session.stage else { return };
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
+    let has_data = has_data(ui, viewer);
+    let (Some(scene), stats) = (viewer.scene(), viewer.get::<CullingStats>()) else { return };
     if has_data {
-        headline(ui, stage, session);
+        headline(ui, stats, &scene);
     }
-    table(ui, stage);
+    table(ui, stats);
     if !has_data {
         return;
     }
     ui.add_space(4.0);
-    section(ui, "Show", true, |ui| controls(ui, session));
-    section(ui, "Mask", true, |ui| mask::show(ui, session));
-    section(ui, "Triangles in flight", true, |ui| session.stage.iter().for_each(|stage| plot(ui, stage)));
-    section(ui, "Last step", true, |ui| last_step(ui, session));
+    section(ui, "Show", true, |ui| controls(ui, viewer));
+    section(ui, "Mask", true, |ui| mask::show(ui, viewer));
+    section(ui, "Triangles in flight", true, |ui| plot(ui, viewer.get()));
+    section(ui, "Last step", true, |ui| last_step(ui, viewer));
 }
 
-fn headline(ui: &mut Ui, stage: &Stage, session: &Session) {
-    let (total, occlusion) = (stage.shown.total(), &session.view.occlusion);
+fn headline(ui: &mut Ui, stats: &CullingStats, scene: &Scene) {
+    let (total, occlusion) = (stats.total(), &scene.view.occlusion);
     let share = total.culled.triangles as f32 / (total.drawn.triangles + total.culled.triangles).max(1) as f32;
     ui.heading(match occlusion.mode.is_on() {
         true => format!("{} of triangles culled", percent(share)),
         false => "Occlusion is off".to_owned(),
     });
-    let source = stage.shown.active.source.to_string();
+    let source = scene.active.source.to_string();
     ui.label(match occlusion.frozen_at {
         Some(_) => format!("Frozen: {source}"),
         None => source[..1].to_uppercase() + &source[1..],
@@ -57,7 +60,7 @@ fn headline(ui: &mut Ui, stage: &Stage, session: &Session) {
     ui.add_space(4.0);
 }
 
-fn table(ui: &mut Ui, stage: &Stage) {
+fn table(ui: &mut Ui, stats: &CullingStats) {
     let room = ui.available_width() - 66.0;
     let cell = |ui: &mut Ui, text: RichText, is_triangles: bool| {
         let size = egui::vec2(room * if is_triangles { 0.3 } else { 0.2 }, 15.0);
@@ -75,9 +78,12 @@ fn table(ui: &mut Ui, stage: &Stage) {
                 cell(ui, RichText::new("triangles").weak(), true);
             }
             ui.end_row();
-            let kinds = Kind::SCENERY.map(|kind| title_of(&format!("{kind}s"))).into_iter().zip(stage.shown.tallies);
-            for (name, Tally { drawn, culled }) in kinds.chain([("All".to_owned(), stage.shown.total())]) {
-                ui.label(name);
+            let kinds =
+                Kind::SCENERY.map(|kind| (title_of(&format!("{kind}s")), super::words::meaning(kind), stats.of(kind)));
+            for (name, meaning, Tally { drawn, culled, .. }) in
+                kinds.into_iter().chain([("All".to_owned(), None, stats.total())])
+            {
+                meaning.into_iter().fold(ui.label(name), egui::Response::on_hover_text);
                 for Cost { objects, triangles } in [drawn, culled] {
                     cell(ui, RichText::new(number(objects)), false);
                     cell(ui, RichText::new(number(triangles)).weak(), true);
@@ -86,7 +92,7 @@ fn table(ui: &mut Ui, stage: &Stage) {
             }
         },
     );
-    let (drawn, in_frame) = (stage.shown.total().drawn, stage.stats.in_frame);
+    let Tally { drawn, in_frame, .. } = stats.total();
     let [objects, triangles] = [(drawn.objects, in_frame.objects), (drawn.triangles, in_frame.triangles)]
         .map(|(all, seen)| number(all.saturating_sub(seen)));
     ui.weak(format!("Drawn but out of frame: {objects} ({triangles} triangles)")).on_hover_text(
@@ -94,29 +100,31 @@ fn table(ui: &mut Ui, stage: &Stage) {
     );
 }
 
-fn controls(ui: &mut Ui, session: &mut Session) {
-    let has_octants = session.scene().and_then(|scene| scene.level.occlusion.as_ref()?.octants.as_ref()).is_some();
-    let view = &mut session.view;
-    widgets::facts(ui, "occlusion", |ui| {
-        choose(ui, "Culled objects", &mut view.occlusion.culled);
-        choose(ui, "Cells of the grid", &mut view.occlusion.grid);
-        choose(ui, "Outside the grid", &mut view.occlusion.outside);
+fn controls(ui: &mut Ui, viewer: &Viewer) {
+    let has_octants = viewer.scene().and_then(|scene| scene.level.occlusion.as_ref()?.octants.as_ref()).is_some();
+    viewer.edit_view(|view| {
+        widgets::facts(ui, "occlusion", |ui| {
+            choose(ui, "Culled objects", &mut view.occlusion.culled);
+            choose(ui, "Cells of the grid", &mut view.occlusion.grid);
+            choose(ui, "Outside the grid", &mut view.occlusion.outside);
+        });
+        if has_octants {
+            widgets::layer_switch(ui, view, Layer::Octants, "The octant override's planes");
+        }
     });
-    let mut shows_octants = view.layers.has(Layer::Octants);
-    if has_octants && ui.checkbox(&mut shows_octants, "The octant override's planes").changed() {
-        view.layers.set(Layer::Octants, shows_octants);
-    }
+    let view = viewer.view();
     match view.occlusion.grid {
-        GridView::Slice | GridView::Heat => map::height_slider(ui, session),
+        GridView::Slice | GridView::Heat => map::height_slider(ui, viewer),
         GridView::Seeing if view.selection.is_empty() => _ = ui.weak("Select an object to see the cells that show it."),
         _ => {}
     }
 }
 
-fn plot(ui: &mut Ui, stage: &Stage) {
-    let now = stage.flight.back().map_or(0.0, |sample| sample.seconds);
-    let plot = Plot::new("flight").height(84.0).include_x(-Stage::FLIGHT_SECONDS).include_x(0.0).include_y(0.0);
+/// For triangles over time.
+pub fn small_plot<'a>(ui: &Ui, plot: Plot<'a>) -> Plot<'a> {
     let plot = plot
+        .height(84.0)
+        .include_y(0.0)
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
@@ -125,16 +133,23 @@ fn plot(ui: &mut Ui, stage: &Stage) {
         .show_grid([false, true])
         .width(ui.available_width() - 6.0)
         .set_margin_fraction(egui::vec2(0.0, 0.1));
-    let plot = plot.y_axis_formatter(|mark, _| match mark.value {
+    plot.y_axis_formatter(|mark, _| match mark.value {
         ..1e3 => mark.value.to_string(),
         1e3..1e6 => format!("{}k", mark.value / 1e3),
         _ => format!("{}M", mark.value / 1e6),
-    });
+    })
+}
+
+fn plot(ui: &mut Ui, flight: &Flight) {
+    let now = flight.samples().back().map_or(0.0, |sample| sample.seconds);
+    let plot = small_plot(ui, Plot::new("flight")).include_x(-Flight::SECONDS).include_x(0.0);
     plot.label_formatter(|name, at| format!("{name}\n{:.0} triangles, {:.1} s ago", at.y, -at.x)).show(ui, |plot| {
         for (name, colour, is_drawn) in [("Drawn", colours::DRAWN, true), ("Culled", colours::CULLED, false)] {
-            let points =
-                stage.flight.iter().map(|at| [at.seconds - now, if is_drawn { at.drawn } else { at.culled } as f64]);
-            let from_the_edge = points.clone().take(1).map(|[_, triangles]| [-Stage::FLIGHT_SECONDS, triangles]);
+            let points = flight
+                .samples()
+                .iter()
+                .map(|at| [at.seconds - now, if is_drawn { at.drawn } else { at.culled } as f64]);
+            let from_the_edge = points.clone().take(1).map(|[_, triangles]| [-Flight::SECONDS, triangles]);
             plot.line(
                 Line::new(name, from_the_edge.chain(points).collect::<Vec<_>>())
                     .color(theme::colour(colour))
@@ -144,15 +159,15 @@ fn plot(ui: &mut Ui, stage: &Stage) {
     });
 }
 
-fn last_step(ui: &mut Ui, session: &mut Session) {
-    let Some(changes) = session.last_step().cloned() else {
+fn last_step(ui: &mut Ui, viewer: &Viewer) {
+    let Some(changes) = viewer.get::<Flight>().last_step() else {
         ui.weak("Fly into another cell to see what appears and disappears.");
         return;
     };
     for (title, colour, ids) in
-        [("appeared", colours::DRAWN, changes.appeared), ("disappeared", colours::CULLED, changes.disappeared)]
+        [("appeared", colours::DRAWN, &changes.appeared), ("disappeared", colours::CULLED, &changes.disappeared)]
     {
         ui.colored_label(theme::colour(colour), format!("{} {title}", number(ids.len())));
-        widgets::object_links(ui, &ids, session);
+        widgets::object_links(ui, ids, viewer);
     }
 }

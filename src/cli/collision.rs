@@ -1,0 +1,50 @@
+//! `racview collision`.
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::args::SourceArgs;
+use super::destination::{ResultArgs, TableFormat};
+use super::report::{note, warn_all};
+use crate::analysis::audit::findings::count;
+use crate::analysis::flaws::{self, FlawKind};
+use crate::scene::Loaded;
+
+/// Search a level's collision for cracks, flipped faces, open edges, and what is drawn but not solid
+///
+/// `racview shot --show collision,collision-flaws` marks them in a picture.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: SourceArgs,
+    /// Only these flaws
+    #[arg(long, value_name = "FLAW,…", value_delimiter = ',', ignore_case = true)]
+    only: Vec<FlawKind>,
+    /// Exit with status 1 if any is found
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    result: ResultArgs<TableFormat>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let format = args.result.format()?;
+    let source = args.input.open()?;
+    let destination = args.result.open(source.files())?;
+    let loaded = Loaded::new(args.input.load(&source, None)?);
+    warn_all(&crate::problem::warnings(&loaded.level.collision().problems));
+    let found: Vec<_> =
+        loaded.flaws().iter().filter(|flaw| args.only.is_empty() || args.only.contains(&flaw.kind)).collect();
+
+    let written = destination.write_table(
+        format,
+        &flaws::table(found.iter().copied()),
+        || json!({ "level": loaded.level.number(), "flaws": found }),
+    );
+    match loaded.level.collision().faces().count() {
+        0 => note("This level has no collision to search."),
+        faces => note(format_args!("{} in {}.", count(found.len(), "flaw"), count(faces, "face"))),
+    }
+    ensure!(!args.strict || found.is_empty(), "the collision has {}", count(found.len(), "flaw"));
+    written
+}

@@ -1,0 +1,23 @@
+//! The running game: its memory, from a save state, a dump or PCSX2's link, set beside the disc.
+//!
+//! racview only reads. Everything is found by content, and never by the value that is under test.
+
+mod camera;
+mod colours;
+mod compare;
+mod follow;
+mod memory;
+mod mobys;
+mod occlusion;
+pub mod pine;
+mod scenery;
+mod search;
+mod state;
+
+pub use camera::GameCamera;
+pub use compare::{Check, MemoryReport, Outcome};
+pub use follow::{Follower, LinkStatus, Update, verify_live};
+pub use memory::Memory;
+pub use mobys::LiveMoby;
+pub use search::{Layout, Located, Sample};
+pub use state::SaveState;

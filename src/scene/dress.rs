@@ -1,0 +1,115 @@
+//! In what form an object's mesh is drawn: its detail, its fading, and its tint.
+
+use std::collections::BTreeMap;
+
+use super::Scene;
+use super::colours::{self, Rgb};
+use crate::level::{Kind, Object};
+use crate::view::{Detail, Layer, Shading};
+
+/// The game draws no terrain beyond this depth.
+pub(super) const FAR_PLANE: f32 = 728.0;
+
+/// A tint that points an object out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantArray)]
+pub enum Mark {
+    Selection,
+    Hover,
+    Culled,
+    Added,
+    Removed,
+    Changed,
+}
+
+impl Mark {
+    pub fn colour(self) -> Rgb {
+        match self {
+            Self::Selection => colours::SELECTION,
+            Self::Hover => colours::HOVER,
+            Self::Culled => colours::CULLED,
+            Self::Added => [60, 230, 110],
+            Self::Removed => [255, 70, 70],
+            Self::Changed => [255, 225, 40],
+        }
+    }
+}
+
+/// Opacities run from 0 to 255.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Dress {
+    /// 0 is the highest detail.
+    pub lod: u8,
+    pub opacity: u8,
+    pub billboard_opacity: u8,
+    /// Of a moby's chrome and glass, or a tie's sheen.
+    pub reflection: u8,
+}
+
+impl Dress {
+    pub fn is_invisible(self) -> bool {
+        self.opacity == 0 && self.billboard_opacity == 0
+    }
+}
+
+impl Scene<'_> {
+    /// How far ahead of the camera an object's middle is.
+    pub fn depth_of(&self, object: &Object) -> f32 {
+        (self.current(object).bounds.centre() - self.view.camera.eye).dot(self.view.camera.forward())
+    }
+
+    pub fn dress(&self, object: &Object) -> Dress {
+        let Some(model) = self.level.mesh_model(object) else { return Dress::default() };
+        let (layers, style) = (self.view.layers, self.view.style);
+        let switch = model.billboard.filter(|_| layers.has(Layer::Billboards)).map(|(billboard, _)| billboard.distance);
+        let mut reflection = f32::from(layers.has(Layer::Reflections) && style.shading == Shading::Game);
+        if let Some(least) = self.draft() {
+            let camera = self.view.camera;
+            let distance = camera.ortho.unwrap_or(object.bounds.centre().distance(camera.eye));
+            if object.bounds.radius() < least * distance {
+                return Dress::default();
+            }
+        }
+        let (lod, [opacity, billboard_opacity]) =
+            match if self.draft().is_some() { Detail::Lowest } else { style.detail } {
+                Detail::Highest => (0, [1.0, 0.0]),
+                Detail::Middle => (1, [1.0, 0.0]),
+                Detail::Lowest => (2, if switch.is_some() { [0.0, 1.0] } else { [1.0, 0.0] }),
+                Detail::Game => {
+                    let depth = self.depth_of(object);
+                    if object.id.kind == Kind::Moby {
+                        reflection *= ((24.0 - depth) / 16.0).min(1.0);
+                    }
+                    (model.detail_rule.lod(depth, object.bounds.radius()) as u8, fade(object, depth, switch))
+                }
+            };
+        let byte = |share: f32| (share.min(1.0) * 255.0).round() as u8;
+        Dress {
+            lod,
+            opacity: byte(opacity),
+            billboard_opacity: byte(billboard_opacity),
+            reflection: byte(reflection * opacity.min(1.0)),
+        }
+    }
+
+    /// The tinted objects, by ordinal.
+    pub fn marks(&self) -> BTreeMap<usize, Mark> {
+        let mut marks = self.extras.map(|extras| BTreeMap::clone(&extras.marks)).unwrap_or_default();
+        marks.extend(self.selected().map(|ordinal| (ordinal, Mark::Selection)));
+        marks
+    }
+}
+
+/// The game's opacity for an object's mesh and for its billboard, which takes over from the depth `switch`.
+fn fade(object: &Object, depth: f32, switch: Option<f32>) -> [f32; 2] {
+    let left = object.draw_distance - depth;
+    match (object.id.kind, switch) {
+        (Kind::Tfrag, _) => [f32::from(depth - object.bounds.radius() <= FAR_PLANE), 0.0],
+        (Kind::Tie, _) => [f32::from(left >= 0.0), 0.0],
+        (Kind::Shrub, None) => [left / 8.0, 0.0],
+        (Kind::Shrub, Some(switch)) if switch > 0.0 && depth < switch + 8.0 => {
+            [(switch + 8.0 - depth) / 8.0, (depth - switch) / 8.0]
+        }
+        (Kind::Shrub, Some(_)) => [0.0, left / 16.0],
+        _ => [left / 16.0, 0.0],
+    }
+}

@@ -1,0 +1,156 @@
+//! Lets the level's camera draw only when the scene has changed, and only once all of it can be drawn.
+//!
+//! So a picture is never half loaded, and a panel that redraws does not redraw the level.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use bevy::core_pipeline::core_3d::Transparent3d;
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::pbr::PendingMeshMaterialQueues;
+use bevy::prelude::*;
+use bevy::render::camera::ExtractedCamera;
+use bevy::render::error_handler::{ErrorType, RenderError, RenderErrorHandler, RenderErrorPolicy};
+use bevy::render::render_phase::ViewSortedRenderPhases;
+use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
+use bevy::render::{Render, RenderApp, RenderSystems};
+use bevy::shader::ShaderCacheError;
+
+use crate::stage::{CurrentScene, ViewDriven};
+
+pub(super) fn plugin(app: &mut App) {
+    let shutter = Shutter::default();
+    app.insert_resource(shutter.clone())
+        .insert_resource(RenderErrorHandler(keep_error))
+        .add_systems(First, |shutter: Res<Shutter>| shutter.state().frame_started = Some(Instant::now()))
+        .add_systems(Last, notice_changes);
+    app.sub_app_mut(RenderApp)
+        .insert_resource(shutter)
+        .init_schedule(DrawNothing)
+        .add_systems(Render, decide.after(RenderSystems::Prepare).before(RenderSystems::Render));
+}
+
+/// Both of Bevy's worlds hold the same one.
+#[derive(Resource, Clone, Default)]
+pub struct Shutter(Arc<Mutex<State>>);
+
+#[derive(Default)]
+struct State {
+    is_wanted: bool,
+    is_spawned: bool,
+    pictures: u64,
+    draw_calls: usize,
+    frame_started: Option<Instant>,
+    preparing_time: Duration,
+    error: Option<String>,
+}
+
+impl Shutter {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Asks for a picture even if nothing has changed.
+    pub fn press(&self) {
+        self.state().is_wanted = true;
+    }
+
+    /// Whether more frames must run before the target shows the scene.
+    pub fn is_waiting(&self) -> bool {
+        self.state().is_wanted
+    }
+
+    /// How many have been drawn.
+    pub fn pictures(&self) -> u64 {
+        self.state().pictures
+    }
+
+    /// Of the last picture.
+    pub fn draw_calls(&self) -> usize {
+        self.state().draw_calls
+    }
+
+    /// From the start of the last frame until it was ready to be drawn.
+    pub fn preparing_time(&self) -> Duration {
+        self.state().preparing_time
+    }
+
+    /// The adapter's first error. After one, nothing more is drawn.
+    pub fn error(&self) -> Option<String> {
+        self.state().error.clone()
+    }
+}
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct DrawNothing;
+
+fn notice_changes(
+    scene: Option<CurrentScene>,
+    level: Option<Res<crate::stage::CurrentLevel>>,
+    resized: Query<(), Changed<ViewDriven>>,
+    shutter: Res<Shutter>,
+) {
+    let mut state = shutter.state();
+    state.is_spawned = level.is_some_and(|level| level.is_spawned());
+    state.is_wanted |= scene.is_some_and(|scene| scene.changed().is_some() || !resized.is_empty());
+}
+
+fn decide(
+    shutter: Res<Shutter>,
+    mut pipelines: ResMut<PipelineCache>,
+    pending: Res<PendingMeshMaterialQueues>,
+    phases: Res<ViewSortedRenderPhases<Transparent3d>>,
+    mut cameras: Query<&mut ExtractedCamera, With<Camera3d>>,
+    mut known_pipelines: Local<usize>,
+) {
+    let mut state = shutter.state();
+    let was_waiting = pipelines.waiting_pipelines().next().is_some();
+    pipelines.process_queue();
+    // What needs a pipeline may have been prepared before that was there, so new ones take a further frame.
+    let count = pipelines.pipelines().count();
+    let has_new_pipelines = std::mem::replace(&mut *known_pipelines, count) != count || was_waiting;
+    for pipeline in pipelines.pipelines().filter(|_| has_new_pipelines) {
+        if let CachedPipelineState::Err(
+            error @ (ShaderCacheError::ProcessShaderError(_) | ShaderCacheError::CreateShaderModule(_)),
+        ) = &pipeline.state
+        {
+            state.error.get_or_insert(format!("a shader does not compile: {error}"));
+        }
+    }
+
+    state.preparing_time = state.frame_started.map_or(Duration::ZERO, |started| started.elapsed());
+    let is_ready =
+        state.is_spawned && !has_new_pipelines && pending.values().all(|queue| queue.current_frame.is_empty());
+    if state.is_wanted && is_ready && !cameras.is_empty() {
+        (state.is_wanted, state.pictures) = (false, state.pictures + 1);
+        state.draw_calls = phases.values().map(|phase| draw_calls(phase.items.values())).sum();
+    } else {
+        // Switching the camera off instead would throw its sorted queue away.
+        cameras.iter_mut().for_each(|mut camera| camera.schedule = DrawNothing.intern());
+    }
+}
+
+/// The first item of a batch spans those after it.
+fn draw_calls<'a>(mut items: impl Iterator<Item = &'a Transparent3d>) -> usize {
+    let mut calls = 0;
+    while let Some(item) = items.next() {
+        calls += usize::from(!item.batch_range.is_empty());
+        if let Some(rest) = item.batch_range.len().checked_sub(2) {
+            items.nth(rest);
+        }
+    }
+    calls
+}
+
+/// Bevy's own handler quits without a word.
+fn keep_error(error: &RenderError, world: &mut World, _: &mut World) -> RenderErrorPolicy {
+    let message = match error.ty {
+        ErrorType::OutOfMemory => {
+            "the graphics adapter has run out of memory. Close other programs, or make the picture smaller".to_owned()
+        }
+        ErrorType::DeviceLost => "the graphics adapter was lost, as happens when its driver restarts".to_owned(),
+        _ => format!("the graphics adapter failed: {}", error.description),
+    };
+    world.resource::<Shutter>().state().error.get_or_insert(message);
+    RenderErrorPolicy::StopRendering
+}

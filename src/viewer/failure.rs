@@ -1,0 +1,81 @@
+//! Tells a user who has no terminal why the window did not open, or closed.
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use crate::store;
+
+/// A longer log is started afresh.
+const MOST_LOG_BYTES: u64 = 1 << 20;
+
+static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+
+/// From now on a panic goes to the log. Whoever catches it tells the user.
+pub fn log_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        log(&format!("{panic}\n{}", std::backtrace::Backtrace::force_capture()));
+        // Bevy passes a system's panic on with a message of its own, which says less.
+        let mut last = LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.is_empty() {
+            *last = panic.to_string().replace('\n', " ");
+        }
+    }));
+}
+
+pub fn last_panic() -> String {
+    format!(
+        "it crashed, which is a fault in racview. Please report it: {}",
+        LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner)
+    )
+}
+
+/// Gives the log's path, if it could be written.
+pub fn log(text: &str) -> Option<PathBuf> {
+    let folder = store::config_dir().ok()?;
+    let path = folder.join("racview.log");
+    std::fs::create_dir_all(folder).ok()?;
+    let is_full = path.metadata().is_ok_and(|about| about.len() > MOST_LOG_BYTES);
+    let mut file =
+        std::fs::File::options().create(true).write(true).append(!is_full).truncate(is_full).open(&path).ok()?;
+    writeln!(file, "racview {} on {}: {text}\n", env!("CARGO_PKG_VERSION"), std::env::consts::OS).ok()?;
+    Some(path)
+}
+
+/// Logs a failure, and shows it in a box unless a terminal will.
+pub fn tell(error: &anyhow::Error) {
+    let text = format!("{error:#}");
+    let logged = log(&text).map_or(String::new(), |path| format!("\n\nThis is also in {}", path.display()));
+    if !std::io::stderr().is_terminal() && super::check_display().is_ok() {
+        message_box(&format!("racview cannot go on: {text}{logged}"));
+    }
+}
+
+/// It does not wait for the box to close, since a script that started racview would hang.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn message_box(text: &str) {
+    use std::process::{Command, Stdio};
+    let programs: [(&str, &[&str]); 3] = [
+        ("zenity", &["--error", "--no-markup", "--title=racview", "--text"]),
+        ("kdialog", &["--title", "racview", "--error"]),
+        ("xmessage", &["-center"]),
+    ];
+    for (program, flags) in programs {
+        if Command::new(program)
+            .args(flags)
+            .arg(text)
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .is_ok()
+        {
+            return;
+        }
+    }
+}
+
+#[cfg(not(all(unix, not(target_os = "macos"))))]
+fn message_box(text: &str) {
+    rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("racview").set_description(text).show();
+}
