@@ -28,7 +28,7 @@ const LIT = 1u;
 const GLOWING = 2u;
 const FOGGY = 4u;
 
-const TAU = 6.2831853;
+const TAU: f32 = 6.2831853;
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> frame: Frame;

@@ -6,7 +6,7 @@
 struct Grid {
     fog: Fog,
     opacity: f32,
-    bob: f32,
+    rise: f32,
     pictures_per_second: f32,
     picture_count: f32,
 }
@@ -15,7 +15,7 @@ struct Grid {
 
 @vertex
 fn vertex(vertex: Vertex) -> Point {
-    return point_at(vertex, vertex.position + vec3f(0.0, 0.0, grid.bob * bob()));
+    return point_at(vertex, vertex.position + vec3f(0.0, 0.0, grid.rise * bob()));
 }
 
 @fragment

@@ -12,7 +12,7 @@ struct Sea {
     ripples_near: vec4f,
     ripples_far: vec4f,
     height: f32,
-    bob: f32,
+    rise: f32,
     behind: f32,
     reach: f32,
     tile_size: f32,
@@ -26,7 +26,7 @@ struct Sea {
 
 @vertex
 fn vertex(vertex: Vertex) -> Point {
-    return endless_point(vertex, sea.height + sea.bob * bob());
+    return endless_point(vertex, sea.height + sea.rise * bob());
 }
 
 fn seen(colour: vec3f, depth: f32) -> vec3f {

@@ -14,36 +14,23 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          # The oldest runner, so that the binary asks for the oldest C library.
-          - { os: ubuntu-22.04, name: linux-x86_64, program: racview }
-          - { os: windows-latest, name: windows-x86_64, program: racview.exe }
-          - { os: macos-latest, name: macos-arm64, program: racview }
+        os: [ubuntu-24.04, windows-2025, macos-15]
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
     env:
-      ARCHIVE: racview-${{ matrix.name }}
-      PROGRAM: target/release/${{ matrix.program }}
+      RUSTUP_TOOLCHAIN: "1.95"
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal
-      - run: cargo +1.95 build --locked --release
-      - name: Try the program
-        run: '"$PROGRAM" verify demo'
-      - name: Pack it with its manual
-        run: |
-          mkdir "$ARCHIVE" archives
-          cp -R "$PROGRAM" README.md LICENSE docs "$ARCHIVE"
-          if [ "$RUNNER_OS" = Windows ]; then
-            7z a "archives/$ARCHIVE.zip" "$ARCHIVE"
-          else
-            tar -czf "archives/$ARCHIVE.tar.gz" "$ARCHIVE"
-          fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
-          name: ${{ env.ARCHIVE }}
+          python-version: "3.12"
+      - run: rustup toolchain install 1.95 --profile minimal
+      # For the gamepad, and a software adapter for the trial picture.
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y libudev-dev mesa-vulkan-drivers
+      - run: python scripts/release archives
+      - uses: actions/upload-artifact@v5
+        with:
+          name: ${{ matrix.os }}
           path: archives/*
 
   publish:
@@ -53,7 +40,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v6
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes ./racview-*

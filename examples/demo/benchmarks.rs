@@ -10,9 +10,9 @@ use racview::pack::collision::ORDINARY;
 use racview::pack::occlusion::mask_of;
 use racview::pack::{Collision, Fragment, Level, Lumps, Mesh, Moby, Occlusion, Shrub, Tie};
 
+use crate::builder::{Builder, placed};
 use crate::land::{FLOOR, Land};
 use crate::shapes::{sheet, steps};
-use crate::stage::{Stage, placed};
 use crate::textures::Tex;
 
 /// About the mean of RAC1's levels.
@@ -31,7 +31,7 @@ const SIGHT: f32 = 70.0;
 /// A level with `size` times the objects of a retail one. Its masks go by distance, not by sight.
 pub fn level(game: Game, number: u32, size: f32, seed: u64) -> Result<Lumps> {
     let (land, mut rng) = (Land::new(seed + u64::from(number)), Rng::with_seed(seed + u64::from(number)));
-    let mut level = Stage::new(number, seed).level;
+    let mut level = Builder::new(number, seed).level;
     if game == Game::Rac1 {
         level.moby_classes.iter_mut().for_each(|class| class.bangles.clear());
     }

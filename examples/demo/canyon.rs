@@ -9,18 +9,18 @@ use racview::format::occlusion::cell_bounds;
 use racview::pack::Level;
 
 use crate::actors::Actor;
+use crate::builder::{Builder, placed};
 use crate::land::{self, Course, FLOOR, GARDENS, HARBOUR, Land, OLD_TOWN, PASSAGES, RIVER, TUNNELS, WATER, WORKS};
 use crate::pattern::rgb;
 use crate::plants::Plant;
-use crate::stage::{Stage, placed};
 use crate::ties::{BAY, HOUSES, Prop, house_class};
-use crate::{GAME, Quality, gameplay, light, terrain, tour};
+use crate::{Quality, gameplay, light, terrain, tour};
 
 pub const NUMBER: u32 = 1;
 const LIMEWASH: [u32; 7] = [0xffffff, 0xffffff, 0xffffff, 0xffe0a8, 0xffc8b8, 0xd0e8f0, 0xfff0d0];
 
 struct Town<'a> {
-    stage: Stage,
+    builder: Builder,
     land: &'a Land,
     rng: Rng,
     /// Circles that are built on, or kept clear.
@@ -32,16 +32,16 @@ struct Town<'a> {
 pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     let land = Land::new(seed);
     let mut town = Town {
-        stage: Stage::new(NUMBER, seed),
+        builder: Builder::new(NUMBER, seed),
         land: &land,
         rng: Rng::with_seed(seed),
         taken: Vec::new(),
         houses: Vec::new(),
     };
-    town.stage.level.terrain = terrain::fragments(&land);
-    town.stage.level.collision = vec![terrain::collision(&land)];
+    town.builder.level.terrain = terrain::fragments(&land);
+    town.builder.level.collision = vec![terrain::collision(&land)];
     town.keep_views_clear();
-    town.water();
+
     town.harbour();
     town.other_quarters();
     town.tunnels();
@@ -49,10 +49,11 @@ pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     town.houses();
     town.street_life();
     town.plants();
-    gameplay::add(&mut town.stage, &mut town.rng);
-    light::bake(&mut town.stage, quality.light_samples, |point, normal| land.tint(point, normal))?;
-    town.stage.level.bake(GAME, &cells(&land), quality.occlusion)?;
-    Ok(town.stage.level)
+    gameplay::add(&mut town.builder, &mut town.rng);
+    crate::water::add(&mut town.builder);
+    light::bake(&mut town.builder, quality.light_samples, |point, normal| land.tint(point, normal))?;
+    town.builder.bake(&cells(&land), quality.occlusion)?;
+    Ok(town.builder.level)
 }
 
 /// Wherever a camera that follows a player could be: up to 16 units over the streets, and 8 over the terraces.
@@ -95,7 +96,7 @@ impl Town<'_> {
     fn build(&mut self, prop: Prop, point: Vec2, turn: f32, radius: f32) -> Vec3 {
         let position = self.land.ground(point);
         self.taken.push((point, radius));
-        self.stage.prop(prop, position, turn);
+        self.builder.prop(prop, position, turn);
         position
     }
 
@@ -106,24 +107,15 @@ impl Town<'_> {
         }
     }
 
-    fn water(&mut self) {
-        for tile in (2..16).flat_map(|x| (2..13).map(move |y| vec2(x as f32, y as f32) * 18.0)) {
-            let mut samples = (0..25).map(|i| tile + (vec2((i % 5) as f32, (i / 5) as f32) - 2.0) * 4.5);
-            if samples.any(|point| land::outside_water(point) < 2.5) {
-                self.stage.prop(Prop::Water, tile.extend(WATER), 0.0);
-            }
-        }
-    }
-
     /// A fountain with stalls around it, and flags strung between lamp posts.
     fn square(&mut self, centre: Vec2, radius: f32, stalls: &[f32]) {
         let middle = self.build(Prop::Fountain, centre, 0.0, radius - 1.0);
-        self.stage.actor(Actor::Orrery, middle + Vec3::Z * 3.9, 0.0);
+        self.builder.actor(Actor::Orrery, middle + Vec3::Z * 3.9, 0.0);
         for (number, &angle) in stalls.iter().enumerate() {
             let out = Vec2::from_angle(angle);
             let stall =
                 self.build([Prop::RedStall, Prop::BlueStall][number % 2], centre + out * radius, facing(-out), 2.2);
-            self.stage.actor(
+            self.builder.actor(
                 Actor::Robot,
                 stall - (out * 2.6 + out.perp()).extend(0.0),
                 facing(-out) + self.rng.f32() - 0.5,
@@ -132,47 +124,47 @@ impl Town<'_> {
         let corners = [0.6, 2.2, 3.8, 5.4].map(Vec2::from_angle);
         let posts = corners
             .map(|out| self.build(Prop::LampPost, centre + out * (radius - 2.2), facing(-out), 0.5) + Vec3::Z * 3.9);
-        (0..4).for_each(|i| self.stage.garland(posts[i], posts[(i + 1) % 4]));
+        (0..4).for_each(|i| self.builder.garland(posts[i], posts[(i + 1) % 4]));
     }
 
     fn windmill(&mut self, point: Vec2) {
         let foot = self.build(Prop::Mast, point, -0.7, 2.0);
         let scale = self.between(0.85, 1.0);
-        self.stage.actor(Actor::Rotor, foot + vec3(-0.85, -1.0, 12.0), -0.7).scale = scale;
+        self.builder.actor(Actor::Rotor, foot + vec3(-0.85, -1.0, 12.0), -0.7).scale = scale;
     }
 
     fn harbour(&mut self) {
         let rock = self.land.ground(vec2(180.0, 147.0));
-        self.stage.tie(Prop::Lighthouse as i32, placed(rock, 0.0, 1.2), Vec3::ONE);
+        self.builder.tie(Prop::Lighthouse as i32, placed(rock, 0.0, 1.2), Vec3::ONE);
         self.taken.push((rock.truncate(), 5.0));
         self.build(Prop::Rotunda, vec2(124.0, 152.0), 0.3, 8.0);
         self.build(Prop::BellTower, vec2(159.0, 150.0), -0.5, 3.0);
         self.square(vec2(148.0, 112.0), 8.0, &[0.2, 1.2, 5.0]);
         for (point, turn) in [(vec2(135.0, 126.0), -0.25), (vec2(148.0, 161.0), -0.5)] {
-            self.stage.prop(Prop::Footbridge, point.extend(FLOOR), turn);
+            self.builder.prop(Prop::Footbridge, point.extend(FLOOR), turn);
             self.taken.extend([-9.0, 9.0].map(|end| (point + Vec2::from_angle(turn) * end, 3.0)));
         }
         for bay in -3..=3 {
-            self.stage.prop(Prop::Aqueduct, vec3(154.0 + BAY * bay as f32, 178.0, FLOOR + 31.0), 0.0);
+            self.builder.prop(Prop::Aqueduct, vec3(154.0 + BAY * bay as f32, 178.0, FLOOR + 31.0), 0.0);
         }
         for (point, turn) in [(vec2(151.5, 128.0), -1.35), (vec2(116.0, 129.5), 0.0)] {
-            self.stage.prop(Prop::Stairs, point.extend(FLOOR), turn);
+            self.builder.prop(Prop::Stairs, point.extend(FLOOR), turn);
             self.taken.extend([1.0, 5.0, 9.0].map(|along| (point + Vec2::from_angle(turn).perp() * along, 1.8)));
         }
         for (x, y, turn) in [(127.5, 111.0, 2.9), (108.0, 88.0, 0.1), (95.0, 76.0, 1.0), (141.0, 147.0, 1.1)] {
-            self.stage.prop(Prop::Boat, vec3(x, y, WATER), turn);
+            self.builder.prop(Prop::Boat, vec3(x, y, WATER), turn);
         }
         // The foreground of the first view.
         for (x, y, turn, size) in [(138.0, 97.0, 0.6, 1.15), (114.0, 111.0, 2.8, 1.2), (111.0, 109.0, 3.6, 0.9)] {
             let ground = self.land.ground(vec2(x, y));
-            self.stage.plant(Plant::Palm, ground, turn, size);
-            self.stage.plant(Plant::Bougainvillea, ground + vec3(-0.9, -0.7, 0.0), turn, 0.8);
-            self.stage.plant(Plant::Fern, ground + vec3(0.6, -1.2, 0.0), turn, 1.0);
+            self.builder.plant(Plant::Palm, ground, turn, size);
+            self.builder.plant(Plant::Bougainvillea, ground + vec3(-0.9, -0.7, 0.0), turn, 0.8);
+            self.builder.plant(Plant::Fern, ground + vec3(0.6, -1.2, 0.0), turn, 1.0);
             self.taken.push((ground.truncate(), 1.0));
         }
         self.build(Prop::Barrels, vec2(133.5, 101.5), 0.4, 1.5);
         self.build(Prop::Jars, vec2(135.5, 100.0), 2.0, 1.0);
-        self.stage.actor(Actor::Robot, vec3(134.0, 105.0, FLOOR), -0.7);
+        self.builder.actor(Actor::Robot, vec3(134.0, 105.0, FLOOR), -0.7);
         // Lamps along both banks.
         for leg in RIVER[..5].windows(2) {
             let (from, to) = (Vec3::from(leg[0]), Vec3::from(leg[1]));
@@ -186,8 +178,8 @@ impl Town<'_> {
             }
         }
         [vec2(86.0, 156.0), vec2(76.0, 136.0), vec2(208.0, 92.0)].into_iter().for_each(|point| self.windmill(point));
-        self.stage.actor(Actor::Airship, vec3(170.0, 116.0, 54.0), 0.75);
-        self.stage.actor(Actor::Birds, vec3(132.0, 140.0, 44.0), 0.0);
+        self.builder.actor(Actor::Airship, vec3(170.0, 116.0, 54.0), 0.75);
+        self.builder.actor(Actor::Birds, vec3(132.0, 140.0, 44.0), 0.0);
         self.taken.extend([
             (vec2(112.0, 76.0), 14.0),
             (vec2(128.0, 86.0), 8.0),
@@ -200,36 +192,36 @@ impl Town<'_> {
         self.square(vec2(80.0, 214.0), 8.0, &[1.4, 2.9, 4.4]);
         self.build(Prop::BellTower, vec2(68.0, 229.0), 0.4, 3.0);
         self.build(Prop::Rotunda, vec2(54.0, 198.0), 0.0, 8.0);
-        self.stage.prop(Prop::Gate, vec3(111.0, 234.0, FLOOR), facing(vec2(-0.92, -0.38)));
+        self.builder.prop(Prop::Gate, vec3(111.0, 234.0, FLOOR), facing(vec2(-0.92, -0.38)));
         self.taken.extend([(vec2(108.0, 233.0), 5.0), (vec2(99.0, 227.0), 3.0), (vec2(92.0, 221.0), 3.0)]);
 
         for (point, size) in [(vec2(252.0, 104.0), 1.25), (vec2(241.0, 148.0), 0.9)] {
             let ground = self.land.ground(point);
-            self.stage.actor(Actor::Glasshouse, ground, 0.0).scale = size;
-            self.stage.plant(Plant::Palm, ground, 1.0, 0.55 * size);
+            self.builder.actor(Actor::Glasshouse, ground, 0.0).scale = size;
+            self.builder.plant(Plant::Palm, ground, 1.0, 0.55 * size);
             for out in (0..7).map(|i| Vec2::from_angle(i as f32 * 0.9) * 3.5 * size) {
                 let plant = if self.rng.bool() { Plant::Bougainvillea } else { Plant::Fern };
-                self.stage.plant(plant, ground + out.extend(0.0), out.x, 1.0);
+                self.builder.plant(plant, ground + out.extend(0.0), out.x, 1.0);
             }
-            self.stage.lamps.push(ground + Vec3::Z * 2.5);
+            self.builder.lamps.push(ground + Vec3::Z * 2.5);
             self.taken.push((point, 6.5 * size));
         }
         self.build(Prop::Obelisk, vec2(254.0, 120.0), 0.3, 2.0);
-        self.stage.actor(Actor::Robot, vec3(238.0, 114.0, FLOOR), -1.2);
-        self.stage.actor(Actor::Birds, vec3(248.0, 126.0, 40.0), 2.0);
+        self.builder.actor(Actor::Robot, vec3(238.0, 114.0, FLOOR), -1.2);
+        self.builder.actor(Actor::Birds, vec3(248.0, 126.0, 40.0), 2.0);
         self.taken.extend([(vec2(234.0, 116.0), 6.0), (vec2(256.0, 162.0), 5.0)]);
 
         let pad = self.build(Prop::LandingPad, vec2(218.0, 238.0), 0.0, 10.0);
-        self.stage.actor(Actor::Airship, pad + Vec3::Z * 7.4, -0.5);
-        self.stage.lamps.push(pad + Vec3::Z * 3.0);
+        self.builder.actor(Actor::Airship, pad + Vec3::Z * 7.4, -0.5);
+        self.builder.lamps.push(pad + Vec3::Z * 3.0);
         self.build(Prop::WaterTower, vec2(206.0, 258.0), 0.3, 3.0);
         self.build(Prop::WaterTower, vec2(243.0, 240.0), 0.9, 3.0);
         self.build(Prop::Storehouse, vec2(204.0, 230.0), 2.2, 4.0);
         for number in 0..12 {
             let stack = pad + (Vec2::from_angle((number / 2) as f32 * 0.23 + 3.0) * 9.8).extend((number % 2) as f32);
-            self.stage.actor(Actor::Crate, stack, self.rng.f32());
+            self.builder.actor(Actor::Crate, stack, self.rng.f32());
         }
-        self.stage.actor(Actor::Robot, pad + vec3(-4.0, -3.0, 0.8), -1.0);
+        self.builder.actor(Actor::Robot, pad + vec3(-4.0, -3.0, 0.8), -1.0);
         self.taken.extend([(vec2(236.0, 216.0), 5.0), (vec2(198.0, 246.0), 4.0)]);
         self.windmill(vec2(180.0, 268.0));
     }
@@ -242,12 +234,12 @@ impl Town<'_> {
             let roofed: Vec<_> =
                 path.iter().filter(|(point, _)| self.land.rock(point.extend(FLOOR + 8.0)) > -1.5).collect();
             for &&(point, along) in [roofed.get(3), roofed.iter().nth_back(3)].iter().flatten().copied() {
-                self.stage.prop(Prop::Gate, point.extend(FLOOR), facing(along));
+                self.builder.prop(Prop::Gate, point.extend(FLOOR), facing(along));
             }
             for (number, &&(point, along)) in roofed.iter().skip(9).step_by(9).enumerate() {
                 let side = along.perp() * [3.2, -3.2][number % 2];
-                self.stage.prop(Prop::LampPost, (point + side).extend(FLOOR), facing(-side));
-                self.stage.prop([Prop::Barrels, Prop::Jars][number % 2], (point - side).extend(FLOOR), point.x);
+                self.builder.prop(Prop::LampPost, (point + side).extend(FLOOR), facing(-side));
+                self.builder.prop([Prop::Barrels, Prop::Jars][number % 2], (point - side).extend(FLOOR), point.x);
             }
         }
     }
@@ -262,7 +254,7 @@ impl Town<'_> {
                 && self.land.ground(point + side).z < FLOOR + 2.0
             {
                 let foot = self.build(Prop::LampPost, point + side, facing(-side), 0.6);
-                self.stage.plant(
+                self.builder.plant(
                     [Plant::Fern, Plant::Bougainvillea][number % 2],
                     foot + along.extend(0.0),
                     point.x,
@@ -273,7 +265,7 @@ impl Town<'_> {
                     (1..7u8).map(|step| (point + side * way * f32::from(step)).extend(FLOOR + 7.0)).find(is_wall)
                 };
                 if let (Some(from), Some(to)) = (wall(1.0), wall(-1.0)) {
-                    self.stage.garland(from, to);
+                    self.builder.garland(from, to);
                 }
             }
         }
@@ -281,7 +273,7 @@ impl Town<'_> {
             let point = vec2(246.5, 127.5) + out * 13.0;
             match number % 3 {
                 _ if !self.is_free(point, 0.5) => {}
-                0 => self.stage.plant(Plant::Palm, self.land.ground(point), out.to_angle() + PI, 1.2),
+                0 => self.builder.plant(Plant::Palm, self.land.ground(point), out.to_angle() + PI, 1.2),
                 _ => _ = self.build(Prop::LampPost, point, facing(-out), 0.6),
             }
         }
@@ -323,7 +315,7 @@ impl Town<'_> {
             let front = (middle - site).normalize_or(Vec2::X);
             let (class, tint) =
                 (house_class(self.rng.usize(..HOUSES)), rgb(LIMEWASH[self.rng.usize(..LIMEWASH.len())]));
-            self.stage.tie(class, placed(ground, facing(front), 1.0), tint);
+            self.builder.tie(class, placed(ground, facing(front), 1.0), tint);
             self.taken.push((site, 4.0));
             self.houses.push((ground, front));
         }
@@ -347,7 +339,7 @@ impl Town<'_> {
                 let side = [-3.1, 3.1][self.rng.usize(..2)];
                 for step in 0..3u8 {
                     let up = f32::from(step);
-                    self.stage.plant(
+                    self.builder.plant(
                         Plant::Bougainvillea,
                         beside(2.9, side * (1.0 - 0.08 * up * up)).extend(house.z + 1.4 * up),
                         up + house.x,
@@ -361,7 +353,7 @@ impl Town<'_> {
             };
             if let Some(&(other, _)) = self.houses.iter().find(is_opposite) {
                 let inset = (other - house).normalize() * 2.5;
-                self.stage.garland(house + inset + Vec3::Z * 3.7, other - inset + Vec3::Z * 3.7);
+                self.builder.garland(house + inset + Vec3::Z * 3.7, other - inset + Vec3::Z * 3.7);
             }
         }
     }
@@ -386,21 +378,21 @@ impl Town<'_> {
             if self.rng.f32() > chance * (1.0 + self.land.noise(point, 14.0)) {
                 continue;
             }
-            let Some(ground) = self.level_ground(point, 0.8, 0.9) else { continue };
+            let Some(ground) = self.level_ground(point, 0.8, 0.9).filter(|ground| ground.z > WATER) else { continue };
             let is_low = ground.z < FLOOR + 13.0;
             match self.rng.u8(..20) {
                 0 | 1 if is_low && self.is_free(point, 1.2) => {
-                    self.stage.plant(Plant::Palm, ground, turn, size);
+                    self.builder.plant(Plant::Palm, ground, turn, size);
                     self.taken.push((point, 0.8));
                 }
                 2 if canyon > -6.0 || water < 3.0 => {
                     let matrix = placed(ground, turn, size) * glam::Affine3A::from_scale(vec3(1.7, 1.2, 0.95));
-                    self.stage.tie(Prop::Boulder as i32, matrix, Vec3::ONE);
+                    self.builder.tie(Prop::Boulder as i32, matrix, Vec3::ONE);
                 }
-                3 | 4 if is_low => self.stage.plant(Plant::Fern, ground, turn, size),
-                5 if is_low => self.stage.plant(Plant::Bougainvillea, ground, turn, size * 0.7),
-                6..=8 => self.stage.plant(Plant::Bush, ground, turn, size * 0.85),
-                _ => self.stage.plant(Plant::Grass, ground, turn, size),
+                3 | 4 if is_low => self.builder.plant(Plant::Fern, ground, turn, size),
+                5 if is_low => self.builder.plant(Plant::Bougainvillea, ground, turn, size * 0.7),
+                6..=8 => self.builder.plant(Plant::Bush, ground, turn, size * 0.85),
+                _ => self.builder.plant(Plant::Grass, ground, turn, size),
             }
         }
     }

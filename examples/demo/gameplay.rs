@@ -8,9 +8,9 @@ use racview::format::gameplay::records::{camera, environment_point, sound};
 use racview::pack::{Area, Fields, Mission, Moby, Path};
 
 use crate::actors::Actor;
+use crate::builder::Builder;
 use crate::land::{Course, FLOOR, GARDENS, HARBOUR, OLD_TOWN, RIVER, TUNNELS, WATER, WORKS};
 use crate::shapes::steps;
-use crate::stage::Stage;
 
 pub const FESTIVAL: u8 = 1;
 
@@ -29,15 +29,15 @@ fn volume(centre: Vec3, half_size: Vec3) -> Affine3A {
     Affine3A::from_translation(centre) * Affine3A::from_scale(half_size)
 }
 
-pub fn add(stage: &mut Stage, rng: &mut Rng) {
+pub fn add(builder: &mut Builder, rng: &mut Rng) {
     // Each trigger's parameters are the index of its cuboid, then that of the moby that it wakes.
     for (cuboid, tunnel) in (0..).zip(TUNNELS) {
         let mouth = along(tunnel, FLOOR + 3.0).points[0];
-        stage.level.cuboids.push(volume(mouth, vec3(2.0, 5.0, 3.0)));
-        let trigger = stage.actor(Actor::Trigger, mouth, 0.0);
+        builder.level.cuboids.push(volume(mouth, vec3(2.0, 5.0, 3.0)));
+        let trigger = builder.actor(Actor::Trigger, mouth, 0.0);
         (trigger.pvar, trigger.pvar_links) = (bytemuck::bytes_of(&[cuboid, 1 + cuboid, 0, 0i32]).to_vec(), vec![4]);
     }
-    let level = &mut stage.level;
+    let level = &mut builder.level;
     let (square, pad) = (vec3(148.0, 112.0, FLOOR), vec3(218.0, 238.0, FLOOR + 0.8));
     level.settings.ship = Some((pad, 1.0));
     level.paths = vec![
@@ -50,7 +50,7 @@ pub fn add(stage: &mut Stage, rng: &mut Rng) {
     level.spheres = vec![volume(square, Vec3::splat(9.0))];
     level.cylinders = vec![volume(pad + Vec3::Z * 4.0, vec3(8.0, 8.0, 4.0))];
     level.areas = vec![Area { centre: square, radius: 18.0, members: [vec![3], vec![0], vec![0], vec![], vec![]] }];
-    level.point_lights = stage.lamps.iter().step_by(4).map(|&lamp| (lamp, 8.0, [255, 170, 80])).collect();
+    level.point_lights = builder.lamps.iter().step_by(4).map(|&lamp| (lamp, 8.0, [255, 170, 80])).collect();
     level.collision[0].hero_groups = vec![{
         let [a, b, c, d] = [(62.0, 94.0, 0.0), (100.0, 52.0, 0.0), (100.0, 52.0, 12.0), (62.0, 94.0, 12.0)]
             .map(|(x, y, z)| vec3(x, y, WATER + z));

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 
 use crate::pattern::{gradient, smooth};
 
-/// The height of the streets, and of the river.
+/// The height of the streets, and of the sea.
 pub const FLOOR: f32 = 20.0;
 pub const WATER: f32 = 19.2;
 
@@ -142,7 +142,9 @@ impl Land {
         }
 
         let dunes = smooth(-4.0, 14.0, outside_town(flat)) * (0.5 + 0.5 * self.noise(flat, 26.0)) * 0.8;
-        let ground = (dunes + 2.4) * smooth(-2.5, 2.0, outside_water(flat)) - 2.4 - height;
+        let inland =
+            smooth(146.0, 118.0, from_middle + 9.0 * self.noise(flat, 45.0)).max(smooth(16.0, 8.0, outside_town(flat)));
+        let ground = (dunes + 2.4) * smooth(-2.5, 2.0, outside_water(flat)) * inland - 2.4 - height;
         let bore = vec2(outside(&TUNNELS, flat) + 5.0, (height - 2.0).max(0.0)).length() - 5.0 + 0.3 * gullies;
         walls.min(bore).max(ground)
     }

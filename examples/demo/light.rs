@@ -13,12 +13,11 @@ use racview::pack::{LightSlot, Mesh};
 use rayon::prelude::*;
 
 use crate::GAME;
-use crate::land::{self, WATER};
+
+use crate::builder::Builder;
 use crate::pattern::smooth;
 use crate::sky::SUN;
-use crate::stage::Stage;
 use crate::textures::DIMMING;
-use crate::ties::Prop;
 
 /// A set that no level has.
 pub const AMBIENT_ONLY: u16 = 15;
@@ -118,11 +117,11 @@ fn stored(light: Vec3) -> [u8; 3] {
 }
 
 /// `samples` is the rays for each vertex's sky light. `ground_tint` takes a position and a normal.
-pub fn bake(stage: &mut Stage, samples: usize, ground_tint: impl Fn(Vec3, Vec3) -> Vec3 + Sync) -> Result<()> {
-    stage.drop_unused_classes();
-    let loaded = stage.level.load(GAME)?;
-    let lighter = Lighter { level: &loaded, rays: RayScene::new(&loaded), lamps: &stage.lamps, samples };
-    let level = &mut stage.level;
+pub fn bake(builder: &mut Builder, samples: usize, ground_tint: impl Fn(Vec3, Vec3) -> Vec3 + Sync) -> Result<()> {
+    builder.drop_unused_classes();
+    let loaded = builder.level.load(GAME)?;
+    let lighter = Lighter { level: &loaded, rays: RayScene::new(&loaded), lamps: &builder.lamps, samples };
+    let level = &mut builder.level;
 
     level.terrain.par_iter_mut().flat_map(|fragment| &mut fragment.lods).for_each(|mesh: &mut Mesh| {
         let mut known = HashMap::new();
@@ -136,15 +135,11 @@ pub fn bake(stage: &mut Stage, samples: usize, ground_tint: impl Fn(Vec3, Vec3) 
 
     let slots: HashMap<_, _> =
         level.tie_classes.par_iter().map(|class| (class.number, class.light_slots(GAME))).collect();
-    level.ties.par_iter_mut().zip(&stage.tints).for_each(|(tie, &tint)| {
+    level.ties.par_iter_mut().zip(&builder.tints).for_each(|(tie, &tint)| {
         let turn = tie.matrix.matrix3.inverse().transpose();
         let light = |slot: &LightSlot| {
             let (point, normal) = (tie.matrix.transform_point3(slot.position), (turn * slot.normal).normalize());
-            stored(if tie.class == Prop::Water as i32 {
-                water(&lighter, point)
-            } else {
-                lighter.surface(point, normal, 0.4) * tint
-            })
+            stored(lighter.surface(point, normal, 0.4) * tint)
         };
         tie.ambient = slots[&tie.class].iter().map(light).collect();
     });
@@ -162,11 +157,4 @@ pub fn bake(stage: &mut Stage, samples: usize, ground_tint: impl Fn(Vec3, Vec3) 
         (moby.ambient, moby.light) = (ambient, [0, 1, shade]);
     }
     Ok(())
-}
-
-/// Water shows the sky more than the sun, and pales where it is shallow.
-fn water(lighter: &Lighter, point: Vec3) -> Vec3 {
-    let shallows = smooth(-5.0, 0.0, land::outside_water(point.truncate()));
-    let light = lighter.surface(point.with_z(WATER + 0.9), Vec3::Z, 1.0) * 0.55 + vec3(0.3, 0.4, 0.4);
-    light * vec3(0.7, 0.8, 0.92).lerp(vec3(1.7, 1.2, 1.05), shallows)
 }

@@ -2,6 +2,7 @@
 
 mod actors;
 mod benchmarks;
+mod builder;
 mod canyon;
 mod gameplay;
 mod houses;
@@ -12,11 +13,11 @@ mod plants;
 mod school;
 mod shapes;
 mod sky;
-mod stage;
 mod terrain;
 mod textures;
 mod ties;
 mod tour;
+mod water;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -60,7 +61,7 @@ struct Quality {
 }
 
 impl Quality {
-    const FULL: Self = Self { light_samples: 64, occlusion: Bake { seed: 1, density: 2.0 } };
+    const FULL: Self = Self { light_samples: 64, occlusion: Bake { seed: 1, density: 6.0 } };
     const DRAFT: Self = Self { light_samples: 12, occlusion: Bake { seed: 1, density: 0.02 } };
 }
 

@@ -10,14 +10,14 @@ use racview::pack::collision::ORDINARY;
 use racview::pack::{Level, Mesh, Vertex};
 
 use crate::actors::Actor;
+use crate::builder::{Builder, placed};
 use crate::land::FLOOR;
 use crate::pattern::rgb;
 use crate::plants::Plant;
 use crate::shapes::{Place, floor, projected};
-use crate::stage::{Stage, placed};
 use crate::textures::Tex;
 use crate::ties::{Prop, house_class};
-use crate::{GAME, Quality, light, terrain};
+use crate::{Quality, light, terrain};
 
 pub const NUMBER: u32 = 2;
 const CENTRE: Vec3 = vec3(64.0, 64.0, FLOOR);
@@ -33,27 +33,31 @@ fn at(x: f32, y: f32) -> Vec3 {
 }
 
 pub fn level(seed: u64, quality: Quality) -> Result<Level> {
-    let mut stage = Stage::new(NUMBER, seed);
-    stage.prop(Prop::WaterTower, at(-10.0, -9.0), 0.4);
+    let mut builder = Builder::new(NUMBER, seed);
+    builder.prop(Prop::WaterTower, at(-10.0, -9.0), 0.4);
     // Under the storehouse's floor, where no camera can see them.
-    stage.prop(Prop::Barrels, at(19.5, -10.5) - Vec3::Z * 2.5, 0.0);
-    stage.prop(Prop::Obelisk, at(18.0, 18.0), 0.0);
-    stage.prop(Prop::Storehouse, at(20.0, -10.0), 0.0);
-    stage.prop(Prop::Fountain, at(-18.0, 18.0), 0.0);
-    stage.actor(Actor::Orrery, at(-18.0, 18.0) + Vec3::Z * 3.9, 0.0);
-    (0..4).for_each(|yard| furnish(&mut stage, yard));
+    builder.prop(Prop::Barrels, at(19.5, -10.5) - Vec3::Z * 2.5, 0.0);
+    builder.prop(Prop::Obelisk, at(18.0, 18.0), 0.0);
+    builder.prop(Prop::Storehouse, at(20.0, -10.0), 0.0);
+    builder.prop(Prop::Fountain, at(-18.0, 18.0), 0.0);
+    builder.actor(Actor::Orrery, at(-18.0, 18.0) + Vec3::Z * 3.9, 0.0);
+    (0..4).for_each(|yard| furnish(&mut builder, yard));
 
-    stage.level.terrain = ground().flat_map(terrain::cut).collect();
+    builder.level.terrain = ground().flat_map(terrain::cut).collect();
 
     let yards: Mesh = floor(Vec2::splat(9.0), Tex::Paving).scaled(4.0, 4.0, 1.0).at(CENTRE.x, CENTRE.y, FLOOR);
-    stage.level.collision[0].add_mesh(&yards, ORDINARY);
-    light::bake(&mut stage, quality.light_samples, |_, _| Vec3::ONE)?;
+    builder.level.collision[0].add_mesh(&yards, ORDINARY);
+    light::bake(&mut builder, quality.light_samples, |_, _| Vec3::ONE)?;
 
-    let mut level = stage.level;
+    let cells: Vec<IVec3> = (0..18 * 18 * 2).map(|i| ivec3(7 + i % 18, 7 + i / 18 % 18, 5 + i / 324)).collect();
+    // Its only holes must be the planted ones.
+    builder.bake(
+        &cells,
+        racview::analysis::bake::Bake { density: 3.0 * quality.occlusion.density, ..quality.occlusion },
+    )?;
+    let mut level = builder.level;
     // The sand ends sooner here than around the canyon.
     level.settings.fog = level.settings.fog.map(|fog| Fog { distances: [60.0, 260.0], ..fog });
-    let cells: Vec<IVec3> = (0..18 * 18 * 2).map(|i| ivec3(7 + i % 18, 7 + i / 18 % 18, 5 + i / 324)).collect();
-    level.bake(GAME, &cells, quality.occlusion)?;
     plant_faults(&mut level)?;
     Ok(level)
 }
@@ -79,28 +83,28 @@ fn ground() -> impl Iterator<Item = Mesh> {
 }
 
 /// One yard, with its two outer walls and one of the walls between yards.
-fn furnish(stage: &mut Stage, yard: usize) {
+fn furnish(builder: &mut Builder, yard: usize) {
     let turn = FRAC_PI_2 * yard as f32;
     let place = |x: f32, y: f32| CENTRE + Vec2::from_angle(turn).rotate(vec2(x, y)).extend(0.0);
     let tint = rgb([0xd0e8f8, 0xffc8b8, 0xffffff, 0xffe0a0][yard]);
     for bay in [6.0, 18.0, 30.0] {
-        stage.tie(Prop::Wall as i32, placed(place(bay, 36.5), turn, 1.0), tint);
-        stage.tie(Prop::Wall as i32, placed(place(36.5, bay), turn + FRAC_PI_2, 1.0), tint);
-        stage.prop(if bay == 30.0 { Prop::Gate } else { Prop::Wall }, place(bay, 0.0), turn);
+        builder.tie(Prop::Wall as i32, placed(place(bay, 36.5), turn, 1.0), tint);
+        builder.tie(Prop::Wall as i32, placed(place(36.5, bay), turn + FRAC_PI_2, 1.0), tint);
+        builder.prop(if bay == 30.0 { Prop::Gate } else { Prop::Wall }, place(bay, 0.0), turn);
     }
-    stage.tie(house_class(yard * 3), placed(place(11.0, 31.5), turn, 1.0), tint);
-    stage.tie(house_class(yard + 1), placed(place(31.0, 31.0), turn - PI / 4.0, 1.0), tint);
-    stage.prop([Prop::RedStall, Prop::BlueStall][yard % 2], place(33.0, 18.0), turn - FRAC_PI_2);
-    stage.prop(Prop::Jars, place(17.0, 34.0), turn);
-    stage.prop(Prop::Bench, place(2.0, 14.0), turn + FRAC_PI_2);
-    stage.prop(Prop::LampPost, place(2.0, 19.0), turn + FRAC_PI_2);
-    stage.actor(Actor::Robot, place(30.0, 16.0), turn - FRAC_PI_2);
-    stage.plant(Plant::Palm, place(22.0, 32.0), turn, 1.1);
-    stage.plant(Plant::Bougainvillea, place(2.0, 2.0), turn, 1.5);
-    stage.plant(Plant::Bush, place(34.0, 9.0), turn, 1.2);
+    builder.tie(house_class(yard * 3), placed(place(11.0, 31.5), turn, 1.0), tint);
+    builder.tie(house_class(yard + 1), placed(place(31.0, 31.0), turn - PI / 4.0, 1.0), tint);
+    builder.prop([Prop::RedStall, Prop::BlueStall][yard % 2], place(33.0, 18.0), turn - FRAC_PI_2);
+    builder.prop(Prop::Jars, place(17.0, 34.0), turn);
+    builder.prop(Prop::Bench, place(2.0, 14.0), turn + FRAC_PI_2);
+    builder.prop(Prop::LampPost, place(2.0, 19.0), turn + FRAC_PI_2);
+    builder.actor(Actor::Robot, place(30.0, 16.0), turn - FRAC_PI_2);
+    builder.plant(Plant::Palm, place(22.0, 32.0), turn, 1.1);
+    builder.plant(Plant::Bougainvillea, place(2.0, 2.0), turn, 1.5);
+    builder.plant(Plant::Bush, place(34.0, 9.0), turn, 1.2);
     for (x, y, size) in [(43.0, 12.0, 1.3), (46.0, 17.0, 0.9), (30.0, 45.0, 1.1)] {
-        stage.plant(Plant::Palm, place(x, y), x, size);
-        stage.plant(Plant::Bush, place(x + 1.5, y - 1.0), y, size);
+        builder.plant(Plant::Palm, place(x, y), x, size);
+        builder.plant(Plant::Bush, place(x + 1.5, y - 1.0), y, size);
     }
 }
 

@@ -20,7 +20,7 @@ fn direction(turn: f32, elevation: f32) -> Vec3 {
     (Vec2::from_angle(-turn * TAU) * elevation.cos()).extend(elevation.sin()) * RADIUS
 }
 
-fn air(direction: Vec3) -> Vec3 {
+pub fn air(direction: Vec3) -> Vec3 {
     let away = [(0.0, HAZE), (0.1, 0xffc08c), (0.22, 0xf09a94), (0.36, 0xa878b4), (0.55, 0x5c58a8), (1.0, 0x283070)];
     let towards = [(0.0, HAZE), (0.08, 0xffd890), (0.3, 0xffc078), (0.55, 0xd88c98), (0.8, 0x6058a0), (1.0, 0x283070)];
     gradient(&away, direction.z).lerp(gradient(&towards, direction.z), smooth(0.1, 1.0, direction.dot(SUN)))

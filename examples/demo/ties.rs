@@ -8,7 +8,7 @@ use racview::pack::{Mesh, TieClass};
 use strum::VariantArray;
 
 use crate::houses::{Roof, STOREY, awning, cupola, house, pergola, storey_block, window};
-use crate::shapes::{Place, ball, block, card, dome, floor, hoop, join, lathe, panel, pole, sheet, span, steps, walls};
+use crate::shapes::{Place, ball, block, card, dome, hoop, join, lathe, panel, pole, sheet, span, steps, walls};
 use crate::textures::Tex;
 
 pub const HOUSES: usize = 15;
@@ -38,8 +38,7 @@ pub enum Prop {
     Bench,
     Boat,
     Boulder,
-    Water,
-    WaterTower,
+    WaterTower = 1020,
     Mast,
     LandingPad,
     Storehouse,
@@ -154,7 +153,7 @@ impl Prop {
                     (vertex.position, vertex.uv) = (lumpy(vertex.position), vertex.uv * vec2(1.0, 2.0))
                 })
             }
-            Self::Water => floor(Vec2::splat(9.0), Tex::Water),
+
             Self::WaterTower => join![
                 pole(vec3(2.6, 0.0, -1.0), vec3(1.7, 0.0, 9.0), 0.2, Tex::Iron).ring(4),
                 join![

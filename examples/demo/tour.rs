@@ -14,7 +14,8 @@ pub fn names(seed: u64) -> Result<Vec<u8>> {
     let ties = ties::classes(seed).into_iter().map(|(name, class)| ("tie", class.number, name));
     let shrubs = Plant::VARIANTS.iter().map(|&plant| ("shrub", plant as i32, plant.to_string()));
     let mobys = Actor::VARIANTS.iter().map(|&actor| ("moby", actor as i32, actor.to_string()));
-    ties.chain(shrubs).chain(mobys).try_for_each(|row| table.serialize(row))?;
+    let liquids = crate::water::CLASSES.map(|(class, name)| ("moby", class, name.to_owned()));
+    ties.chain(shrubs).chain(mobys).chain(liquids).try_for_each(|row| table.serialize(row))?;
     Ok(table.into_inner()?)
 }
 
@@ -40,11 +41,12 @@ const YARDS: u32 = school::NUMBER;
 const STREET: [f32; 3] = [93.0, 221.0, 22.0];
 
 /// The window opens at the first.
-pub const STOPS: [Stop; 13] = [
+pub const STOPS: [Stop; 14] = [
     stop("Harbour at sunset", TOWN, [118.0, 87.0, 27.0], [150.0, 150.0, 39.0]),
     stop("Street", TOWN, STREET, [70.0, 213.0, 26.0]),
     stop("Market", TOWN, [140.5, 103.0, 22.25], [154.0, 122.0, 26.0]),
     stop("Towards the sun", TOWN, [150.0, 150.0, 30.0], [106.0, 96.0, 31.0]),
+    stop("From the sea", TOWN, [58.0, 36.0, 31.0], [140.0, 132.0, 33.0]),
     stop("Tunnel", TOWN, [206.0, 116.0, 22.0], [240.0, 116.0, 23.0]),
     stop("Gardens", TOWN, [237.0, 135.0, 23.0], [252.0, 108.0, 25.0]),
     stop("Airship works", TOWN, [233.0, 222.0, 23.0], [214.0, 243.0, 28.0]),
@@ -71,9 +73,9 @@ pub const STOPS: [Stop; 13] = [
 pub fn views() -> String {
     let line = |stop: &Stop| {
         let mut view = (stop.settings)();
-        (view["version"], view["level"]) = (json!(1), json!(stop.level));
+        (view["version"], view["level"]) = (json!(racview::view::VERSION), json!(stop.level));
         view["camera"] = json!({"eye": stop.eye, "look_at": stop.look_at, "fov": 60});
         format!("  {}", json!({"name": stop.name, "view": view}))
     };
-    format!("{{\"version\":1,\"views\":[\n{}\n]}}\n", STOPS.each_ref().map(line).join(",\n"))
+    format!("{{\"version\":{},\"views\":[\n{}\n]}}\n", racview::view::VERSION, STOPS.each_ref().map(line).join(",\n"))
 }

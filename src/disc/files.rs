@@ -11,6 +11,7 @@ use super::image::Image;
 use super::image::unpack::GZIP_MAGIC;
 use super::refusal;
 
+const LARGEST_MAP: u64 = 128 << 20;
 const LARGEST_CUE_SHEET: u64 = 64 << 10;
 
 pub fn open(path: &Path) -> Result<Image> {
@@ -27,6 +28,10 @@ pub fn open(path: &Path) -> Result<Image> {
         kind.is_file() || std::os::unix::fs::FileTypeExt::is_block_device(&kind),
         "it is a pipe or a device, which cannot be read in place. Save it to a file first"
     );
+    // On Windows an open file can block the tool that rebuilds it, so a map is read whole and let go.
+    if cfg!(windows) && path.metadata()?.len() <= LARGEST_MAP {
+        return Ok(Image::from_bytes(std::fs::read(path).map_err(explain)?));
+    }
     Image::new(File::open(path).map_err(explain)?)
 }
 

@@ -98,8 +98,10 @@ impl InstanceTable {
         let placed: Vec<(Vec3, usize)> = placed.collect();
         let table = |matrices: usize| {
             // Some move in play.
-            let matching =
-                placed.iter().filter(|&&(position, offset)| memory.get::<Vec3>(matrices + offset) == position).count();
+            let matching = placed
+                .iter()
+                .filter(|&&(position, offset)| memory.get::<Vec3>(matrices + offset).abs_diff_eq(position, 1e-3))
+                .count();
             if 2 * matching <= placed.len() {
                 return None;
             }

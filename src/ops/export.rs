@@ -13,32 +13,24 @@ use crate::names::ClassNames;
 use crate::output::OutputFile;
 use crate::progress::Progress;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    clap::ValueEnum,
-    strum::VariantArray,
-    strum::EnumMessage,
-    serde::Serialize,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, strum::VariantArray, strum::Display)]
 pub enum ExportFormat {
     /// A scene, in binary glTF
     #[default]
+    #[strum(to_string = "glTF scene")]
     Glb,
     /// Instances, with every field of their records
+    #[strum(to_string = "JSON")]
     Json,
     /// Instances, as a table for a spreadsheet
+    #[strum(to_string = "CSV")]
     Csv,
     /// Instances, as a Markdown table
     #[value(alias = "md")]
     Markdown,
     /// Instances, as a MediaWiki table
     #[value(alias = "wiki")]
+    #[strum(to_string = "MediaWiki")]
     Mediawiki,
     /// A folder with every texture as PNG
     Textures,

@@ -81,10 +81,10 @@ pub fn close_up(level: &Level, rays: &RayScene, bounds: Bounds, from: Camera, as
         let object = &level.objects[ordinal];
         object.unseen.is_none() && (object.id.kind == Kind::Tfrag || roomy.union(object.bounds) != roomy)
     };
-    // A camera that has scenery above it and none below is under the ground.
+    // A camera with nothing below it is under the ground if it has scenery above it, or looks up at its target.
     let is_buried = |eye: Vec3| {
         let meets = |way: Vec3| rays.cast(level, Ray::new(eye, way), &RayOptions::default()).is_some();
-        meets(Vec3::Z) && !meets(Vec3::NEG_Z)
+        (eye.z < bounds.min.z || meets(Vec3::Z)) && !meets(Vec3::NEG_Z)
     };
     let options = RayOptions { is_shown: Some(&is_other), ..RayOptions::default() };
     // How far from the centre the line of sight ends, in whole steps so that a near tie keeps the nearer side.

@@ -29,6 +29,8 @@ pub fn bevy_plugins(gpu: &Gpu) -> bevy::app::PluginGroupBuilder {
         .set(PbrPlugin { prepass_enabled: false, add_default_deferred_lighting_plugin: false, ..default() })
         // A frame is drawn in the update that asks for it, so that what comes back belongs to that view.
         .disable::<PipelinedRenderingPlugin>()
+        // It would keep a system's error from our log.
+        .disable::<bevy::app::PanicHandlerPlugin>()
 }
 
 /// The level, drawn only when it has changed. Add it after [`bevy_plugins`].

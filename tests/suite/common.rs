@@ -73,3 +73,17 @@ pub fn racview() -> assert_cmd::Command {
 pub fn json_of(command: &mut assert_cmd::Command) -> Value {
     serde_json::from_slice(&command.arg("--json").assert().success().get_output().stdout).unwrap()
 }
+
+/// Tries until there is a value. Only a hang takes as long as this waits.
+#[cfg(any(unix, feature = "viewer"))]
+#[track_caller]
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let started = std::time::Instant::now();
+    loop {
+        if let Some(value) = attempt() {
+            return value;
+        }
+        assert!(started.elapsed().as_secs() < 120, "gave up waiting for {what}");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}

@@ -8,8 +8,15 @@ mod edits;
 mod exports;
 mod formats;
 mod inputs;
+mod interface;
+#[cfg(unix)]
+mod live;
+#[cfg(feature = "viewer")]
+mod manual;
 #[cfg(feature = "viewer")]
 mod render;
+#[cfg(feature = "viewer")]
+mod stage;
 mod views;
 #[cfg(feature = "viewer")]
 mod window;

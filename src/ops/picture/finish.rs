@@ -41,7 +41,10 @@ impl<'a> Request<'a> {
         ensure!((1..=most).contains(&options.supersample), "supersampling must be from 1 to {most}");
         let is_possible = width.max(height) <= LARGEST_SIDE
             && (u64::from(width) * u64::from(height)) << u32::from(options.compare) <= MOST_PIXELS;
-        ensure!(is_possible, "a picture of {width}x{height} is outside what a graphics adapter allows");
+        ensure!(
+            is_possible,
+            "a picture of {width}x{height} is past the limit of {LARGEST_SIDE} pixels a side, or {MOST_PIXELS} in all"
+        );
         if view.layers.has(Layer::CollisionFlaws) {
             loaded.flaws();
         }

@@ -82,8 +82,15 @@ impl Display {
     }
 }
 
-fn register(mut textures: ResMut<EguiUserTextures>, mut display: ResMut<Display>, mut commands: Commands) {
+fn register(
+    mut textures: ResMut<EguiUserTextures>,
+    gpu: Res<Gpu>,
+    mut views: ResMut<ManualTextureViews>,
+    mut display: ResMut<Display>,
+    mut commands: Commands,
+) {
     display.texture = Some(textures.add_image(EguiTextureHandle::Weak(SCENE_IMAGE.id())));
+    display.target = Some(Target::new(&gpu, UVec2::ONE, &mut views));
     commands.spawn(Target::camera());
 }
 

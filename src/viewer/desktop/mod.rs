@@ -30,7 +30,14 @@ pub fn plugin(app: &mut App) {
 
 fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) {
     settings.auto_create_primary_context = false;
-    commands.spawn((Camera2d, PrimaryEguiContext, Msaa::Off, Tonemapping::None));
+    // On no layer, or Bevy would count the level's entities as in its frame.
+    commands.spawn((
+        Camera2d,
+        PrimaryEguiContext,
+        Msaa::Off,
+        Tonemapping::None,
+        bevy::camera::visibility::RenderLayers::none(),
+    ));
 }
 
 fn show_panels(world: &mut World, contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>) -> Result {

@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Outcome>()
         .init_resource::<WindowState>()
         .add_observer(carry_out)
-        .add_systems(Update, (receive, fit_the_screen, photograph))
+        .add_systems(Update, (receive, fit_the_screen, set_icon, photograph))
         // Before `Last`, where a change reaches the desktop. No further frame may come.
         .add_systems(PostUpdate, (set_title, close).after(LevelSystems::Load))
         .add_systems(Last, rest);
@@ -118,6 +118,18 @@ fn fit_the_screen(
         window.resolution.set(size.x, size.y);
         window.position.center(MonitorSelection::Primary);
     }
+}
+
+/// Bevy has no setting for it. macOS takes its icon from the bundle.
+fn set_icon(mut created: MessageReader<bevy::window::WindowCreated>, _: bevy::ecs::system::NonSendMarker) -> Result {
+    for created in created.read() {
+        let picture =
+            image::load_from_memory(include_bytes!("../../../assets/icon.png"))?.thumbnail(64, 64).into_rgba8();
+        let icon = winit::window::Icon::from_rgba(picture.into_raw(), 64, 64)?;
+        bevy::winit::WINIT_WINDOWS
+            .with_borrow(|windows| windows.get_window(created.window).map(|window| window.set_window_icon(Some(icon))));
+    }
+    Ok(())
 }
 
 fn set_title(opened: Res<Opened>, mut window: Single<&mut Window, With<PrimaryWindow>>) {

@@ -168,6 +168,9 @@ impl Panels {
             egui_notify::Toasts::new().with_anchor(egui_notify::Anchor::BottomRight).with_margin(egui::vec2(12.0, 36.0))
         });
         for notice in outgoing.toasts {
+            if toasts.len() > 3 {
+                toasts.dismiss_all_toasts();
+            }
             toasts.basic(notice).closable(false).show_progress_bar(false);
         }
         toasts.show(context);

@@ -51,7 +51,10 @@ fn record(
     time: Res<Time<Real>>,
     mut flight: ResMut<Flight>,
 ) {
-    let Some(level) = opened.level().filter(|_| view.is_changed() || stats.is_changed()) else { return };
+    let Some(level) = opened.level().filter(|_| (view.is_changed() || stats.is_changed()) && *stats != default())
+    else {
+        return;
+    };
     let mask = active_mask(level, &view.0).mask;
     if let Some(before) = flight.mask.replace(mask).filter(|&before| before != mask) {
         flight.last_step = Some(Changes::between(level, &before, &mask));

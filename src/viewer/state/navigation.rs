@@ -195,7 +195,7 @@ impl Navigator<'_, '_> {
                 (self.navigation.before_class, self.navigation.before_reveal) = (None, None);
                 (self.navigation.is_orbiting, self.view.0) = (view.specimen.is_some(), View::clone(view));
             }
-            Navigate::StandAt(eye) => self.stand(|camera| camera.moved(*eye - camera.eye)),
+            Navigate::StandAt(eye) => self.stand(|camera| Camera { eye: *eye, ..camera.moved(*eye - camera.eye) }),
             Navigate::Visit(viewpoint) => {
                 self.end_reveal();
                 self.view.0.occlusion.frozen_at = None;

@@ -20,6 +20,11 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(select)
         .add_observer(measure)
         .add_observer(|point: On<Point>, mut pointing: ResMut<Pointing>| pointing.at = point.event().clone());
+    app.add_observer(|command: On<Navigate>, preferences: Res<Preferences>, mut commands: Commands| {
+        if matches!(command.event(), Navigate::ShowClass(_)) {
+            commands.trigger(preferences.changed(|settings| settings.right_tab = RightTab::Inspector));
+        }
+    });
     app.add_observer(|opened: On<LevelOpened>, mut pointing: ResMut<Pointing>| {
         *pointing = Pointing { at: default(), is_measuring: pointing.is_measuring && opened.how != Arrival::New };
     });

@@ -130,6 +130,7 @@ fn buried_cells_are_left_out() {
     for height in [11.0, 20.0] {
         level.terrain.push(Fragment::new(Mesh::quad(corners.map(|(x, y)| vec3(x + 8.0, y + 60.0, height)), 0)));
     }
+    level.terrain.push(Fragment::new(Mesh::quad(corners.map(|(x, y)| vec3(x / 4.0 + 28.0, y / 4.0 + 16.0, 11.0)), 0)));
     let (in_the_block, under_the_ground, in_the_open) = (ivec3(15, 5, 3), ivec3(18, 5, 3), ivec3(11, 5, 3));
     *cells(&mut level) = [in_the_block, under_the_ground, over_a_sunken_rock, under_a_bridge, in_the_open]
         .map(|cell| (cell, Mask::NONE))

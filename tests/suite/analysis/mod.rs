@@ -2,12 +2,16 @@
 
 mod audit;
 mod damage;
+mod diff;
 mod explain;
 mod find;
+pub mod flaws;
 mod grid;
 mod names;
 mod origins;
+pub mod pvars;
 mod rays;
+mod routes;
 mod store;
 pub mod walls;
 

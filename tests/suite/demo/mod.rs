@@ -44,6 +44,7 @@ fn it_is_small_and_loads_without_problems() {
         assert_eq!(level.problems(), [""; 0]);
         assert!(level.collision().faces().next().is_some());
     }
+    assert_eq!(TOWN.effects.liquids.len(), 2);
     assert!((150_000..300_000).contains(&TOWN.counts().placed_triangles) && TOWN.counts().ties > 300);
 }
 
@@ -63,7 +64,7 @@ fn the_streets_cull_most_of_the_town_and_the_tour_shows_it() {
     let median = shares[shares.len() / 2];
     assert!(median > 0.6, "{median}");
 
-    let tour = Views::built_in(&DEMO).views;
+    let tour = Views::built_in(&DEMO).all_usable().unwrap();
     assert!(grid.find(cell_of(tour[0].view.camera.eye)).is_some());
     let street = tour.iter().find(|stop| stop.name == "Street").unwrap();
     let cell = grid.find(cell_of(street.view.camera.eye)).unwrap();

@@ -151,7 +151,7 @@ fn an_unusable_number_costs_only_its_object() {
     }
     let level = Level::from_lumps(lumps).unwrap();
     let mobys: Vec<_> = level.of_kind(Kind::Moby).iter().collect();
-    let json = &instances::json(&level, &mobys, &Default::default())["objects"];
+    let json = &instances::json(&level, &mobys, &[], &Default::default())["objects"];
     assert_eq!([&json[0]["position"], &json[0]["fields"]["position"][0]], [&Value::Null, &json!("NaN")]);
     assert_eq!(json[1]["fields"]["rooted_distance"], "inf");
     assert!(!instances::table(&level, &mobys, &Default::default()).csv().unwrap().contains("NaN"));

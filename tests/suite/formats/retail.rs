@@ -8,7 +8,7 @@ use racview::format::material::Paint;
 use racview::format::{self, tfrag};
 use racview::level::{Bangles, Kind, ObjectId, Unseen};
 use racview::pack::{self, Fields};
-use racview::scene::place;
+use racview::scene::framing;
 use racview::view::{Camera, Layer, Layers};
 use racview::{Game, Level, OutsideRule};
 
@@ -112,7 +112,7 @@ fn the_camera_follows_only_into_a_chunk_with_terrain_and_the_others_instances_go
 
 #[test]
 fn the_battledome_opens_on_its_arena() {
-    let camera = place::start(&sound(&two_chunks(41), Game::Rac4), Camera::default(), 1.5);
+    let camera = framing::start(&sound(&two_chunks(41), Game::Rac4), Camera::default(), 1.5);
     let arena = camera.project(vec3(204.0, 4.0, 2.0), glam::Vec2::splat(100.0)).unwrap();
     assert!(arena.distance(glam::Vec2::splat(50.0)) < 20.0, "{camera:?}");
 }
@@ -129,7 +129,7 @@ fn a_level_opens_in_the_clear_and_its_map_takes_in_the_ties_but_no_backdrop() {
     level.occlusion.as_mut().unwrap().cells =
         [1, 6].map(|x| (IVec3::new(x, 1, 1), format::occlusion::Mask::ALL)).into();
     let level = sound(&level, Game::Rac4);
-    assert_eq!(place::start(&level, Camera::default(), 1.5).eye, vec3(26.0, 6.0, 6.0));
+    assert_eq!(framing::start(&level, Camera::default(), 1.5).eye, vec3(26.0, 6.0, 6.0));
     assert!((31.0..40.0).contains(&level.map_bounds().max.x), "{:?}", level.map_bounds());
 }
 

@@ -120,7 +120,7 @@ fn a_retail_disc_that_lacks_a_level_fails_and_unknown_totals_do_not_pass() {
 #[test]
 fn an_unmeasured_check_is_a_note_with_both_numbers() {
     for (game, severity) in [(Game::Rac1, Severity::Error), (Game::Rac2, Severity::Note)] {
-        let mut level = crate::formats::small_level(2);
+        let mut level = crate::formats::small_level(10);
         level.terrain[0].fields = pack::Fields::new().with(racview::format::tfrag::header::POSITION_COUNT, 5);
         let report = report_on(&level.open(game).unwrap()).levels.remove(0);
         let [finding] = &report.findings[..] else { panic!("{report:?}") };

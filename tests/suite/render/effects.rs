@@ -10,10 +10,10 @@ use racview::format::material::Paint;
 use racview::format::shrub::Billboard;
 use racview::level::{Bangles, Kind, ObjectId};
 use racview::pack::{Frame, Joint, Level, Moby, MobyClass, Sequence, Shell, Shrub, ShrubClass, Texture, Tie, TieClass};
-use racview::scene::{Lookups, Scene, Shown};
+use racview::scene::Scene;
 use racview::view::{Camera, Detail, Layer, Solo, View};
 
-use super::{MIDDLE, assert_near, from_above, middle, small, tile};
+use super::{Loadable, MIDDLE, assert_near, from_above, middle, small, tile};
 
 const RED: [u8; 3] = [200, 0, 0];
 const GREEN: [u8; 3] = [0, 200, 0];
@@ -29,7 +29,7 @@ fn with_moby(class: MobyClass) -> Level {
     Level { moby_classes: vec![class], mobys: vec![Moby::new(1, MIDDLE)], ..coloured() }
 }
 
-fn seen(level: &racview::Level, mut view: View, change: impl FnOnce(&mut View)) -> [u8; 3] {
+fn seen(level: &std::sync::Arc<racview::scene::Loaded>, mut view: View, change: impl FnOnce(&mut View)) -> [u8; 3] {
     change(&mut view);
     middle(&small(level, &view))
 }
@@ -43,7 +43,7 @@ fn shells_blend_in_order_over_the_background_and_turn() {
     // The later shell is the farther, and is drawn on top all the same. It turns over in a second.
     let sky = vec![shell(10.0, GREEN, 64), Shell { spin: Vec3::X * PI / 60.0, ..shell(20.0, BLUE, 64) }];
     let level = Level { sky, settings: Settings { background: RED, ..Settings::default() }, ..coloured() };
-    let level = level.load(Game::Rac3).unwrap();
+    let level = level.loaded(Game::Rac3);
     assert_near(seen(&level, from_above(5.0), |_| {}), [50, 50, 100]);
     assert_near(seen(&level, from_above(5.0), |view| view.time = 1.0), [100, 100, 0]);
     assert_near(seen(&level, from_above(5.0), |view| view.layers.set(Layer::Sky, false)), RED);
@@ -54,7 +54,7 @@ fn chrome_lies_over_the_mesh_and_at_the_games_detail_fades_with_distance() {
     let metal = tile(Vec3::ZERO, 2.0, 0).with_materials(|material| material.paint = Paint::Chrome);
     let level = with_moby(MobyClass { metal, ..MobyClass::new(1, tile(Vec3::ZERO, 2.0, 0)) });
     let chrome_map = Some(Texture::from_fn(128, 128, |_, _| [0, 0, 200, 128]));
-    let level = Level { chrome_map, ..level }.load(Game::Rac1).unwrap();
+    let level = Level { chrome_map, ..level }.loaded(Game::Rac1);
     assert_near(seen(&level, from_above(5.0), |_| {}), [100, 0, 100]);
     assert_near(seen(&level, from_above(16.0), |view| view.style.detail = Detail::Game), [150, 0, 50]);
     assert_near(seen(&level, from_above(5.0), |view| view.layers.set(Layer::Reflections, false)), RED);
@@ -63,7 +63,7 @@ fn chrome_lies_over_the_mesh_and_at_the_games_detail_fades_with_distance() {
 #[test]
 fn glow_replaces_lighting() {
     let mesh = tile(Vec3::ZERO, 2.0, 0).with_vertices(|vertex| vertex.glows = true);
-    let level = with_moby(MobyClass { glow: Some([64, 64, 64]), ..MobyClass::new(1, mesh) }).load(Game::Rac2).unwrap();
+    let level = with_moby(MobyClass { glow: Some([64, 64, 64]), ..MobyClass::new(1, mesh) }).loaded(Game::Rac2);
     assert_near(seen(&level, from_above(5.0), |_| {}), [100, 0, 0]);
     assert_near(seen(&level, from_above(5.0), |view| view.layers.set(Layer::Glow, false)), RED);
 }
@@ -71,8 +71,7 @@ fn glow_replaces_lighting() {
 #[test]
 fn a_bangle_on_no_joint_shows_only_when_all_are_asked_for() {
     let bangles = vec![[tile(Vec3::Z, 1.0, 1), Default::default()]];
-    let level =
-        with_moby(MobyClass { bangles, ..MobyClass::new(1, tile(Vec3::ZERO, 2.0, 0)) }).load(Game::Rac4).unwrap();
+    let level = with_moby(MobyClass { bangles, ..MobyClass::new(1, tile(Vec3::ZERO, 2.0, 0)) }).loaded(Game::Rac4);
     assert_near(seen(&level, from_above(5.0), |_| {}), RED);
     assert_near(seen(&level, from_above(5.0), |view| view.style.bangles = Bangles::All), GREEN);
 }
@@ -83,7 +82,7 @@ fn detail_is_fixed_or_goes_by_the_games_distances() {
     let class = TieClass { number: 1, lods, lod_distances: [10.0, 20.0, 40.0], ..TieClass::default() };
     let level =
         Level { tie_classes: vec![class], ties: vec![Tie::new(1, Affine3A::from_translation(MIDDLE))], ..coloured() };
-    let level = level.load(Game::Rac2).unwrap();
+    let level = level.loaded(Game::Rac2);
     for (detail, distance, expected) in [
         (Detail::Highest, 800.0, RED),
         (Detail::Middle, 5.0, GREEN),
@@ -107,7 +106,7 @@ fn a_billboard_faces_the_camera_and_takes_over_from_its_distance() {
         shrubs: vec![Shrub::new(1, Affine3A::from_translation(MIDDLE))],
         ..coloured()
     };
-    let level = level.load(Game::Rac1).unwrap();
+    let level = level.loaded(Game::Rac1);
     let from = |offset: Vec3, aim: f32| {
         let mut view = View { camera: Camera::new(MIDDLE + offset, MIDDLE + Vec3::Z * aim), ..from_above(1.0) };
         view.style.detail = Detail::Game;
@@ -133,7 +132,7 @@ fn mobys_stand_at_rest_move_with_time_and_are_picked_where_they_are_drawn() {
         ..MobyClass::new(1, tile(Vec3::ZERO, 0.4, 0))
     };
     for game in Game::ALL {
-        let level = with_moby(class.clone()).load(game).unwrap();
+        let level = with_moby(class.clone()).loaded(game);
         type Change = fn(&mut View);
         let changes: [(Change, f32); 4] = [
             (|_| {}, 1.0),
@@ -145,8 +144,7 @@ fn mobys_stand_at_rest_move_with_time_and_are_picked_where_they_are_drawn() {
             let mut view = from_above(6.0);
             change(&mut view);
             let (image, size) = (small(&level, &view), Vec2::splat(65.0));
-            let scene =
-                Scene { level: &level, lookups: &Lookups::default(), view: &view, shown: &Shown::new(&level, &view) };
+            let scene = Scene::new(&level, &view);
             for place in [-1.0, 0.0, 1.0, 2.0] {
                 let pixel = view.camera.project(MIDDLE + vec3(place, 0.0, 0.0), size).unwrap();
                 assert_eq!(image.get_pixel(pixel.x as u32, pixel.y as u32)[0] > 0, place == x, "{game} at {place}");

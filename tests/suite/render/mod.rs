@@ -1,6 +1,8 @@
 //! Pictures, drawn by whatever adapter the machine has. `scripts/test` installs a software one.
 
 mod effects;
+mod films;
+mod liquids;
 mod objects;
 mod pixels;
 mod references;
@@ -10,24 +12,35 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Vec3, vec3};
 use image::RgbaImage;
-use racview::Level;
+
+use racview::ops::picture::{Photographer, Request};
 use racview::pack::Mesh;
-use racview::render::{Gpu, Painter};
-use racview::scene::Lookups;
+use racview::scene::Loaded;
+use racview::studio::BackgroundPhotographer;
 use racview::view::saved::PictureOptions;
 use racview::view::{Camera, Switch, View};
 
-pub fn gpu() -> Arc<Gpu> {
-    static GPU: LazyLock<Arc<Gpu>> = LazyLock::new(|| Gpu::open().unwrap());
-    GPU.clone()
+/// One for all tests, since each has a whole Bevy app.
+pub fn photographer() -> &'static dyn Photographer {
+    static SHARED: LazyLock<BackgroundPhotographer> = LazyLock::new(|| BackgroundPhotographer::new(Default::default()));
+    &*SHARED
 }
 
-pub fn picture(level: &Level, view: &View, options: &PictureOptions) -> RgbaImage {
-    let mut painter = Painter::new(&gpu(), level).unwrap();
-    painter.picture((level, &Lookups::default()), view, options, &Default::default()).unwrap()
+trait Loadable {
+    fn loaded(&self, game: racview::Game) -> Arc<Loaded>;
 }
 
-fn small(level: &Level, view: &View) -> RgbaImage {
+impl Loadable for racview::pack::Level {
+    fn loaded(&self, game: racview::Game) -> Arc<Loaded> {
+        Arc::new(Loaded::new(self.load(game).unwrap()))
+    }
+}
+
+pub fn picture(level: &Arc<Loaded>, view: &View, options: &PictureOptions) -> RgbaImage {
+    Request::new(level, view, options, &Default::default()).take(photographer(), &Default::default()).unwrap()
+}
+
+fn small(level: &Arc<Loaded>, view: &View) -> RgbaImage {
     picture(level, view, &PictureOptions::sized([65, 65]))
 }
 

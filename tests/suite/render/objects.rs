@@ -2,21 +2,20 @@
 
 use glam::{Affine3A, Mat3, Vec2, Vec3, vec2, vec3};
 use racview::Game;
-use racview::analysis::audit::Audit;
-use racview::level::ray::RayScene;
+
 use racview::level::{Kind, ObjectId};
 use racview::pack::{Collision, Level, Mesh, Moby, Texture, Tie, TieClass};
-use racview::scene::{Lookups, Scene, Shown};
+use racview::scene::Scene;
 use racview::view::{Camera, Culled, Filter, Layer, Switch, View};
 
-use super::{MIDDLE, assert_near, differing_pixels, from_above, middle, small, tile};
+use super::{Loadable, MIDDLE, assert_near, differing_pixels, from_above, middle, small, tile};
 use crate::analysis::walls::{self, Hall};
 
 const STATUE: [u8; 3] = [220, 30, 30];
 
 #[test]
 fn a_culled_object_is_gone_and_is_back_with_occlusion_off() {
-    let level = walls::holed().0.load(Game::Rac1).unwrap();
+    let level = walls::holed().0.loaded(Game::Rac1);
     let (eye, statue) = (Hall::Solid.centre() + vec3(7.0, 0.0, 0.0), Hall::Solid.centre() + vec3(4.0, 0.0, 0.0));
     let mut view = View { camera: Camera::new(eye, statue), ..View::default() };
     let wall = middle(&small(&level, &view));
@@ -35,9 +34,8 @@ fn a_culled_object_is_gone_and_is_back_with_occlusion_off() {
 #[test]
 fn each_hole_that_the_audit_reports_is_a_difference_between_two_pictures() {
     let (holed, planted) = walls::holed();
-    let [holed, sound] = [holed, walls::sound()].map(|level| level.load(Game::Rac2).unwrap());
-    let mut audit = Audit::of_data(&holed);
-    audit.cast_rays(&holed, &RayScene::new(&holed), Default::default(), &Default::default()).unwrap();
+    let [holed, sound] = [holed, walls::sound()].map(|level| level.loaded(Game::Rac2));
+    let audit = racview::ops::audit::audit(&holed, Some(Default::default()), &Default::default()).unwrap();
     assert_eq!(audit.rays.holes.len(), planted.len());
     for hole in &audit.rays.holes {
         // A moby can move away, so the audit sees through the door.
@@ -75,12 +73,12 @@ fn sheared_mirrored_and_cut_out_instances_are_picked_exactly_where_they_are_draw
         ],
         ..Level::default()
     };
-    let (level, mut view) = (level.load(Game::Rac4).unwrap(), from_above(7.0));
+    let (level, mut view) = (level.loaded(Game::Rac4), from_above(7.0));
     // Off centre, so that no edge runs exactly through the middle of a row of pixels.
     view.camera = view.camera.moved(vec3(0.013, 0.027, 0.0));
     view.style.filter = Filter::Nearest;
     let (image, size) = (small(&level, &view), Vec2::splat(65.0));
-    let scene = Scene { level: &level, lookups: &Lookups::default(), view: &view, shown: &Shown::new(&level, &view) };
+    let scene = Scene::new(&level, &view);
     let drawn =
         |pixel: Vec2| image.get_pixel(pixel.x as u32, pixel.y as u32).0[..3].iter().position(|&channel| channel > 100);
     let at = |x, y| drawn(view.camera.project(MIDDLE + vec3(x, y, 0.0), size).unwrap());
@@ -101,7 +99,7 @@ fn overlays_are_drawn_and_clicked_only_when_their_layer_is_on() {
         mobys: vec![Moby::new(77, MIDDLE + Vec3::Y * 3.0)],
         ..Level::default()
     };
-    let level = level.load(Game::Rac3).unwrap();
+    let level = level.loaded(Game::Rac3);
     for (layer, kind, offset) in [
         (Layer::Collision, Kind::Collision, vec3(4.5, -0.5, 0.0)),
         (Layer::Cuboids, Kind::Cuboid, vec3(-2.0, 0.0, 0.0)),
@@ -111,8 +109,7 @@ fn overlays_are_drawn_and_clicked_only_when_their_layer_is_on() {
             let mut view = from_above(12.0);
             view.layers.set(Layer::Markers, false);
             view.layers.set(layer, is_on);
-            let scene =
-                Scene { level: &level, lookups: &Lookups::default(), view: &view, shown: &Shown::new(&level, &view) };
+            let scene = Scene::new(&level, &view);
             let pixel = view.camera.project(MIDDLE + offset, Vec2::splat(65.0)).unwrap();
             assert_eq!(
                 scene.pick(pixel, Vec2::splat(65.0), 2.0).map(|pick| pick.id),
@@ -128,4 +125,28 @@ fn overlays_are_drawn_and_clicked_only_when_their_layer_is_on() {
     view.camera.eye.z -= 6.0;
     let [back_red, back_green, _] = middle(&small(&level, &view));
     assert!(green > red && back_red > back_green, "the front is grey-blue and the back red");
+}
+
+#[test]
+fn what_is_beyond_its_draw_distance_is_not_drawn_picked_or_explained_as_drawn() {
+    use racview::format::gameplay::records::moby;
+    let fields = racview::pack::Fields::new().with(moby::DRAW_DISTANCE, 64);
+    let level = Level {
+        textures: vec![Texture::solid([200, 0, 0, 255])],
+        moby_classes: vec![racview::pack::MobyClass::new(1, tile(Vec3::ZERO, 9.0, 0))],
+        mobys: vec![Moby { fields, ..Moby::new(1, MIDDLE) }],
+        ..Level::default()
+    };
+    let level = level.loaded(Game::Rac4);
+    for (distance, is_drawn) in [(30.0, true), (81.0, false)] {
+        let mut view = from_above(distance);
+        view.style.detail = racview::view::Detail::Game;
+        let scene = Scene::new(&level, &view);
+        assert_eq!(middle(&small(&level, &view))[0] > 0, is_drawn);
+        assert_eq!(scene.pick(Vec2::splat(32.5), Vec2::splat(65.0), 1.0).is_some(), is_drawn);
+        assert_eq!(
+            scene.why(&level.level.of_kind(Kind::Moby)[0]).in_the_game.concat().contains("draw distance of 64"),
+            !is_drawn
+        );
+    }
 }

@@ -8,7 +8,7 @@ use racview::level::lighting::{Light, LightSet};
 use racview::pack::{Fragment, Level, Moby, MobyClass, Shrub, ShrubClass, Texture, Tie, TieClass};
 use racview::view::{Layer, Shading};
 
-use super::{MIDDLE, assert_near, from_above, middle, small, tile};
+use super::{Loadable, MIDDLE, assert_near, from_above, middle, small, tile};
 
 const ORANGE: [u8; 4] = [200, 40, 0, 255];
 
@@ -37,7 +37,7 @@ fn lit_example() -> [Level; 4] {
 fn every_kind_in_every_game_is_lit_and_modulated_as_in_the_worked_example() {
     for game in Game::ALL {
         for level in lit_example() {
-            assert_near(middle(&small(&level.load(game).unwrap(), &from_above(5.0))), [240, 80, 35]);
+            assert_near(middle(&small(&level.loaded(game), &from_above(5.0))), [240, 80, 35]);
         }
     }
 }
@@ -45,7 +45,7 @@ fn every_kind_in_every_game_is_lit_and_modulated_as_in_the_worked_example() {
 #[test]
 fn lighting_and_textures_can_each_be_left_out() {
     let [terrain, ..] = lit_example();
-    let (level, mut view) = (terrain.load(Game::Rac1).unwrap(), from_above(5.0));
+    let (level, mut view) = (terrain.loaded(Game::Rac1), from_above(5.0));
     view.style.shading = Shading::Lighting;
     assert_near(middle(&small(&level, &view)), [154, 103, 90]);
     view.style.shading = Shading::Normals;
@@ -68,7 +68,7 @@ fn a_bright_vertex_colour_is_clamped_before_fog_which_goes_by_depth() {
     let fog = Fog { colour: [105, 127, 180], distances: [0.0, 240.0], intensities: [255.0, 102.0] };
     let terrain = vec![Fragment::new(tile(MIDDLE, 12.0, 0).with_vertices(|vertex| vertex.colour = [248; 3]))];
     let level = Level { settings: Settings { fog: Some(fog), ..Settings::default() }, terrain, ..ground(ORANGE) };
-    let level = level.load(Game::Rac1).unwrap();
+    let level = level.loaded(Game::Rac1);
     // The surface is (255, 77.5, 0). F is 178.5 at depth 120, and stays at 102 from 240 on.
     assert_near(middle(&small(&level, &from_above(120.0))), [210, 92, 54]);
     assert_near(middle(&small(&level, &from_above(400.0))), [165, 107, 108]);
@@ -78,7 +78,7 @@ fn a_bright_vertex_colour_is_clamped_before_fog_which_goes_by_depth() {
 }
 
 /// Panes as ties over orange ground, each with its height. The order given is the order on the disc.
-fn panes(panes: &[([u8; 4], Blend, f32)]) -> racview::Level {
+fn panes(panes: &[([u8; 4], Blend, f32)]) -> std::sync::Arc<racview::scene::Loaded> {
     let mut level = ground(ORANGE);
     for (&(colour, blend, height), number) in panes.iter().zip(1..) {
         level.textures.push(Texture::solid(colour));
@@ -87,7 +87,7 @@ fn panes(panes: &[([u8; 4], Blend, f32)]) -> racview::Level {
             .push(TieClass::new(number, tile(Vec3::ZERO, 4.0, number as u16).with_materials(|own| own.blend = blend)));
         level.ties.push(Tie::new(number, Affine3A::from_translation(MIDDLE + Vec3::Z * height)));
     }
-    level.load(Game::Rac3).unwrap()
+    level.loaded(Game::Rac3)
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Our pictures beside those that an independent rasteriser made of the same discs.
 
 use glam::vec3;
+use racview::scene::Loaded;
 use racview::view::saved::PictureOptions;
 use racview::view::{Camera, Chunk, Filter, Layer, Switch, View};
+use std::sync::Arc;
 
 use super::picture;
 use crate::common::{fixture, levels};
@@ -10,6 +12,7 @@ use crate::common::{fixture, levels};
 #[test]
 fn every_level_looks_as_its_reference_picture_does() {
     for (level, _) in levels() {
+        let loaded = Arc::new(Loaded::new(crate::common::disc(level.game()).load(level.number()).unwrap()));
         let (eye, look_at) = match level.counts().tfrags {
             5 => (vec3(8.0, -7.0, 11.0), vec3(8.0, 8.0, 3.0)),
             _ => (vec3(144.0, 138.0, 54.0), vec3(144.0, 208.0, 49.0)),
@@ -18,7 +21,7 @@ fn every_level_looks_as_its_reference_picture_does() {
         (view.occlusion.mode, view.style.anti_aliasing, view.style.filter) =
             (Switch::Off, Switch::Off, Filter::Nearest);
         [Layer::Poses, Layer::SkyRotation, Layer::Markers].into_iter().for_each(|layer| view.layers.set(layer, false));
-        let ours = picture(level, &view, &PictureOptions { supersample: 2, ..PictureOptions::sized([960, 540]) });
+        let ours = picture(&loaded, &view, &PictureOptions { supersample: 2, ..PictureOptions::sized([960, 540]) });
 
         let name = format!("discs/{}-level{}.png", level.game(), level.number());
         let theirs = image::open(fixture(&name)).unwrap().into_rgba8();

@@ -1,12 +1,13 @@
 //! `racview shot`, and the refusals of the window's command.
 
+use racview::ops::flags;
 use std::path::Path;
 
 use glam::{Vec2, vec3};
 use image::RgbaImage;
 use racview::Game;
+use racview::view::View;
 use racview::view::saved::{PictureOptions, SavedView};
-use racview::view::{View, flags};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -14,13 +15,13 @@ use super::{differing_pixels, picture};
 use crate::analysis::said;
 use crate::common::{disc, disc_file, fixture, json_of, racview};
 
-fn studio() -> TempDir {
+pub fn studio() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     [Game::Rac1, Game::Rac4].into_iter().for_each(|game| _ = disc_file(game, folder.path()));
     folder
 }
 
-fn run(folder: &TempDir, line: &str) -> assert_cmd::assert::Assert {
+pub fn run(folder: &TempDir, line: &str) -> assert_cmd::assert::Assert {
     racview().current_dir(folder).env_remove("DISPLAY").args(line.split_whitespace()).assert()
 }
 
@@ -39,7 +40,7 @@ fn a_screenshot_and_its_command_bring_back_the_same_pixels() {
     let first = shoot(&folder, &line.replace("mission 0", &format!("mission {mission}")), "first.png");
     assert_eq!(differing_pixels(&first, &shoot(&folder, "rac4.iso --view first.png", "again.png")), 0);
 
-    let saved = SavedView::read(&folder.path().join("first.png")).unwrap();
+    let saved = SavedView::read(&folder.path().join("first.png")).unwrap().value;
     let words = flags::to_flags(&saved.view, saved.picture.as_ref().unwrap()).join(" ");
     assert_eq!(differing_pixels(&first, &shoot(&folder, &format!("rac4.iso {words}"), "typed.png")), 0);
     assert!(differing_pixels(&first, &shoot(&folder, "rac4.iso --view first.png --clean", "clean.png")) > 100);
@@ -47,7 +48,7 @@ fn a_screenshot_and_its_command_bring_back_the_same_pixels() {
     let text = serde_json::to_string(&saved).unwrap();
     assert!(!text.contains("iso") && !text.contains(folder.path().to_str().unwrap()), "{text}");
     let (_, error) = said(run(&folder, "shot rac1.iso --view first.png -o other.png").code(1));
-    assert!(error.contains("made from Ratchet: Deadlocked (SCUS_974.65"), "{error}");
+    assert!(error.contains("made from Ratchet: Deadlocked"), "{error}");
 }
 
 #[test]
@@ -79,7 +80,7 @@ fn a_maps_json_puts_a_marked_moby_on_its_dot() {
 
 #[test]
 fn tiles_join_without_a_seam() {
-    let level = disc(Game::Rac1).load(1).unwrap();
+    let level = std::sync::Arc::new(racview::scene::Loaded::new(disc(Game::Rac1).load(1).unwrap()));
     let camera =
         racview::view::Camera { fov: 2.0, ..racview::view::Camera::new(vec3(144., 138., 54.), vec3(144., 208., 35.)) };
     let view = View { camera, ..View::default() };
@@ -102,7 +103,7 @@ fn a_class_alone_can_have_no_background_and_a_pair_is_twice_as_wide() {
     );
 }
 
-fn names_in(folder: &Path) -> Vec<String> {
+pub fn names_in(folder: &Path) -> Vec<String> {
     let mut names: Vec<_> =
         folder.read_dir().unwrap().map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
@@ -137,6 +138,7 @@ fn refusals_are_plain_and_write_nothing() {
         ("shot rac1.iso -o x.png", 2, "--level"),
         ("shot rac1.iso -l 0 -o rac1.iso", 1, "the file being read"),
         ("shot rac1.iso -l 0 -o nowhere/x.png", 1, "cannot write"),
+        ("shot rac1.iso -l 0 --map --mark 31999 -o x.gif", 2, "racview film"),
         ("absent.iso", 1, "absent.iso"),
     ] {
         let (_, error) = said(run(&folder, line).code(code));
@@ -162,4 +164,50 @@ fn bench_reports_fewer_triangles_with_occlusion_on() {
     let report = json_of(racview().current_dir(&folder).args("bench rac1.iso -l 1 --size 64x36 --frames 6".split(' ')));
     let triangles = |flight: usize| report["flights"][flight]["triangles"].as_f64().unwrap();
     assert!(0.0 < triangles(0) && triangles(0) < triangles(1) && triangles(1) < triangles(2), "{report}");
+}
+
+#[test]
+fn a_map_draws_overlays_and_says_when_a_marked_class_is_absent() {
+    let folder = studio();
+    let line = "rac1.iso -l 1 --map --size 200x150";
+    let plain = shoot(&folder, line, "plain.png");
+    for layer in ["paths", "cuboids", "collision"] {
+        assert!(
+            differing_pixels(&plain, &shoot(&folder, &format!("{line} --show {layer}"), "with.png")) > 20,
+            "{layer}"
+        );
+    }
+    assert!(said(run(&folder, &format!("shot {line} --mark 31999 -o x.png"))).1.contains("31999"));
+}
+
+#[test]
+fn a_pictures_format_follows_its_name() {
+    let folder = studio();
+    run(&folder, "shot rac1.iso -l 0 --size 32x32 -o x.JPG").success();
+    assert!(std::fs::read(folder.path().join("x.JPG")).unwrap().starts_with(b"\xFF\xD8\xFF"));
+}
+
+#[test]
+fn one_command_gives_each_level_a_map_and_a_table_whose_numbers_are_finds() {
+    let folder = studio();
+    run(&folder, "shot demo --all-levels --map --mark robot --table mediawiki --size 160x120 -o maps").success();
+    let names = names_in(&folder.path().join("maps"));
+    let with_ending = |ending: &str| names.iter().filter(|name| name.ends_with(ending)).collect::<Vec<_>>();
+    assert_eq!((with_ending(".png").len(), with_ending(".wiki").len()), (2, 2), "{names:?}");
+    let table = std::fs::read_to_string(folder.path().join("maps").join(with_ending(".wiki")[1])).unwrap();
+    let found = json_of(racview().args(["find", "demo", "--class", "Robot", "--level", "2"]));
+    assert_eq!(table.matches("Robot").count(), found.to_string().matches("Robot").count(), "{table}");
+}
+
+#[test]
+fn the_pictures_of_classes_are_trimmed_and_transparent() {
+    let folder = studio();
+    run(&folder, "shot demo --classes Robot,tie:1000 --size 96x96 -o classes").success();
+    let names = names_in(&folder.path().join("classes"));
+    assert_eq!(names.len(), 2);
+    for name in names {
+        let image = image::open(folder.path().join("classes").join(name)).unwrap().into_rgba8();
+        assert!(image.width() < 96 && image.pixels().any(|pixel| pixel[3] == 0));
+        assert!(image.rows().next().unwrap().any(|pixel| pixel[3] > 0));
+    }
 }

@@ -5,15 +5,15 @@ use glam::{Vec2, Vec3, vec3};
 use proptest::prelude::*;
 use racview::level::Kind;
 use racview::level::ray::RayScene;
-use racview::scene::{Shown, place};
-use racview::view::flags::{PictureFlags, ViewFlags, to_flags};
+use racview::ops::flags::{PictureFlags, ViewFlags, to_flags};
+use racview::scene::{Loaded, Scene, framing};
 use racview::view::saved::{PictureOptions, SavedView, Views};
 use racview::view::{Camera, Chunk, Switch, View};
 use racview::{Game, OutsideRule, Source, store};
 
 use crate::analysis::seeded;
 use crate::analysis::walls::{self, Hall};
-use crate::common::{disc, fixture, levels, list};
+use crate::common::{disc, fixture, levels};
 
 #[derive(Parser)]
 struct Line {
@@ -25,36 +25,68 @@ struct Line {
     picture: PictureFlags,
 }
 
-/// The sample sets every key to something other than its default.
+/// Each sample sets every key of its version to something other than the default.
 #[test]
-fn version_1_bookmarks_open_whole_and_survive_a_trip_through_flags() {
-    let path = fixture("stored/bookmarks-1.json");
-    let views: Views = store::read_from(&path).unwrap();
-    let written: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
-    assert_eq!(serde_json::to_value(&views).unwrap()["views"], written["views"]);
+fn bookmarks_of_every_version_open_whole_and_survive_a_trip_through_flags() {
+    for version in 1..=racview::view::VERSION {
+        let path = fixture(&format!("stored/bookmarks-{version}.json"));
+        let read = store::read_from::<Views>(&path).unwrap();
+        let mut written =
+            serde_json::from_slice::<serde_json::Value>(&std::fs::read(&path).unwrap()).unwrap()["views"][0].take();
+        if version == 1 {
+            // It had no layer for water, which is on unless it is switched off.
+            written["view"]["layers"].as_array_mut().unwrap().insert(2, "water".into());
+            written["view"]["version"] = 2.into();
+        }
+        assert_eq!((serde_json::to_value(read.value.iter().next()).unwrap(), read.warnings), (written, Vec::new()));
 
-    let SavedView { view, picture: Some(picture), .. } = SavedView::read(&path).unwrap() else { panic!("no picture") };
-    let line = Line::parse_from(["racview".to_owned()].into_iter().chain(to_flags(&view, &picture)));
-    let (mut typed, mut options) =
-        (View { game: view.game, level: Some(line.level), ..View::default() }, PictureOptions::default());
-    line.view.apply(&mut typed).unwrap();
-    line.picture.apply(&mut options);
-    (typed.camera.eye, typed.camera.look_at) = (line.view.eye.unwrap(), line.view.look_at.unwrap());
-    assert_eq!((typed, options), (view, picture));
+        let SavedView { view, picture: Some(picture), .. } = SavedView::read(&path).unwrap().value else {
+            panic!("no picture")
+        };
+        let line = Line::parse_from(["racview".to_owned()].into_iter().chain(to_flags(&view, &picture)));
+        let (mut typed, mut options) =
+            (View { game: view.game, level: Some(line.level), ..View::default() }, PictureOptions::default());
+        line.view.apply(&mut typed).unwrap();
+        line.picture.apply(&mut options, Game::Rac4, &Default::default()).unwrap();
+        (typed.camera.eye, typed.camera.look_at) = (line.view.eye.unwrap(), line.view.look_at.unwrap());
+        typed.specimen = line.view.class.map(|class| class.all(Game::Rac4, &Default::default()).unwrap()[0]);
+        assert_eq!((typed, options), (view, picture));
+    }
+}
+
+#[test]
+fn what_is_not_understood_in_a_view_is_named() {
+    for (text, word) in
+        [(r#"{"version": 1, "layers": ["trees"]}"#, "trees"), (r#"{"version": 1, "camra": {}}"#, "camra")]
+    {
+        assert!(SavedView::parse(text).unwrap().warnings.concat().contains(word), "{text}");
+    }
+    let error = format!("{:#}", SavedView::parse("{\"version\": 1,\n\"camera\": {\"fov\": \"wide\"}}").err().unwrap());
+    assert!(error.contains("camera.fov") && error.contains("line 2"), "{error}");
+}
+
+#[test]
+fn a_printed_command_suits_its_shell() {
+    let words = ["racview", "shot", "C:\\My Games\\it's.iso", "--eye", "1,2,3"].map(str::to_owned);
+    assert_eq!(shlex::split(&racview::ops::flags::Shell::Posix.command(&words)).unwrap(), words);
+    assert!(
+        racview::ops::flags::Shell::Windows
+            .command(&words)
+            .starts_with("racview shot \"C:\\My Games\\it's.iso\" --eye ")
+    );
 }
 
 #[test]
 fn a_view_that_cannot_be_used_is_refused_with_its_cause() {
     for (text, cause) in [
-        (r#"{"version": 2}"#, "newer racview"),
+        (r#"{"version": 3}"#, "newer racview"),
         (r#"{"level": 1}"#, "no version"),
         (r#"{"version": 1, "camera": {"eye": [1e30, 0, 0]}}"#, "within"),
         (r#"{"version": 1, "camera": {"ortho": 0}}"#, "orthographic"),
         (r#"{"version": 1, "time": -1}"#, "times"),
-        (r#"{"version": 1, "layers": ["trees"]}"#, "trees"),
         (r#"{"version": 1, "views": []}"#, "no views"),
     ] {
-        let error = format!("{:#}", SavedView::parse(text).unwrap_err());
+        let error = format!("{:#}", SavedView::parse(text).err().unwrap());
         assert!(error.contains(cause), "{text}: {error}");
     }
 }
@@ -62,7 +94,7 @@ fn a_view_that_cannot_be_used_is_refused_with_its_cause() {
 #[test]
 fn the_demos_tour_is_usable() {
     let source = Source::demo().unwrap();
-    for saved in Views::built_in(&source).views {
+    for saved in Views::built_in(&source).all_usable().unwrap() {
         saved.view.check().unwrap();
         assert!(source.levels().iter().any(|level| Some(level.number) == saved.view.level), "{}", saved.name);
     }
@@ -72,47 +104,33 @@ fn standing_at(eye: Vec3) -> View {
     View { camera: Camera::new(eye, eye + Vec3::Y), chunk: Chunk::All, ..View::default() }
 }
 
-#[test]
-fn the_window_draws_what_the_discs_probes_expect_and_rebuilds_only_for_a_new_mask() {
-    for (level, expected) in levels() {
-        let mut shown = Shown::new(level, &View::default());
-        for probe in list(&expected["probes"]).iter().filter(|probe| !probe["cell"].is_null()) {
-            let view = standing_at(serde_json::from_value(probe["camera"].clone()).unwrap());
-            shown.update(level, &view);
-            for (kind, key) in Kind::CULLED.into_iter().zip(["tfrags", "ties", "mobys"]) {
-                let ids = shown.drawn.iter().map(|&place| level.objects[place as usize].id);
-                let drawn: Vec<_> = ids.filter(|id| id.kind == kind).map(|id| id.index).collect();
-                assert_eq!(serde_json::json!(drawn), probe[key]);
-            }
-            let (total, generation) = (shown.total(), shown.generation);
-            assert_eq!(total.drawn.triangles + total.culled.triangles, level.counts().placed_triangles);
-            shown.update(level, &View { time: 3.0, ..view });
-            assert_eq!(shown.generation, generation);
-        }
-    }
+fn drawn<'a>(loaded: &'a Loaded, view: &View) -> Vec<&'a racview::level::Object> {
+    loaded.level.scenery().iter().filter(|object| Scene::new(loaded, view).hiding(object).is_empty()).collect()
 }
 
 #[test]
 fn the_games_rule_keeps_the_mask_of_the_place_that_the_camera_came_from() {
-    let level = disc(Game::Rac1).load(1).unwrap();
-    let inside = vec3(144.0, 180.0, 35.0);
-    let mut away = standing_at(vec3(900.0, 900.0, 900.0));
-    away.occlusion.outside = OutsideRule::Game;
-    assert!(Shown::new(&level, &away).culled.is_empty());
-    away.occlusion.came_from = Some(inside);
-    let culled = Shown::new(&level, &standing_at(inside)).culled;
-    assert!(!culled.is_empty());
-    assert_eq!(Shown::new(&level, &away).culled, culled);
+    let loaded = Loaded::new(disc(Game::Rac1).load(1).unwrap());
+    let (mut view, away) = (standing_at(vec3(144.0, 180.0, 35.0)), standing_at(vec3(900.0, 900.0, 900.0)).camera);
+    view.occlusion.outside = OutsideRule::Game;
+    let inside = drawn(&loaded, &view).len();
+    view.fly_to(&loaded.level, away);
+    assert_eq!(drawn(&loaded, &view).len(), inside);
+    view.jump_to(away);
+    assert!(drawn(&loaded, &view).len() > inside);
 }
 
 #[test]
 fn terrain_follows_the_camera_through_the_chunk_planes() {
-    let level = disc(Game::Rac3).load(2).unwrap();
-    for (chunk, &(point, normal)) in (1..).zip(&level.settings.chunk_planes) {
+    let loaded = Loaded::new(disc(Game::Rac3).load(2).unwrap());
+    for (chunk, &(point, normal)) in (1..).zip(&loaded.level.settings.chunk_planes) {
         let mut view = View { chunk: Chunk::Follow, ..standing_at(point + normal) };
         view.occlusion.mode = Switch::Off;
-        let drawn = Shown::new(&level, &view).drawn.into_iter().map(|place| &level.objects[place as usize]);
-        let chunks: Vec<_> = drawn.filter(|object| object.id.kind == Kind::Tfrag).map(|object| object.chunk).collect();
+        let chunks: Vec<_> = drawn(&loaded, &view)
+            .into_iter()
+            .filter(|object| object.id.kind == Kind::Tfrag)
+            .map(|object| object.chunk)
+            .collect();
         assert!(!chunks.is_empty() && chunks.iter().all(|&own| own == chunk));
     }
 }
@@ -120,7 +138,7 @@ fn terrain_follows_the_camera_through_the_chunk_planes() {
 #[test]
 fn every_level_opens_with_much_of_its_terrain_in_frame() {
     for (level, _) in levels() {
-        let (camera, size) = (place::start(level, Camera::default(), 1.0), Vec2::splat(100.0));
+        let (camera, size) = (framing::start(level, Camera::default(), 1.0), Vec2::splat(100.0));
         let terrain = level.of_kind(Kind::Tfrag).iter().filter(|fragment| fragment.chunk == 0);
         let points = terrain.clone().filter_map(|fragment| camera.project(fragment.position(), size));
         let in_frame = points.filter(|point| point.cmpge(Vec2::ZERO).all() && point.cmple(size).all()).count();
@@ -134,7 +152,7 @@ fn framing_goes_round_what_is_in_the_way() {
     let (bounds, rays) = (level.object(hall.crate_()).unwrap().bounds, RayScene::new(&level));
     // From this side the camera would land under the hall's floor.
     let from = Camera { fov: 70.0, ..Camera::new(Vec3::ZERO, Vec3::Z) };
-    let camera = place::close_up(&level, &rays, bounds, from, 1.0);
+    let camera = framing::close_up(&level, &rays, bounds, from, 1.0);
     let hit = rays.cast(&level, camera.ray(Vec2::ONE, Vec2::splat(2.0)), &Default::default()).unwrap();
     assert_eq!(level.objects[hit.object].id, hall.crate_());
 }

@@ -1,75 +1,190 @@
 //! The window: its panels clicked through without a display, and the real thing under Xvfb.
 
+mod faults;
+#[cfg(unix)]
+mod game;
+mod jobs;
+mod keys;
 mod panels;
 #[cfg(target_os = "linux")]
 mod real;
+mod study;
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
+use bevy::prelude::{App, Event, Resource};
 use egui::accesskit::Role;
 use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use glam::Vec3;
-use racview::viewer::Session;
-use racview::viewer::panels::Panels;
+use glam::{Vec3, vec3};
+use racview::scene::Scene;
+use racview::stage::LevelView;
+use racview::view::{Camera, View};
+use racview::viewer::commands::{EditView, Navigate, Open, send};
+use racview::viewer::state::jobs::Jobs;
+use racview::viewer::state::loading::Opened;
+use racview::viewer::state::notices::Notices;
+use racview::viewer::state::preferences::Preferences;
+use racview::viewer::state::settings::Settings;
+use racview::viewer::state::viewport::Viewport;
+use racview::viewer::{Start, app_without_window, panels::show};
+use racview::{Game, Level, pack};
 
-/// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(180);
+use crate::analysis::walls::Hall;
+use crate::common::eventually;
 
-#[track_caller]
-fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(value) = attempt() {
-            return value;
-        }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(10));
-    }
+struct Window {
+    harness: Harness<'static, App>,
+    /// The last text that was copied.
+    clipboard: String,
 }
 
-struct Window(Harness<'static, (Session, Panels)>);
+fn the_crate() -> Vec3 {
+    Hall::Solid.centre() + vec3(-4.0, 0.0, -3.0)
+}
 
 impl Window {
     /// Tall enough that nothing needs scrolling.
-    fn new(settings: &Path, pixels_per_point: f32) -> Self {
-        let mut session = Session::new(crate::render::gpu(), Some(settings.to_owned()));
-        session.settings.has_been_welcomed = true;
-        let frame = |ui: &mut egui::Ui, (session, panels): &mut (Session, Panels)| {
-            session.advance(0.1);
-            panels.show(ui, session);
-            session.cull();
+    fn start(start: Start, pixels_per_point: f32) -> Self {
+        let frame = |ui: &mut egui::Ui, app: &mut App| {
+            show(ui, app.world_mut());
+            app.update();
         };
-        let builder = Harness::builder().with_size([1400.0, 1500.0]).with_pixels_per_point(pixels_per_point);
-        Self(builder.build_ui_state(frame, (session, Panels::default())))
-    }
-
-    fn with_disc(folder: &Path, game: racview::Game, level: u32) -> Self {
-        let mut window = Self::new(folder, 1.0);
-        window.act(|session| session.open_any(&crate::common::disc_file(game, folder)));
-        window.act(|session| session.open_level(level));
+        let builder =
+            Harness::builder().with_size([1400.0, 2000.0]).with_pixels_per_point(pixels_per_point).with_max_steps(1000);
+        let mut window = Self {
+            harness: builder.build_ui_state(frame, app_without_window(start).unwrap()),
+            clipboard: String::new(),
+        };
+        window.settle();
         window
     }
 
-    fn session(&self) -> &Session {
-        &self.0.state().0
+    /// For a user who has been here before.
+    fn new(folder: &Path, pixels_per_point: f32) -> Self {
+        let welcome = |settings: &mut Settings| {
+            (settings.has_been_welcomed, settings.screenshot_folder) = (true, Some(folder.join("pictures")));
+            Ok(())
+        };
+        racview::store::update(folder, welcome).unwrap();
+        Self::start(Start { folder: Some(folder.to_owned()), ..Start::default() }, pixels_per_point)
     }
 
-    /// Runs frames until no work is left.
+    fn with_disc(folder: &Path, game: Game, level: u32) -> Self {
+        let mut window = Self::new(folder, 1.0);
+        window.open(&crate::common::disc_file(game, folder));
+        window.send(Open::Level(level));
+        window
+    }
+
+    /// The level becomes `level.iso`.
+    fn with_level(folder: &Path, level: &pack::Level) -> Self {
+        let mut window = Self::new(folder, 1.0);
+        window.open_level(folder, level);
+        window
+    }
+
+    /// In the first hall's front room, facing its crate.
+    fn in_the_halls(folder: &Path, level: &pack::Level) -> Self {
+        let mut window = Self::with_level(folder, level);
+        window.face_the_crate();
+        window
+    }
+
+    fn open_level(&mut self, folder: &Path, level: &pack::Level) {
+        let (path, image) = (folder.join("level.iso"), level.image(Game::Rac4).unwrap());
+        std::fs::write(&path, image).unwrap();
+        self.open(&path);
+    }
+
+    fn face_the_crate(&mut self) {
+        self.look(Hall::Solid.centre() + vec3(-7.0, 1.0, -1.0), the_crate());
+    }
+
+    fn look(&mut self, eye: Vec3, at: Vec3) {
+        self.send(Navigate::Show(View { camera: Camera::new(eye, at), ..self.view().clone() }.into()));
+    }
+
+    fn get<R: Resource>(&self) -> &R {
+        self.harness.state().world().resource()
+    }
+
+    fn view(&self) -> &View {
+        &self.get::<LevelView>().0
+    }
+
+    fn level(&self) -> &Level {
+        self.get::<Opened>().level().unwrap()
+    }
+
+    fn scene(&self) -> Scene<'_> {
+        Scene::new(self.get::<Opened>().loaded().unwrap(), self.view())
+    }
+
+    fn notices(&self) -> Vec<&str> {
+        self.get::<Notices>().standing().iter().map(|notice| notice.text.as_str()).collect()
+    }
+
+    fn step(&mut self) {
+        self.harness.step();
+        for command in &self.harness.output().platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.clipboard.clone_from(text);
+            }
+        }
+    }
+
+    /// Runs frames until no work has been left for a few.
     fn settle(&mut self) {
-        self.0.run_steps(2);
-        eventually("the work to end", || {
-            self.0.step();
-            self.session().tasks.is_empty().then_some(())
-        });
-        self.0.run_steps(2);
+        let mut quiet_frames = 0;
+        while quiet_frames < 4 {
+            eventually("the work to end", || {
+                self.step();
+                let is_busy = self.get::<Jobs>().running().next().is_some();
+                quiet_frames = if is_busy { 0 } else { quiet_frames + 1 };
+                (!is_busy).then_some(())
+            });
+        }
     }
 
-    fn act(&mut self, action: impl FnOnce(&mut Session)) {
-        action(&mut self.0.state_mut().0);
+    fn until(&mut self, what: &str, is_so: impl Fn(&Self) -> bool) {
+        eventually(what, || {
+            self.step();
+            is_so(self).then_some(())
+        });
         self.settle();
+    }
+
+    fn send<E: Event>(&mut self, command: E)
+    where
+        for<'a> E::Trigger<'a>: Default,
+    {
+        send(self.harness.state_mut().world_mut(), command);
+        self.settle();
+    }
+
+    fn open(&mut self, path: &Path) {
+        self.send(Open::Path(path.to_owned()));
+    }
+
+    fn edit_view(&mut self, edit: impl FnOnce(&mut View)) {
+        let mut view = self.view().clone();
+        edit(&mut view);
+        self.send(EditView(view));
+    }
+
+    fn edit_settings(&mut self, edit: impl FnOnce(&mut Settings)) {
+        self.send(self.get::<Preferences>().changed(edit));
+    }
+
+    /// A tab of the right panel, whose name a toolbar's button may have too.
+    fn tab(&mut self, tab: racview::viewer::state::settings::RightTab) {
+        self.edit_settings(|settings| settings.right_tab = tab);
+    }
+
+    fn enter_path(&mut self, path: impl AsRef<Path>) {
+        self.enter(path.as_ref().to_str().unwrap());
     }
 
     /// The last control whose label starts so, or else the last such text.
@@ -79,7 +194,7 @@ impl Window {
             let node = node.accesskit_node();
             node.label().or_else(|| node.value()).is_some_and(|label| label.starts_with(start))
         };
-        let found = self.0.query_all_by_label_contains(start).filter(has_it);
+        let found = self.harness.query_all_by_label_contains(start).filter(has_it);
         found.max_by_key(|node| node.accesskit_node().role() != Role::Label).unwrap_or_else(|| panic!("no {start}"))
     }
 
@@ -90,40 +205,42 @@ impl Window {
     }
 
     fn shows(&self, text: &str) -> bool {
-        self.0.query_all_by_label_contains(text).next().is_some()
+        self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
     fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.0.key_press_modifiers(modifiers, key);
+        self.harness.key_press_modifiers(modifiers, key);
         self.settle();
     }
 
     /// Replaces the text of the field that has the keyboard, and presses Enter.
     fn enter(&mut self, text: &str) {
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0.event(egui::Event::Text(text.to_owned()));
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Text(text.to_owned()));
         self.press(Modifiers::NONE, Key::Enter);
     }
 
     #[track_caller]
     fn fill(&mut self, hint: &str, text: &str) {
-        let mut fields = self.0.query_all_by_role(Role::TextInput);
+        let mut fields = self.harness.query_all_by_role(Role::TextInput);
         fields
             .rfind(|field| field.accesskit_node().data().placeholder() == Some(hint))
             .unwrap_or_else(|| panic!("no {hint}"))
             .focus();
         drop(fields);
-        self.0.run_steps(2);
+        self.harness.run_steps(2);
         self.enter(text);
     }
 
     fn click_at(&mut self, point: Vec3) {
-        let (rect, camera) = (self.session().viewport.rect, self.session().view.camera);
+        // Longer than a double click takes.
+        self.harness.run_steps(2);
+        let (rect, camera) = (self.get::<Viewport>().rect, self.view().camera);
         let pixel = camera.project(point, <[f32; 2]>::from(rect.size()).into()).unwrap();
         let pos = rect.min + egui::vec2(pixel.x, pixel.y);
-        self.0.event(egui::Event::PointerMoved(pos));
+        self.harness.event(egui::Event::PointerMoved(pos));
         for pressed in [true, false] {
-            self.0.event(egui::Event::PointerButton {
+            self.harness.event(egui::Event::PointerButton {
                 pos,
                 button: egui::PointerButton::Primary,
                 pressed,

@@ -9,8 +9,8 @@ use racview::Game;
 use racview::view::saved::SavedView;
 use racview::view::{Switch, View};
 
-use super::eventually;
 use crate::common::disc_file;
+use crate::common::eventually;
 
 struct Running(Child);
 
@@ -60,7 +60,7 @@ impl Desktop {
         let before = all();
         self.xdotool("key F12");
         let path = eventually("a screenshot", || all().into_iter().find(|path| !before.contains(path)));
-        (SavedView::read(&path).unwrap().view, path)
+        (SavedView::read(&path).unwrap().value.view, path)
     }
 
     /// Takes screenshots until one shows that the input has had its effect.
@@ -105,12 +105,22 @@ fn a_user_opens_a_disc_changes_level_flies_toggles_occlusion_clicks_and_takes_a_
     desktop.xdotool("key ctrl+c o");
     program.signal("CONT");
     desktop.after("sleep 0", |view| view.occlusion.mode == Switch::Off);
-    let view = desktop.after("mousemove 460 330 sleep 0.3 click 1", |view| !view.selection.is_empty());
-    assert!(view.selection.first().unwrap().kind.is_scenery());
+    // A screenshot leaves the selection out, so hiding it is what shows.
+    let view = desktop.after("mousemove 460 330 sleep 0.3 click 1 sleep 1.5 key h", |view| !view.hidden.is_empty());
+    assert!(view.hidden.first().unwrap().kind.is_scenery());
 
     let picture = image::open(desktop.screenshot().1).unwrap().into_rgb8();
     assert!(picture.width() < 600, "the panels are left out");
     assert!(picture.pixels().collect::<std::collections::HashSet<_>>().len() > 1000, "it shows a level");
+    desktop.xdotool("key Escape r sleep 0.5");
+    let before = desktop.screenshot().0.camera;
+    // The orbit reads the mouse's own motion, which only a relative move has.
+    let drag =
+        format!("mousemove 450 300 sleep 0.3 mousedown 3{} mouseup 3", " sleep 0.3 mousemove_relative 12 0".repeat(5));
+    let orbited = desktop.after(&drag, |view| view.camera.eye.distance(before.eye) > 0.1).camera;
+    assert!(orbited.look_at.distance(before.look_at) < 0.01 && (orbited.distance() - before.distance()).abs() < 0.01);
+    assert!(desktop.xdotool("search --name racview getwindowname").contains("rac1.iso"));
+
     desktop.xdotool("key ctrl+q");
     assert!(eventually("it to quit", || program.0.try_wait().unwrap()).success());
 }

@@ -42,7 +42,9 @@ impl Export {
     pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer) {
         let is_folder = self.form.extension().is_none();
         widgets::facts(ui, "export", |ui| {
-            widgets::choose(ui, "Form", &mut self.form);
+            widgets::pick(ui, "Form", &mut self.form, strum::VariantArray::VARIANTS.iter().copied(), |form| {
+                form.to_string()
+            });
             if !is_folder {
                 widgets::choose(ui, "Part", &mut self.part);
             }
@@ -70,7 +72,7 @@ impl Export {
             let form = self.form;
             let ending = form
                 .extension()
-                .map_or_else(|| format!("-{}", crate::choice::Choice::name(form)), |extension| format!(".{extension}"));
+                .map_or_else(|| format!("-{}", form.to_string().to_lowercase()), |extension| format!(".{extension}"));
             viewer.ask("Export to", viewer.file_named(&ending), move |path| {
                 Capture::Export(form, options.clone().into(), path)
             });

@@ -59,6 +59,10 @@ impl PvarsDialog {
 
         let Some(answer) = viewer.get::<Answers>().pvars() else { return };
         let (comparison, shown) = (&answer.comparison, &answer.tables[usize::from(self.only_varying)]);
+        if comparison.instances.is_empty() {
+            ui.label("No instance of that class has pvars here.");
+            return;
+        }
         comparison.warnings().into_iter().take(2).for_each(|warning| widgets::warning(ui, warning));
         ui.horizontal_wrapped(|ui| {
             ui.strong(format!("{} of class {}", count(comparison.instances.len(), "instance"), answer.class.class));

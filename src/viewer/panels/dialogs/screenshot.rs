@@ -52,7 +52,8 @@ pub struct Screenshot {
     has_own_size: bool,
     has_selection: bool,
     marks: String,
-    fit: Fit,
+    /// The playable area, until another is chosen.
+    fit: Option<Fit>,
     map_camera: Option<(MapKey, Camera)>,
 }
 
@@ -112,7 +113,7 @@ impl Screenshot {
                 widgets::pick(
                     ui,
                     "Fit to",
-                    &mut self.fit,
+                    self.fit.get_or_insert(Fit::Playable),
                     [Fit::Level, Fit::Playable, Fit::Marks, Fit::Selection],
                     |fit| {
                         match fit {
@@ -148,18 +149,17 @@ impl Screenshot {
 
     fn view(&mut self, viewer: &Viewer, level: &Level) -> Result<View> {
         let mut view = viewer.view().clone();
-        if self.subject == Subject::Map {
-            ensure!(self.fit != Fit::Marks || !self.options.marks.is_empty(), "name a class to put dots on");
-            ensure!(self.fit != Fit::Selection || !view.selection.is_empty(), "select something first");
+        if let Some(fit) = self.fit.filter(|_| self.subject == Subject::Map) {
+            ensure!(fit != Fit::Marks || !self.options.marks.is_empty(), "name a class to put dots on");
+            ensure!(fit != Fit::Selection || !view.selection.is_empty(), "select something first");
             let key = MapKey {
                 serial: viewer.opened().serial(),
-                fit: self.fit,
+                fit,
                 size: self.options.size,
                 marks: self.options.marks.clone(),
                 selection: view.selection.iter().copied().collect(),
             };
-            let place =
-                || framing::map_of(level, fitted(level, self.fit, &view, &key.marks), None, self.options.aspect());
+            let place = || framing::map_of(level, fitted(level, fit, &view, &key.marks), None, self.options.aspect());
             let camera = self.map_camera.take().filter(|(own, _)| *own == key).map_or_else(place, |(_, camera)| camera);
             self.map_camera = Some((key, camera));
             for_an_overview(&mut view);

@@ -1,11 +1,16 @@
 //! A level while it is being dressed: the calls that place things, and what lighting needs to know of them.
 
+use anyhow::{Context, Result};
+use glam::IVec3;
 use glam::{Affine3A, Quat, Vec3};
+use racview::analysis::bake::Bake;
 use racview::format::gameplay::Fog;
+use racview::format::occlusion::{ALWAYS_VISIBLE, cell_bounds};
 use racview::pack::collision::ORDINARY;
 use racview::pack::{Collision, Level, Mesh, Moby, Shrub, Tie};
 use strum::VariantArray;
 
+use crate::GAME;
 use crate::actors::Actor;
 use crate::pattern::{bytes, rgb};
 use crate::plants::Plant;
@@ -13,7 +18,7 @@ use crate::textures::{self, Tex};
 use crate::ties::{self, Prop};
 use crate::{light, sky};
 
-pub struct Stage {
+pub struct Builder {
     pub level: Level,
     pub lamps: Vec<Vec3>,
     /// What each tie's light is multiplied by, which is how one house comes in several colours.
@@ -24,7 +29,7 @@ pub fn placed(position: Vec3, turn: f32, size: f32) -> Affine3A {
     Affine3A::from_scale_rotation_translation(Vec3::splat(size), Quat::from_rotation_z(turn), position)
 }
 
-impl Stage {
+impl Builder {
     /// With every class, the sky and the fog, and nothing placed.
     pub fn new(number: u32, seed: u64) -> Self {
         let mut level = Level {
@@ -80,6 +85,22 @@ impl Stage {
 
     pub fn actor(&mut self, actor: Actor, position: Vec3, turn: f32) -> &mut Moby {
         self.level.mobys.push_mut(Moby { rotation: Vec3::Z * turn, ..Moby::new(actor as i32, position) })
+    }
+
+    /// What no cell sees is shown from the nearest, so that the only never-visible object is the planted one.
+    pub fn bake(&mut self, cells: &[IVec3], bake: Bake) -> Result<()> {
+        self.level.bake(GAME, cells, bake)?;
+        let loaded = self.level.load(GAME)?;
+        let cells = &mut self.level.occlusion.as_mut().context("the level has no occlusion")?.cells;
+        for object in loaded.scenery().iter().filter(|object| object.bit() != ALWAYS_VISIBLE) {
+            let distance = |cell: IVec3| cell_bounds(cell).centre().distance(object.bounds.centre());
+            if !cells.iter().any(|(_, mask)| mask.shows(object.bit()))
+                && let Some((_, mask)) = cells.iter_mut().min_by(|a, b| distance(a.0).total_cmp(&distance(b.0)))
+            {
+                mask.set(object.bit());
+            }
+        }
+        Ok(())
     }
 
     pub fn drop_unused_classes(&mut self) {
