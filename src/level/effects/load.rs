@@ -184,6 +184,9 @@ impl<'a> Reader<'a> {
         }
         let sheets = grid::find_sheets(overlay);
         classes.retain(|(class, _)| class.level == self.level.number() || sheets.iter().any(|sheet| sheet.fits(class)));
+        if classes.is_empty() {
+            return;
+        }
         let expected: usize = classes.iter().map(|(class, _)| class.sheets).sum();
         let Some(strip) = grid::find_strip(overlay).filter(|_| sheets.len() == expected) else {
             let detail = "its liquid grids were not found as they should be, so none is drawn";
