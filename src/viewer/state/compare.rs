@@ -35,7 +35,8 @@ pub struct Comparison(Option<Arc<Compared>>);
 
 pub struct Compared {
     pub path: PathBuf,
-    pub old: Arc<Loaded>,
+    /// The source that was open, and the levels that the older one has.
+new_path: PathBuf, old_levels: Vec<u32>, pub old: Arc<Loaded>,
     pub diff: LevelDiff,
     pub table: Table,
     /// For the new level, and for the old.
@@ -102,13 +103,14 @@ fn highlights(diff: &LevelDiff, shown: &Loaded, other: &Loaded, is_old: bool) ->
     made
 }
 
-fn follow_level(opened: On<LevelOpened>, mut comparison: ResMut<Comparison>, mut commands: Commands) {
-    if opened.how != Arrival::Variant {
-        commands.trigger(CancelJob(JobKind::Compare));
-        if let Some(compared) = comparison.0.take().filter(|_| opened.how == Arrival::Reloaded) {
-            commands.trigger(Compare::With(compared.path.clone()));
-        }
-    }
+/// The comparison goes on in another level of the same source, if the older has that level too.
+fn follow_level(event: On<LevelOpened>, opened: Res<Opened>, mut comparison: ResMut<Comparison>, mut commands: Commands) {
+ if event.how == Arrival::Variant { return; }
+ commands.trigger(CancelJob(JobKind::Compare));
+ let Some(compared) = comparison.0.take() else { return };
+ let is_same_source = opened.source().is_some_and(|open| open.path == compared.new_path);
+ let has_level = opened.level().is_some_and(|level| compared.old_levels.contains(&level.number()));
+ if event.how == Arrival::Reloaded || (is_same_source && has_level) { commands.trigger(Compare::With(compared.path.clone())); }
 }
 
 fn carry_out(
@@ -129,7 +131,7 @@ fn carry_out(
                 let diff = LevelDiff::new(&old.level, &new.level);
                 let highlights = [highlights(&diff, &new, &old, false), highlights(&diff, &old, &new, true)];
                 let compared =
-                    Compared { path, table: diff::table(&diff, &old.level, &new.level, &names), old, diff, highlights };
+                    Compared { path, new_path: open.path.clone(), old_levels: source.levels().iter().map(|level| level.number).collect(), table: diff::table(&diff, &old.level, &new.level, &names), old, diff, highlights };
                 then(move |world| {
                     send(world, Compare::Stop);
                     world.resource_mut::<Comparison>().0 = Some(Arc::new(compared));
