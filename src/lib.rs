@@ -52,6 +52,8 @@ pub mod pack;
 #[doc(hidden)]
 pub mod parse;
 #[doc(hidden)]
+pub mod phrases;
+#[doc(hidden)]
 pub mod problem;
 #[doc(hidden)]
 pub mod progress;

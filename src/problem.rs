@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::{Serialize, Serializer};
 
-use crate::format::bytes::LumpId;
+use crate::id::LumpId;
 use crate::id::{Kind, ObjectId};
 use crate::limits::PastLimit;
 

@@ -33,6 +33,7 @@ pub fn cullable(level: &Level) -> impl Iterator<Item = &Object> {
     Kind::CULLED.into_iter().flat_map(|kind| level.of_kind(kind))
 }
 
+/// The objects on each occlusion bit, and what they cost to draw.
 pub struct BitTable {
     objects: Vec<Vec<ObjectId>>,
     costs: Vec<Cost>,

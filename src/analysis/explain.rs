@@ -8,7 +8,9 @@ use crate::format::occlusion::{ALWAYS_VISIBLE, Cell, cell_bounds};
 use crate::level::mapping::{Mapping, Rule};
 use crate::level::visibility::{ActiveMask, MaskSource};
 use crate::level::{Kind, Level, Object, ObjectId};
+use crate::phrases::short_list;
 
+/// The steps by which occlusion shows or hides an object.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Explanation {
     /// By occlusion alone: an object can still be out of frame, too far away or on a hidden layer.
@@ -109,17 +111,6 @@ fn sharing_sentence(others: &[ObjectId]) -> String {
         "No other object is on that bit.".to_owned()
     } else {
         format!("It shares that bit with {}.", short_list(others))
-    }
-}
-
-/// The first few, and how many more there are.
-pub fn short_list(items: &[impl ToString]) -> String {
-    const MOST: usize = 4;
-    let mut words: Vec<String> = items.iter().take(MOST).map(ToString::to_string).collect();
-    words.extend((items.len() > MOST).then(|| format!("{} more", items.len() - MOST)));
-    match words.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => words.concat(),
     }
 }
 

@@ -16,6 +16,7 @@ use crate::level::{Kind, ObjectId};
 use crate::names::ClassNames;
 use crate::problem::{self, Problem};
 use crate::progress::Progress;
+use crate::pvars::pvar_index;
 
 /// The kinds whose objects have a class.
 pub const KINDS: [Kind; 5] = [Kind::Tie, Kind::Shrub, Kind::Moby, Kind::Camera, Kind::Sound];
@@ -42,6 +43,7 @@ pub struct Placement {
     pub number: usize,
 }
 
+/// What a search of the levels gave.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Found {
     /// By level, the level's own before those of its missions.
@@ -133,16 +135,6 @@ impl Search<'_> {
             }
         }
         records.len()
-    }
-}
-
-/// Negative if the record has no parameter block.
-pub fn pvar_index(kind: Kind, record: Record) -> i32 {
-    match kind {
-        Kind::Moby => record.get(moby::PVAR),
-        Kind::Camera => record.get(camera::PVAR),
-        Kind::Sound => record.get(sound::PVAR),
-        _ => -1,
     }
 }
 

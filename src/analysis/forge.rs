@@ -8,6 +8,7 @@ use crate::format::gameplay::records::tie;
 use crate::format::tfrag;
 use crate::level::{Kind, Level, Object};
 
+/// What Horizon Forge knows an object by.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct ForgeId {
     pub class: Option<i32>,

@@ -9,6 +9,7 @@ pub mod find;
 pub mod flaws;
 pub mod forge;
 pub mod ground;
+pub mod pvar_comparison;
 pub mod sections;
 pub mod sight;
 pub mod verify;

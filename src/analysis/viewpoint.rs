@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::cell_bounds;
 
+/// Where to stand and what to face.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Viewpoint {
     pub eye: Vec3,

@@ -8,11 +8,11 @@ use anyhow::{Result, ensure};
 use super::args::{SourceArgs, density};
 use super::destination::{ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
-use crate::analysis::audit::findings::count;
 use crate::analysis::audit::{RayOptions, raw};
 use crate::export::OutputFolder;
 use crate::ops::audit::{Report, ReportFormat, audit};
 use crate::ops::picture::Photographer;
+use crate::phrases::count;
 use crate::scene::Loaded;
 
 ///  Find faults in the occlusion data of one level, or of all

@@ -6,8 +6,8 @@ use serde_json::json;
 use super::args::SourceArgs;
 use super::destination::{ResultArgs, TableFormat};
 use super::report::{note, warn_all};
-use crate::analysis::audit::findings::count;
 use crate::analysis::flaws::{self, FlawKind};
+use crate::phrases::count;
 use crate::scene::Loaded;
 
 /// Search a level's collision for cracks, flipped faces, open edges, and what is drawn but not solid

@@ -16,7 +16,8 @@ use crate::ops::wish::{self, Wish};
 use crate::scene::Loaded;
 use crate::studio::BackgroundPhotographer;
 use crate::view::View;
-use crate::view::saved::{SavedView, Views};
+use crate::view::Views;
+use crate::view::saved::SavedView;
 
 /// Render a moving picture of a route or a turntable, with no window or display
 #[derive(clap::Args)]

@@ -8,11 +8,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::args::{HintArgs, SourceArgs, path};
 use super::destination::{ResultArgs, TableFormat, names_for, stored};
 use super::report::{note, warn_all, with_progress};
-use crate::analysis::audit::findings::count;
 use crate::analysis::find::Found;
 use crate::id::Kind;
 use crate::names::{ClassNames, ClassRef};
 use crate::ops::find::Search;
+use crate::phrases::count;
 use crate::pvars::{Condition, Layouts};
 use crate::{Game, Source};
 

@@ -4,6 +4,7 @@ mod args;
 mod audit;
 #[cfg(feature = "viewer")]
 mod bench;
+mod choices;
 mod classes;
 mod collision;
 mod destination;

@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::destination::{ResultArgs, TableFormat, names_for, stored};
 use super::find::ScopeArgs;
 use super::report::{note, warn_all};
-use crate::analysis::audit::findings::count;
 use crate::id::Kind;
 use crate::names::ClassRef;
 use crate::ops::find::{Search, compare_pvars};
+use crate::phrases::count;
 use crate::pvars::{FieldType, Layouts};
 
 /// Put the parameter blocks of a class's instances side by side

@@ -14,7 +14,8 @@ use crate::id::ObjectId;
 use crate::output::OutputFile;
 use crate::route::{Route, Survey, USUAL_SPEED};
 use crate::store;
-use crate::view::saved::{SourceId, Views};
+use crate::view::Views;
+use crate::view::saved::SourceId;
 
 /// List what the game would draw along a route, and where things appear or vanish
 ///

@@ -16,7 +16,8 @@ use crate::progress::Progress;
 use crate::store;
 use crate::studio::BackgroundPhotographer;
 use crate::view::View;
-use crate::view::saved::{SavedView, Views};
+use crate::view::Views;
+use crate::view::saved::SavedView;
 
 /// Render a picture, with no window or display
 #[derive(clap::Args)]

@@ -12,6 +12,7 @@ use super::zip::{Entry, Zip};
 use crate::limits;
 use crate::progress::Progress;
 
+/// What an archive turned out to hold.
 pub enum Contents {
     Maps(Vec<Map>),
     /// There is no map, and this is the one file that could be opened, or else the largest.

@@ -9,7 +9,6 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::image::Image;
 use super::image::unpack::GZIP_MAGIC;
-use super::refusal;
 
 const LARGEST_MAP: u64 = 128 << 20;
 const LARGEST_CUE_SHEET: u64 = 64 << 10;
@@ -21,7 +20,7 @@ pub fn open(path: &Path) -> Result<Image> {
         _ => error.into(),
     };
     let kind = path.metadata().map_err(explain)?.file_type();
-    ensure!(!kind.is_dir(), refusal::of_folder(path));
+    ensure!(!kind.is_dir(), folder_advice(path));
     // A drive can be read in place, but opening a pipe would wait for ever.
     #[cfg(unix)]
     ensure!(
@@ -123,3 +122,31 @@ fn in_folder_of(path: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = crate::output::folder_of(path).read_dir().into_iter().flatten().flatten();
     entries.map(|entry| path.with_file_name(entry.file_name()))
 }
+
+fn folder_advice(folder: &Path) -> &'static str {
+    if ["PS3_GAME", "USRDIR", "engine.ps3"].iter().any(|name| folder.join(name).exists()) {
+        REMASTER
+    } else if folder.join("SYSTEM.CNF").exists() && is_a_drive(folder) {
+        "it is a disc mounted as a drive, which shows the disc's files but not its levels. Open the image that was mounted, \
+     or make an image of the whole disc (on Linux, a drive such as /dev/sr0 opens as it is)"
+    } else if folder.join("SYSTEM.CNF").exists() {
+        "it is a folder of files copied from a disc, and copying loses the levels. Make an image of the whole disc"
+    } else {
+        "it is a folder. Open a file: a disc image, a level file or a class file"
+    }
+}
+
+/// Whether a folder is the root of a file system.
+fn is_a_drive(folder: &Path) -> bool {
+    let Some(parent) = folder.canonicalize().ok().map(|folder| folder.parent().map(Path::to_owned)) else {
+        return false;
+    };
+    #[cfg(unix)]
+    let device = |path: &Path| path.metadata().ok().map(|metadata| std::os::unix::fs::MetadataExt::dev(&metadata));
+    #[cfg(not(unix))]
+    let device = |_: &Path| ();
+    parent.is_none_or(|parent| device(&parent) != device(folder))
+}
+
+pub const REMASTER: &str =
+    "it is for the PS3 or Vita, and the remasters have other formats. Open an image of the PS2 disc";

@@ -21,6 +21,7 @@ pub struct Boot {
     pub is_pal: bool,
 }
 
+/// A file or folder in the root of a disc.
 pub struct Entry {
     /// In upper case.
     pub name: String,
@@ -31,6 +32,7 @@ pub struct Entry {
     is_folder: bool,
 }
 
+/// A disc's ISO 9660 file system.
 pub struct Volume {
     /// In bytes, as the descriptor states it. Rebuilt images can state too little.
     pub size: u64,

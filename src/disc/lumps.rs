@@ -13,6 +13,7 @@ use crate::format::gameplay::Gameplay;
 use crate::format::{mission, wad};
 use crate::problem::{Complaint, Fault, Problem, Severity, Subject};
 
+/// One block of a level's data, decompressed.
 #[derive(Clone, Debug)]
 pub struct Lump {
     pub bytes: Vec<u8>,
@@ -21,6 +22,7 @@ pub struct Lump {
     pub compressed: bool,
 }
 
+/// All the blocks of one level, before they are decoded.
 #[derive(Clone, Debug)]
 pub struct Lumps {
     pub game: Game,

@@ -10,6 +10,7 @@ use crate::Game;
 /// Finds a file beside a map's container, by a name in lower case.
 pub type Beside<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Image>;
 
+/// The files of a custom map.
 pub struct Map {
     game: Game,
     container: Image,

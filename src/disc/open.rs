@@ -116,7 +116,7 @@ impl Source {
     /// `None` if it is no disc at all.
     fn from_disc(image: &Image, volume: Option<Volume>, hints: Hints) -> Result<Option<Self>> {
         let boot = iso::boot(image, volume.as_ref());
-        ensure!(!boot.as_ref().is_some_and(refusal::is_beta), refusal::BETA);
+        ensure!(!boot.as_ref().is_some_and(refusal::is_beta), toc::BETA);
         let table = toc::read(image)?;
         // Some builds have level files that their table does not list, and a remade RAC2 disc has nothing else.
         let sectors = volume.iter().flat_map(|volume| volume.level_files(image));

@@ -1,17 +1,13 @@
 //! Why a file that holds no levels cannot be opened, and what to open instead.
 
-use std::path::Path;
-
+use super::files::REMASTER;
 use super::image::Image;
 use super::iso::{Boot, Volume};
 use super::toc;
 use crate::Game;
 use crate::format::wad;
 
-pub const BETA: &str =
-    "it is from the public beta of Ratchet: Deadlocked, whose levels have an earlier format. Open the released game";
 const BETA_NUMBER: &str = "SCUS97487";
-const REMASTER: &str = "it is for the PS3 or Vita, and the remasters have other formats. Open an image of the PS2 disc";
 
 /// Catalogue numbers by game. They only choose a message: a disc that opens is told by its structure.
 const NUMBERS: [&str; 4] = [
@@ -37,31 +33,6 @@ const ARCHIVES: [(usize, &[u8], &str); 7] = [
 
 pub fn is_beta(boot: &Boot) -> bool {
     boot.catalogue_number() == BETA_NUMBER
-}
-
-pub fn of_folder(folder: &Path) -> &'static str {
-    if ["PS3_GAME", "USRDIR", "engine.ps3"].iter().any(|name| folder.join(name).exists()) {
-        REMASTER
-    } else if folder.join("SYSTEM.CNF").exists() && is_a_drive(folder) {
-        "it is a disc mounted as a drive, which shows the disc's files but not its levels. Open the image that was mounted, \
-     or make an image of the whole disc (on Linux, a drive such as /dev/sr0 opens as it is)"
-    } else if folder.join("SYSTEM.CNF").exists() {
-        "it is a folder of files copied from a disc, and copying loses the levels. Make an image of the whole disc"
-    } else {
-        "it is a folder. Open a file: a disc image, a level file or a class file"
-    }
-}
-
-/// Whether a folder is the root of a file system.
-fn is_a_drive(folder: &Path) -> bool {
-    let Some(parent) = folder.canonicalize().ok().map(|folder| folder.parent().map(Path::to_owned)) else {
-        return false;
-    };
-    #[cfg(unix)]
-    let device = |path: &Path| path.metadata().ok().map(|metadata| std::os::unix::fs::MetadataExt::dev(&metadata));
-    #[cfg(not(unix))]
-    let device = |_: &Path| ();
-    parent.is_none_or(|parent| device(&parent) != device(folder))
 }
 
 pub fn of_disc(image: &Image, volume: Option<&Volume>, boot: Option<&Boot>) -> String {
@@ -111,7 +82,7 @@ pub fn of_file(head: &[u8], name: &[u8]) -> String {
         () if has(0, wad::MAGIC) => {
             "it is one compressed part of a level, such as a map's .world file. Open the map's .wad file"
         }
-        () if first_word == toc::BETA_LEVEL_SIZE => BETA,
+        () if first_word == toc::BETA_LEVEL_SIZE => toc::BETA,
         () if [0x164, 0x22B8].contains(&first_word) || toc::OTHER_SIZES.contains(&first_word) => {
             "it holds a level's audio or cutscenes, and no geometry. Open the level's own file, such as LEVEL1.WAD"
         }

@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 use super::header::{self, Extent, LevelHeader};
 use super::image::{Image, SECTOR};
 use super::iso::Volume;
-use super::refusal;
 use crate::format::bytes::{Bytes, LumpId};
 use crate::{Game, limits};
 
@@ -75,7 +74,7 @@ fn sequel_levels(image: &Image) -> Result<(Game, Vec<LevelHeader>)> {
         headers = toc.scan().map_or(headers, |table| toc.headers(table));
     }
     let has_size = |sizes: &[usize]| headers.iter().any(|header| sizes.contains(&header.size));
-    ensure!(!has_size(&[BETA_LEVEL_SIZE]), refusal::BETA);
+    ensure!(!has_size(&[BETA_LEVEL_SIZE]), BETA);
     let level_is_first = || headers.iter().find(|header| is_level(header)).is_some_and(|header| header.number % 3 == 0);
     let lists_rac2_file = || Volume::read(image).is_some_and(|volume| volume.has("RC2.HDR"));
     let game = if has_size(&[0xC68]) {
@@ -172,3 +171,6 @@ fn header_size(header: Bytes) -> Option<usize> {
     let [size, _] = header.get::<[u32; 2]>(0).ok()?.map(|word| word as usize);
     (LEVEL_SIZES.contains(&size) || OTHER_SIZES.contains(&size) || size == BETA_LEVEL_SIZE).then_some(size)
 }
+
+pub const BETA: &str =
+    "it is from the public beta of Ratchet: Deadlocked, whose levels have an earlier format. Open the released game";

@@ -18,6 +18,7 @@ use crate::output::{OutputFile, Replace};
 use crate::progress::Progress;
 use crate::{Level, Source};
 
+/// A copy of a source that is being written with changed occlusion.
 pub struct SourceCopy<'a> {
     source: &'a Source,
     output: OutputFile,

@@ -30,6 +30,7 @@ struct MaskTable {
     masks: usize,
 }
 
+/// Where the grid lies in the core data, and what must move if it grows.
 pub struct CoreLayout {
     /// What a grid may fill. With no grid it is empty, and lies where one would go.
     pub room: Range<usize>,

@@ -7,6 +7,7 @@ use crate::level::effects::Liquid;
 use crate::level::{Kind, Level, Object, ObjectId, Shape};
 use crate::view::{Layer, Layers};
 
+/// What is exported.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Subject {
     /// Everything on the chosen layers.
@@ -20,6 +21,7 @@ pub enum Subject {
     Class(usize),
 }
 
+/// The subject of an export, and which of its parts to take.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Choice {
     pub subject: Subject,

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 
-use crate::analysis::explain::short_list;
 use crate::output::{OutputFile, TEMPORARY_PREFIX, Unfinished, folder_of};
+use crate::phrases::short_list;
 
 /// A folder on its way, new or not. Making one proves that the place is writable; dropping it leaves nothing behind.
 pub struct OutputFolder {

@@ -4,6 +4,7 @@ use anyhow::Result;
 use comfy_table::{CellAlignment, Row};
 use serde_json::Value;
 
+/// Rows that can be written in each of the table formats.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     /// Such as `look_at_x`. CSV has them as they are; the forms for reading have "Look at x".

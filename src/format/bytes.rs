@@ -5,6 +5,8 @@ use std::fmt;
 use anyhow::{Result, anyhow};
 use bytemuck::Pod;
 
+pub use crate::id::{GlobalPart, LumpId};
+
 const _: () = assert!(
     cfg!(target_endian = "little") && usize::BITS == 64,
     "records are read in place, and sums of 32-bit offsets must not overflow"
@@ -12,62 +14,6 @@ const _: () = assert!(
 
 /// A quadword, the unit of most sizes and addresses.
 pub const QW: usize = 16;
-
-/// Names one run of bytes that a level is made from, after decompression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum LumpId {
-    /// Tables of contents and file headers.
-    Header,
-    CoreIndex,
-    CoreData,
-    GsRam,
-    /// The level's code and its tables.
-    Overlay,
-    Gameplay,
-    ArtInstances,
-    ChunkTerrain(u8),
-    ChunkCollision(u8),
-    MissionInstances,
-    MissionClasses,
-    /// A RAC1 hand item, by class number.
-    Gadget(i32),
-    ClassFile,
-    Global(GlobalPart),
-}
-
-/// What RAC2 and RAC3 keep outside their levels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
-#[strum(serialize_all = "title_case")]
-pub enum GlobalPart {
-    RatchetMesh,
-    RatchetPictures,
-    WrenchMesh,
-    WrenchPictures,
-    ClankPicture,
-    ShipHull,
-    ShipPaint,
-}
-
-impl fmt::Display for LumpId {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Header => f.write_str("header"),
-            Self::CoreIndex => f.write_str("core index"),
-            Self::CoreData => f.write_str("core data"),
-            Self::GsRam => f.write_str("GS RAM"),
-            Self::Overlay => f.write_str("overlay"),
-            Self::Gameplay => f.write_str("gameplay"),
-            Self::ArtInstances => f.write_str("art instances"),
-            Self::ChunkTerrain(chunk) => write!(f, "chunk {chunk} terrain"),
-            Self::ChunkCollision(chunk) => write!(f, "chunk {chunk} collision"),
-            Self::MissionInstances => f.write_str("mission instances"),
-            Self::MissionClasses => f.write_str("mission classes"),
-            Self::Gadget(class) => write!(f, "gadget {class}"),
-            Self::ClassFile => f.write_str("class file"),
-            Self::Global(part) => write!(f, "global {}", part.to_string().to_lowercase()),
-        }
-    }
-}
 
 /// Where some bytes are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

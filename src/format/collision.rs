@@ -38,6 +38,7 @@ impl Face {
     }
 }
 
+/// Walls that stop only the player.
 #[derive(Clone, Debug)]
 pub struct HeroGroup {
     pub triangles: Vec<[Vec3; 3]>,

@@ -120,6 +120,7 @@ pub const EMPTY_SLOT: u8 = 0xFF;
 /// The unit of positions in GS RAM.
 pub const GS_BLOCK: usize = 0x100;
 
+/// The tables that say where each class and texture is in the core data.
 #[derive(Clone, Copy)]
 pub struct CoreIndex<'a> {
     pub game: Game,

@@ -96,3 +96,6 @@ fn blend_equation(equation: u8, fixed: u8) -> Blend {
         _ => Blend::Alpha,
     }
 }
+
+/// Of one record of a tie class.
+pub const TIE_MATERIAL_SIZE: usize = 0x50;

@@ -41,12 +41,14 @@ impl Mask {
     }
 }
 
+/// A cube of the grid, and the number of its mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
     pub at: IVec3,
     pub mask: usize,
 }
 
+/// The cells of a level's occlusion, and the masks that they share.
 #[derive(Clone, Debug, Default)]
 pub struct Grid {
     /// Ordered by z, then y, then x.
@@ -131,6 +133,7 @@ impl Octants {
     }
 }
 
+/// Gives an occlusion bit to the object with an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MappingRecord {
     pub bit: i32,

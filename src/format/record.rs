@@ -70,6 +70,7 @@ pub struct FieldInfo {
     pub read: fn(&[u8]) -> Value,
 }
 
+/// The fields of one kind of record, and its size in each game.
 #[derive(Debug)]
 pub struct Layout {
     sizes: PerGame,

@@ -54,6 +54,7 @@ layout! {
 pub const UNTEXTURED_FACE: u8 = 0xFF;
 pub const FLAG_BLOOM: u16 = 2;
 
+/// One layer of the sky.
 #[derive(Clone, Debug, Default)]
 pub struct Shell {
     /// Parts are runs of faces in stored order, which is the drawing order. Colours have 255 as full, alpha 128.

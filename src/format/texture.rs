@@ -21,6 +21,7 @@ pub enum PixelOrder {
     },
 }
 
+/// A decoded texture's pixels.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
     pub width: usize,

@@ -96,6 +96,7 @@ pub struct LightRecord {
     pub selector: u16,
 }
 
+/// One piece of terrain, at each level of detail.
 pub struct Fragment {
     /// Highest detail first. A vertex's light indices name entries of `lights`.
     pub lods: Vec<Mesh>,

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::load::Loader;
+use super::loader::Loader;
 use super::{Bangles, Kind, Level, Model, TextureTable, classes, scenery};
 use crate::disc::lumps::Lumps;
 use crate::format::Measured;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::global::Globals;
-use super::load::Loader;
+use super::loader::Loader;
 use super::object::RATCHET;
 use super::textures::{self, Tables};
 use super::{DetailRule, Kind, Level, Model, Rig, TextureTable};

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::Level;
-use super::load::Loader;
+use super::loader::Loader;
 use crate::format::bytes::LumpId;
 use crate::format::collision::{self, Collision, Face, HeroGroup};
 use crate::format::core_index::{CoreIndex, header};

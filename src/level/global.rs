@@ -1,6 +1,6 @@
 //! Completes the moby classes whose meshes and pictures RAC2 and RAC3 keep outside the level.
 
-use super::load::Loader;
+use super::loader::Loader;
 use super::object::RATCHET;
 use super::{Bangles, Level, Model, TextureTable, textures};
 use crate::Game;

@@ -2,9 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec4};
 
-use super::{Level, Lighting, Object};
 use crate::format::gameplay::records::light_set;
-use crate::format::mesh::Vertex;
 use crate::format::record::Record;
 use crate::limits;
 
@@ -12,6 +10,7 @@ pub const NEUTRAL: u8 = 0x80;
 /// What ties and shrubs are capped at. Terrain and mobys reach 255.
 pub const INSTANCE_LIMIT: u8 = 243;
 
+/// A directional light.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Light {
     pub colour: Vec3,
@@ -21,6 +20,7 @@ pub struct Light {
     pub direction: Vec3,
 }
 
+/// The two lights that shine on an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LightSet(pub [Light; 2]);
 
@@ -82,27 +82,4 @@ impl LightSet {
 pub fn normal_matrix(matrix: &Affine3A) -> Mat3A {
     let axes = matrix.matrix3;
     Mat3A::from_cols(axes.x_axis.normalize_or_zero(), axes.y_axis.normalize_or_zero(), axes.z_axis.normalize_or_zero())
-}
-
-impl Level {
-    /// The lit colour of a vertex of this object's model in the bind pose. The vertex shader does the same.
-    #[doc(hidden)]
-    pub fn vertex_colour(&self, object: &Object, vertex: &Vertex) -> [u8; 3] {
-        let glow = object.model.and_then(|model| self.models[model].glow).filter(|_| vertex.light[0] == 1);
-        let [red, green, blue, _] = match &object.lighting {
-            Lighting::None => [NEUTRAL; 4],
-            Lighting::Palette(range) => {
-                let entries = vertex
-                    .light
-                    .map(|entry| self.colours[range.clone()].get(usize::from(entry)).copied().unwrap_or_default());
-                std::array::from_fn(|channel| {
-                    (entries.iter().map(|entry| u16::from(entry[channel])).sum::<u16>() / 4) as u8
-                })
-            }
-            Lighting::PerVertex { ambient, lights } => glow.unwrap_or_else(|| {
-                lights.shade(*ambient, (normal_matrix(&object.matrix) * vertex.normal).normalize_or_zero(), 255)
-            }),
-        };
-        [red, green, blue]
-    }
 }

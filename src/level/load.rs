@@ -1,75 +1,28 @@
 //! Builds a [`Level`] from lumps. One bad part costs that part and a line in the problems.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::lighting::LightSet;
+use super::loader::Loader;
 use super::{Kind, Level, Shape, classes, mapping, markers, scenery, textures};
+use crate::Source;
 use crate::disc::lumps::{Lump, Lumps};
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, gadget_entry, header};
 use crate::format::gameplay::{Section, Settings, records};
 use crate::format::record::Record;
 use crate::format::sky::Sky;
-use crate::format::{Decoder, wad};
+use crate::format::wad;
 use crate::format::{Measured, collision};
-use crate::limits::{self, Budget};
+use crate::limits::{self};
 use crate::problem::{self, Problem, Subject};
-use crate::{Game, Source};
 
 /// Bytes of one of RAC1's hand items, decompressed. A retail level has 21.
 const GADGET_BYTES: usize = 4 << 20;
 const MOST_GADGETS: usize = 64;
-
-/// What every step of loading shares.
-pub(super) struct Loader<'a> {
-    pub lumps: &'a Lumps,
-    pub game: Game,
-    pub budget: Budget,
-    problems: Mutex<Vec<Problem>>,
-}
-
-impl<'a> Loader<'a> {
-    pub fn new(lumps: &'a Lumps) -> Self {
-        Self { lumps, game: lumps.game, budget: Budget::default(), problems: Mutex::default() }
-    }
-
-    pub fn report(&self, problem: Problem) {
-        self.problems.lock().unwrap_or_else(PoisonError::into_inner).push(problem);
-    }
-
-    /// Runs a decoder, and reports its warnings and its failure under the name of what it was reading.
-    pub fn attempt<T>(&self, what: impl Into<Subject>, decode: impl FnOnce(&mut Decoder) -> Result<T>) -> Option<T> {
-        let mut decoder = Decoder::new(self.game, &self.budget);
-        let result = decode(&mut decoder);
-        let subject = what.into();
-        for complaint in decoder.complaints {
-            self.report(complaint.about(subject));
-        }
-        result.map_err(|error| self.report(Problem::skipped(subject, &error))).ok()
-    }
-
-    /// Runs self-checks that cannot fail to run.
-    pub fn check(&self, what: impl Into<Subject>, checks: impl FnOnce(&mut Decoder)) {
-        self.attempt(what, |decoder| {
-            checks(decoder);
-            Ok(())
-        });
-    }
-
-    /// As [`Self::attempt`], for something that can simply be empty.
-    pub fn or_empty<T: Default>(&self, what: impl Into<Subject>, decode: impl FnOnce(&mut Decoder) -> Result<T>) -> T {
-        self.attempt(what, decode).unwrap_or_default()
-    }
-
-    pub fn into_problems(self) -> Vec<Problem> {
-        let mut problems = self.problems.into_inner().unwrap_or_else(PoisonError::into_inner);
-        problems.sort();
-        problems
-    }
-}
 
 impl Source {
     /// Reads and decodes the level with this number.

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::load::Loader;
+pub use super::bit::{Mapping, Rule};
+use super::loader::Loader;
 use super::{Kind, Level, Object, Occlusion};
 use crate::Game;
 use crate::disc::lumps::Lumps;
@@ -13,65 +14,10 @@ use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, header};
 use crate::format::gameplay::Section;
 use crate::format::gameplay::records::{moby, tie};
-use crate::format::occlusion::{ALWAYS_VISIBLE, Grid, MappingRecord, Mappings, Octants};
+use crate::format::occlusion::{Grid, MappingRecord, Mappings, Octants};
 use crate::format::record::Field;
 use crate::format::tfrag;
 use crate::problem::{Complaint, Fault, Severity};
-
-/// How an object found its record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rule {
-    /// Record i is for object i.
-    Position,
-    /// In a level with chunks, the fragment's header names its record.
-    HeaderIndex,
-    /// RAC1: the first record whose id is this key.
-    FirstWithKey(i32),
-    /// RAC2 on: the last record whose id is this key.
-    LastWithKey(i32),
-}
-
-/// An object's bit, or why it has none and is always visible.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mapping {
-    /// `record` indexes the mappings of the object's kind. The bit can be out of range, such as -1.
-    Matched {
-        record: usize,
-        rule: Rule,
-        bit: i32,
-    },
-    /// Its kind is never culled, or the level has no occlusion.
-    NoPart,
-    /// No record has its key, or its index is past the last record.
-    NoRecord {
-        key: i32,
-    },
-    /// The terrain records do not fit the fragments, so all of them are ignored.
-    StaleTerrain,
-    /// From RAC2 on the game looks keys up in a table, and this one lies outside it.
-    KeyOutOfRange {
-        key: i32,
-    },
-    /// A moby whose occlusion word is not 0.
-    OptedOut,
-    MissionMoby,
-    /// A fragment of the sequels with a non-zero byte 0x2B, whose meaning nobody knows.
-    UnknownFlag,
-}
-
-impl Mapping {
-    #[inline]
-    pub fn bit(self) -> u16 {
-        match self {
-            Self::Matched { bit: bit @ 0..1024, .. } => bit as u16,
-            _ => ALWAYS_VISIBLE,
-        }
-    }
-
-    pub fn record(self) -> Option<usize> {
-        if let Self::Matched { record, .. } = self { Some(record) } else { None }
-    }
-}
 
 impl Occlusion {
     pub fn records(&self, kind: Kind) -> &[MappingRecord] {

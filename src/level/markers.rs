@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
 
-use super::load::Loader;
+use super::loader::Loader;
 use super::{Kind, Level, Object, ObjectId, Shape};
 use crate::format::Decoder;
 use crate::format::bytes::Bytes;

@@ -1,5 +1,6 @@
 //! The decoded level: models, textures, placed objects, lighting and visibility.
 
+mod bit;
 mod checks;
 mod classes;
 mod collision;
@@ -8,10 +9,12 @@ mod extent;
 mod global;
 pub mod lighting;
 mod load;
+mod loader;
 pub mod mapping;
 mod markers;
 mod model;
 mod object;
+mod vertex_colour;
 
 pub mod ray;
 mod scenery;

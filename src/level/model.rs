@@ -65,6 +65,7 @@ pub enum Bangles {
     All,
 }
 
+/// A moby class's skeleton and sequences.
 #[derive(Clone, Debug)]
 pub struct Rig {
     pub skeleton: Skeleton,
@@ -101,6 +102,7 @@ impl Rig {
     }
 }
 
+/// What is drawn for a class, or for one fragment.
 #[derive(Clone, Debug)]
 pub struct Model {
     pub kind: Kind,

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{Affine3A, Vec3};
 
+use super::bit::Mapping;
 use super::lighting::LightSet;
-use super::mapping::Mapping;
 use crate::format::bytes::Span;
 use crate::format::mesh::Bounds;
 use crate::format::record::Origin;

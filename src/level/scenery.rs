@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Unseen;
 use super::lighting::{INSTANCE_LIMIT, Light, LightSet, normal_matrix};
-use super::load::Loader;
+use super::loader::Loader;
 use super::textures::Tables;
 use super::{DetailRule, Kind, Level, Lighting, Model, Object, ObjectId, Shape, classes};
 use crate::disc::ClassKind;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::Level;
-use super::load::Loader;
+use super::loader::Loader;
 use crate::Game;
 use crate::format::Decoder;
 use crate::format::bytes::{Bytes, LumpId};
@@ -18,6 +18,7 @@ use crate::format::texture::{Picture, PixelOrder};
 use crate::limits;
 use crate::problem::{Complaint, Fault, Severity, Subject};
 
+/// Which of a level's lists a texture is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum TextureTable {

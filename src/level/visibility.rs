@@ -53,6 +53,7 @@ pub enum MaskSource {
     Everything,
 }
 
+/// The mask in force at a position, and why that one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ActiveMask {
     pub mask: Mask,

@@ -1,6 +1,6 @@
 //! Sets the colours that the game has lit beside racview's.
 
-use super::compare::{Check, Outcome};
+use super::check::{Check, Outcome};
 use super::memory::Memory;
 use super::scenery::{InstanceTable, TIE_RECORD_SIZE};
 use super::search::Layout;

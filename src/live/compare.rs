@@ -7,20 +7,22 @@ use glam::Vec3;
 use serde::Serialize;
 
 use super::camera::GameCamera;
+use super::check::{Check, Outcome};
 use super::memory::Memory;
 use super::mobys::{LiveMoby, record};
 use super::occlusion::{MASK_SIZE, completed};
 use super::scenery::{TIE_RECORD_SIZE, bit_of_word};
 use super::search::{Layout, Located};
 use crate::OutsideRule;
-use crate::analysis::explain::short_list;
 use crate::format::occlusion::{ALWAYS_VISIBLE, Mask, cell_of};
 use crate::level::visibility::MaskSource;
 use crate::level::{Kind, Level, Object};
+use crate::phrases::short_list;
 
 /// The checks that every report has.
 const NAMES: [&str; 5] = ["cell", "mask", "tfrag_bits", "tie_bits", "moby_bits"];
 
+/// All that was compared at one moment. It holds no game data.
 #[derive(Clone, Debug, Serialize)]
 pub struct MemoryReport {
     /// `None` if no level of the source is in memory.
@@ -32,57 +34,6 @@ pub struct MemoryReport {
     pub addresses: BTreeMap<&'static str, Option<usize>>,
     /// The emulator's build, or the release that it runs.
     pub origin: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Check {
-    pub check: &'static str,
-    pub outcome: Outcome,
-    /// Indices in disc order; for the mask its bits, and for spawned mobys their slots.
-    pub differing: Vec<usize>,
-    pub compared: usize,
-    /// For a person to read.
-    pub detail: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "lowercase")]
-pub enum Outcome {
-    Agrees,
-    #[strum(to_string = "DIFFERS")]
-    Differs,
-    #[strum(to_string = "not found")]
-    NotFound,
-    Undecided,
-}
-
-impl Check {
-    pub(super) fn of(check: &'static str, compared: usize, mut differing: Vec<usize>) -> Self {
-        differing.sort_unstable();
-        let outcome = match (compared, differing.len()) {
-            (0, _) => Outcome::NotFound,
-            (_, 0) => Outcome::Agrees,
-            _ => Outcome::Differs,
-        };
-        Self { check, outcome, differing, compared, detail: String::new() }
-    }
-
-    fn without_list(check: &'static str, outcome: Outcome, detail: &str) -> Self {
-        Self {
-            check,
-            outcome,
-            differing: Vec::new(),
-            compared: usize::from(outcome != Outcome::NotFound),
-            detail: detail.to_owned(),
-        }
-    }
-
-    /// Each item is an index, and whether it agrees.
-    fn of_all(check: &'static str, items: impl IntoIterator<Item = (usize, bool)>) -> Self {
-        let items: Vec<(usize, bool)> = items.into_iter().collect();
-        Self::of(check, items.len(), items.iter().filter(|(_, agrees)| !agrees).map(|&(index, _)| index).collect())
-    }
 }
 
 /// How far the eye and the mask can be trusted to belong to one frame.

@@ -13,6 +13,7 @@ pub const VARIABLES: Range<usize> = START..0x40_0000;
 /// Of one search. Noise repeats nothing this often.
 const MOST_HITS: usize = 256;
 
+/// A copy of the console's main memory.
 #[derive(Clone)]
 pub struct Memory(Vec<u8>);
 

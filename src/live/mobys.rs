@@ -113,6 +113,7 @@ fn stored_key(level: &Level, moby: &Object) -> u64 {
     key_of(level.lumps.field(moby, records::moby::POSITION).into())
 }
 
+/// Where the game keeps its live mobys.
 #[derive(Clone, Debug)]
 pub struct MobyTable {
     pub range: Range<usize>,

@@ -3,6 +3,7 @@
 //! racview only reads. Everything is found by content, and never by the value that is under test.
 
 mod camera;
+mod check;
 mod colours;
 mod compare;
 mod follow;
@@ -15,7 +16,8 @@ mod search;
 mod state;
 
 pub use camera::GameCamera;
-pub use compare::{Check, MemoryReport, Outcome};
+pub use check::{Check, Outcome};
+pub use compare::MemoryReport;
 pub use follow::{Follower, LinkStatus, Update, verify_live};
 pub use memory::Memory;
 pub use mobys::LiveMoby;

@@ -3,6 +3,7 @@
 use crate::level::Kind;
 use crate::parse;
 
+/// One line of a list of names.
 pub struct Entry {
     pub kind: Option<Kind>,
     pub class: i32,

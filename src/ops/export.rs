@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use super::Done;
 use crate::Level;
-use crate::analysis::audit::findings::count;
 use crate::export::table::TableForm;
 use crate::export::{self, OutputFolder, gltf, instances};
 use crate::names::ClassNames;
 use crate::output::OutputFile;
+use crate::phrases::count;
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, strum::VariantArray, strum::Display)]

@@ -8,12 +8,13 @@ use serde_json::json;
 
 use super::WrongUsage;
 use crate::analysis::find::{Found, find};
+use crate::analysis::pvar_comparison::PvarComparison;
 use crate::export::table::Table;
 use crate::format::record::ToJson;
 use crate::level::{Kind, Level, Object};
 use crate::names::{ClassNames, ClassRef};
 use crate::progress::Progress;
-use crate::pvars::{Comparison, Condition, FieldType, Layouts};
+use crate::pvars::{Condition, FieldType, Layouts};
 use crate::view::ClassId;
 use crate::{Game, Source};
 
@@ -95,12 +96,12 @@ impl Search {
 }
 
 /// The pvars of what a search for one class has found.
-pub fn compare_pvars(game: Game, found: Found, layouts: &Layouts, words: Option<FieldType>) -> Result<Comparison> {
+pub fn compare_pvars(game: Game, found: Found, layouts: &Layouts, words: Option<FieldType>) -> Result<PvarComparison> {
     let first = found.placements.first().map(|first| (first.id.kind, first.class));
     let is_one_class = found.placements.iter().all(|other| Some((other.id.kind, other.class)) == first);
     ensure!(is_one_class, WrongUsage("several classes have that name. Give a number".to_owned()));
     let layout = first.map(|(kind, class)| layouts.of(game, kind, class)).unwrap_or_default();
-    Comparison::new(found.placements, &layout, words)
+    PvarComparison::new(found.placements, &layout, words)
 }
 
 /// An instance that gets a dot on a picture.

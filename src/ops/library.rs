@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::Done;
 use crate::Game;
-use crate::analysis::audit::findings::count;
 use crate::id::Kind;
 use crate::names::ClassNames;
+use crate::phrases::count;
 use crate::pvars::{self, Layouts};
 
 /// What a file holds, ready to be added to what is stored.

@@ -1,7 +1,6 @@
 //! What racview can do, each written once. The command line and the window both fill in a request and call these.
 
 pub mod audit;
-mod choices;
 pub mod edit;
 pub mod export;
 #[cfg(feature = "viewer")]

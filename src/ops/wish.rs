@@ -8,7 +8,8 @@ use crate::format::mesh::Bounds;
 use crate::level::{Kind, Level, ObjectId};
 use crate::names::ClassNames;
 use crate::scene::{Loaded, framing};
-use crate::view::saved::{SavedView, SourceId, Views};
+use crate::view::Views;
+use crate::view::saved::{SavedView, SourceId};
 use crate::view::{Camera, Chunk, ClassId, Layer, Switch, View};
 
 /// A view whose level has not been loaded yet.

@@ -19,6 +19,7 @@
 //! ```
 
 pub mod animation;
+mod assemble;
 mod bake;
 pub mod collision;
 mod core;

@@ -9,10 +9,11 @@ use super::strips::{self, Strip};
 use super::vif::material_record;
 use crate::Game;
 use crate::format::bytes::QW;
+use crate::format::material::TIE_MATERIAL_SIZE;
 use crate::format::material::{ALPHA, Blend, Material, TIE_ORDER};
 use crate::format::mesh::RAW_UNITS;
 use crate::format::tie::{
-    GLOW_ENTRY, MATERIAL_SIZE, MODE_GLOWS, MODE_REFLECTS, RAC1_LIGHT_SLOTS, RAC4_SLOTS_MARK, header, packet_entry,
+    GLOW_ENTRY, MODE_GLOWS, MODE_REFLECTS, RAC1_LIGHT_SLOTS, RAC4_SLOTS_MARK, header, packet_entry,
 };
 
 /// Quadwords that a material takes in the output buffer, and that the buffer has.
@@ -163,7 +164,7 @@ impl TieClass {
             if position > 0 {
                 data.set(4 * (position - 1), i32::from(address));
             }
-            data.set(0x10 + 4 * position, (MATERIAL_SIZE * index_of(materials, &run[0].material)) as u32);
+            data.set(0x10 + 4 * position, (TIE_MATERIAL_SIZE * index_of(materials, &run[0].material)) as u32);
             address += MATERIAL_OUTPUT as i16;
             for strip in run {
                 data.push([strip.vertices.len() as u8, 0, address as u8, 0]);

@@ -14,6 +14,7 @@ const RELATIVE: u16 = 0x8000;
 /// A mip bias of -7.875, and bilinear filtering inside the nearest mip.
 const FILTERING: [i32; 2] = [0xFF82, 4];
 
+/// Commands for the console's vector unit, as they are written.
 #[derive(Default)]
 pub struct List(pub Out);
 

@@ -108,6 +108,7 @@ impl TryFrom<String> for FieldType {
     }
 }
 
+/// A named part of a pvar block.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,

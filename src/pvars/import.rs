@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::Imported;
 use super::{Layouts, cpp, forge};
-use crate::names::ClassNames;
 use crate::store::{self, Stored};
 use crate::{Game, limits};
 
@@ -16,13 +16,6 @@ const MOST_HEADER_BYTES: usize = 32 << 20;
 /// What Wrench calls each game's folder of headers, and the one that they share.
 const GAME_FOLDERS: [&str; 4] = ["game_rac", "game_gc", "game_uya", "game_dl"];
 const COMMON_FOLDER: &str = "game_common";
-
-#[derive(Default)]
-pub struct Imported {
-    pub layouts: Layouts,
-    pub names: ClassNames,
-    pub warnings: Vec<String>,
-}
 
 /// racview's own file, Horizon Forge's list, a C++ header, or a folder of headers.
 pub fn import(path: &Path, game: Option<Game>) -> Result<Imported> {

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Field, FieldType, Layouts, PvarLayout};
-use crate::analysis::find::pvar_index;
 use crate::format::bytes::LumpId;
+use crate::format::gameplay::records::{camera, moby, sound};
 use crate::format::gameplay::{Gameplay, Section};
+use crate::format::record::Record;
 use crate::level::{Kind, Level, Object, ObjectId};
 
 /// The words of pvars that the game patches when it loads a level, and whose meaning is therefore known.
@@ -104,4 +105,14 @@ pub fn links_of(level: &Level, object: &Object, layouts: &Layouts, fix_ups: &Fix
     }
     links.retain(|link| level.object(link.to).is_some());
     links
+}
+
+/// Negative if the record has no parameter block.
+pub fn pvar_index(kind: Kind, record: Record) -> i32 {
+    match kind {
+        Kind::Moby => record.get(moby::PVAR),
+        Kind::Camera => record.get(camera::PVAR),
+        Kind::Sound => record.get(sound::PVAR),
+        _ => -1,
+    }
 }

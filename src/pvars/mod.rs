@@ -1,20 +1,20 @@
 //! Pvars: the block of parameters that each moby, camera and sound has. Their layouts are not on the disc.
 
 mod built_in;
-mod compare;
 mod cpp;
 mod field;
 mod forge;
 mod import;
+mod imported;
 mod links;
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-pub use compare::Comparison;
 pub use field::{Condition, Field, FieldType, word_name};
-pub use import::{Imported, import};
-pub use links::{FixUps, Link, links_of};
+pub use import::import;
+pub use imported::Imported;
+pub use links::{FixUps, Link, links_of, pvar_index};
 use serde::{Deserialize, Serialize};
 
 use crate::id::Kind;

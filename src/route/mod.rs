@@ -12,7 +12,8 @@ pub use survey::{Moment, Survey};
 
 use crate::level::{ObjectId, Shape};
 use crate::store::{self, Read, Stored};
-use crate::view::saved::{SavedView, Views};
+use crate::view::Views;
+use crate::view::saved::SavedView;
 use crate::view::{Camera, MOST_SECONDS};
 use crate::{Game, Level, limits};
 
@@ -23,6 +24,7 @@ pub const USUAL_SPEED: f32 = 10.0;
 /// How far above a path its camera flies.
 const EYE_HEIGHT: f32 = 2.0;
 
+/// Timed cameras in one level.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Route {
     #[serde(default, skip_serializing_if = "Option::is_none")]

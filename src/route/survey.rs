@@ -6,13 +6,13 @@ use serde_json::json;
 
 use super::Route;
 use crate::analysis::bits::{BitTable, Changes, Cost};
-use crate::analysis::explain::short_list;
 use crate::analysis::viewpoint::rounded;
 use crate::export::table::Table;
 use crate::format::animation::TICKS_PER_SECOND;
 use crate::format::occlusion::Mask;
 use crate::format::record::ToJson;
 use crate::level::ObjectId;
+use crate::phrases::short_list;
 use crate::{Level, OutsideRule};
 
 /// A longer route is looked at less often than every frame.
@@ -21,6 +21,7 @@ const MOST_FRAMES: f32 = 250_000.0;
 const MOST_MOMENTS: usize = 20_000;
 const MOST_LISTED_OBJECTS: usize = 2_000_000;
 
+/// What the game would draw along a route.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Survey {
     pub seconds: f32,
@@ -32,6 +33,7 @@ pub struct Survey {
     pub is_whole: bool,
 }
 
+/// A point of a route at which the mask changes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Moment {
     /// Seconds since the start.

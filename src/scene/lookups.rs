@@ -7,6 +7,7 @@ use crate::analysis::bits::{BitTable, Cost};
 use crate::analysis::flaws::{self, Flaw};
 use crate::level::ray::{CollisionRays, RayScene};
 
+/// A level, with the tables that are made from it when first needed.
 pub struct Loaded {
     pub level: Arc<Level>,
     rays: OnceLock<RayScene>,

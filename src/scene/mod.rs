@@ -8,6 +8,7 @@ mod dress;
 pub mod framing;
 pub mod grid;
 mod hiding;
+mod line;
 mod lookups;
 mod marks;
 pub mod outlines;
@@ -28,7 +29,7 @@ pub use lookups::Loaded;
 pub use pick::{Pick, Surface};
 pub use why::Why;
 
-use self::outlines::Line;
+use self::line::Line;
 use crate::format::animation::Pose;
 use crate::format::gameplay::Fog;
 use crate::format::occlusion::Mask;

@@ -2,28 +2,15 @@
 
 use std::f32::consts::TAU;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::Scene;
 use super::colours::{self, Rgb};
+pub use super::line::Line;
 use crate::Level;
 use crate::format::mesh::Bounds;
 use crate::level::{Kind, Object, Shape};
 use crate::view::Layer;
-
-/// A straight line of an even width on screen.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Line {
-    pub from: Vec3,
-    pub to: Vec3,
-    pub colour: [u8; 4],
-    /// In points.
-    pub width: f32,
-    /// Its opacity where something is in front of it.
-    pub behind: f32,
-}
 
 /// Adds lines of one colour and width to a list.
 pub struct Pen<'a> {

@@ -7,6 +7,7 @@ use crate::choice::Choice;
 use crate::level::{Kind, Object, Shape};
 use crate::view::Layer;
 
+/// The reasons that an object is drawn or not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Why {
     /// Why the game would not draw it from here. With none, it would.

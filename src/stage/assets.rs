@@ -52,14 +52,14 @@ impl LevelAssets {
 
 /// Hands out the level's assets, and makes those that do not exist yet.
 #[derive(SystemParam)]
-pub(super) struct Workshop<'w> {
+pub(super) struct AssetCache<'w> {
     pub assets: ResMut<'w, LevelAssets>,
     pub meshes: ResMut<'w, Assets<Mesh>>,
     pub images: ResMut<'w, Assets<Image>>,
     materials: ResMut<'w, Assets<LevelMaterial>>,
 }
 
-impl Workshop<'_> {
+impl AssetCache<'_> {
     pub fn parts(&mut self, level: &Level, key: MeshKey) -> Parts {
         if let Some(parts) = self.assets.meshes.get(&key) {
             return parts.clone();

@@ -68,6 +68,7 @@ impl LevelView {
     }
 }
 
+/// What the program adds to the view for the moment.
 #[derive(Resource, Default, PartialEq)]
 pub struct SceneExtras(pub Extras);
 

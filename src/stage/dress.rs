@@ -5,9 +5,9 @@ use bevy::camera::visibility::NoAutoAabb;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 
-use super::assets::Workshop;
+use super::appearance::Appearance;
+use super::assets::AssetCache;
 use super::filters::Marked;
-use super::outfit::Outfit;
 use super::{CurrentScene, LevelObject, LevelSystems};
 use crate::level::Model;
 use crate::scene::{Hiding, Scene};
@@ -19,21 +19,21 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What an entity was last given, so that nothing is written twice.
 #[derive(Component, Default)]
-pub(super) struct Worn {
-    outfit: Option<Outfit>,
-    stance: Option<Stance>,
+pub(super) struct Applied {
+    appearance: Option<Appearance>,
+    placing: Option<Placing>,
     /// The children that hold all of its draws but the first.
     parts: Vec<Entity>,
 }
 
 /// Where a model stands.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stance {
+pub(super) struct Placing {
     matrix: Affine3A,
     bounds: Aabb,
 }
 
-impl Stance {
+impl Placing {
     pub fn new(scene: &Scene, model: &Model, matrix: Affine3A) -> Self {
         let mut half = model.bounds.size() / 2.0;
         // A sequence can reach well outside the box of the rest pose.
@@ -61,19 +61,19 @@ fn is_animated(scene: &Scene) -> bool {
     scene.view.time > 0.0 || scene.view.solo.is_some()
 }
 
-impl Worn {
-    pub fn change_into(&mut self, entity: Entity, outfit: Outfit, stance: Stance, tailor: &mut Tailor) {
-        let has_moved = self.stance.replace(stance) != Some(stance);
-        let commands = &mut *tailor.commands;
-        if self.outfit.replace(outfit) == Some(outfit) {
-            for &wearer in [&entity].into_iter().chain(&self.parts).filter(|_| has_moved) {
-                commands.entity(wearer).insert(stance.components());
+impl Applied {
+    pub fn apply(&mut self, entity: Entity, appearance: Appearance, placing: Placing, context: &mut DrawContext) {
+        let has_moved = self.placing.replace(placing) != Some(placing);
+        let commands = &mut *context.commands;
+        if self.appearance.replace(appearance) == Some(appearance) {
+            for &drawn in [&entity].into_iter().chain(&self.parts).filter(|_| has_moved) {
+                commands.entity(drawn).insert(placing.components());
             }
             return;
         }
-        let mut draws = outfit.draws(tailor.scene.level, tailor.workshop).into_iter();
+        let mut draws = appearance.draws(context.scene.level, context.cache).into_iter();
         match draws.next() {
-            Some(draw) => commands.entity(entity).insert((draw, stance.components())),
+            Some(draw) => commands.entity(entity).insert((draw, placing.components())),
             None => commands.entity(entity).remove::<Mesh3d>(),
         };
         for spare in self.parts.split_off(draws.len().min(self.parts.len())) {
@@ -81,23 +81,23 @@ impl Worn {
         }
         for (number, draw) in draws.enumerate() {
             match self.parts.get(number) {
-                Some(&part) => _ = commands.entity(part).insert((draw, stance.components())),
+                Some(&part) => _ = commands.entity(part).insert((draw, placing.components())),
                 None => self
                     .parts
-                    .push(commands.spawn((draw, stance.components(), Visibility::Inherited, ChildOf(entity))).id()),
+                    .push(commands.spawn((draw, placing.components(), Visibility::Inherited, ChildOf(entity))).id()),
             }
         }
     }
 }
 
-/// What it takes to dress an entity.
-pub(super) struct Tailor<'a, 'w, 's, 'assets> {
+/// What it takes to give an entity its draws.
+pub(super) struct DrawContext<'a, 'w, 's, 'assets> {
     pub scene: Scene<'a>,
     pub commands: &'a mut Commands<'w, 's>,
-    pub workshop: &'a mut Workshop<'assets>,
+    pub cache: &'a mut AssetCache<'assets>,
 }
 
-/// What every object's outfit and stance depend on.
+/// What every object's appearance and placing depend on.
 #[derive(PartialEq)]
 struct Common {
     style: Style,
@@ -111,8 +111,8 @@ struct Common {
 fn dress_objects(
     current: CurrentScene,
     mut last: Local<Option<Common>>,
-    mut objects: Query<(Entity, &LevelObject, Ref<Hiding>, Ref<Marked>, &Visibility, &mut Worn)>,
-    mut workshop: Workshop,
+    mut objects: Query<(Entity, &LevelObject, Ref<Hiding>, Ref<Marked>, &Visibility, &mut Applied)>,
+    mut cache: AssetCache,
     mut commands: Commands,
 ) {
     let Some(scene) = current.changed() else { return };
@@ -126,10 +126,10 @@ fn dress_objects(
     };
     let some_move = common.has_live_mobys || (common.is_animated && !scene.level.effects.turns.is_empty());
     let is_all_new = current.is_new(&mut last, common);
-    let mut tailor = Tailor { scene, commands: &mut commands, workshop: &mut workshop };
+    let mut context = DrawContext { scene, commands: &mut commands, cache: &mut cache };
 
-    for (entity, object, hiding, marked, visibility, mut worn) in &mut objects {
-        // A hidden object can wait until it shows again, unless it has nothing on at all.
+    for (entity, object, hiding, marked, visibility, mut applied) in &mut objects {
+        // A hidden object can wait until it shows again, unless it has no mesh yet.
         if *visibility == Visibility::Hidden && !current.is_new_level() {
             continue;
         }
@@ -139,9 +139,14 @@ fn dress_objects(
         {
             continue;
         }
-        let outfit = Outfit::new(&scene, object, row, hiding.contains(Hiding::OCCLUDED), marked.0);
-        if let Some((outfit, model)) = outfit.zip(scene.level.mesh_model(object)) {
-            worn.change_into(entity, outfit, Stance::new(&scene, model, moved.unwrap_or(object.matrix)), &mut tailor);
+        let appearance = Appearance::new(&scene, object, row, hiding.contains(Hiding::OCCLUDED), marked.0);
+        if let Some((appearance, model)) = appearance.zip(scene.level.mesh_model(object)) {
+            applied.apply(
+                entity,
+                appearance,
+                Placing::new(&scene, model, moved.unwrap_or(object.matrix)),
+                &mut context,
+            );
         }
     }
 }

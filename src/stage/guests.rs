@@ -3,9 +3,9 @@
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 
-use super::assets::Workshop;
-use super::dress::{Stance, Tailor, Worn};
-use super::outfit::Outfit;
+use super::appearance::Appearance;
+use super::assets::AssetCache;
+use super::dress::{Applied, DrawContext, Placing};
 use super::{CurrentScene, LevelSystems};
 use crate::scene::Scene;
 use crate::view::Layer;
@@ -29,30 +29,33 @@ fn wanted(scene: &Scene) -> Vec<(usize, Affine3A)> {
 
 fn dress_guests(
     current: CurrentScene,
-    mut guests: Query<(Entity, &mut Worn), With<Guest>>,
-    mut workshop: Workshop,
+    mut guests: Query<(Entity, &mut Applied), With<Guest>>,
+    mut cache: AssetCache,
     mut commands: Commands,
 ) {
     let Some(scene) = current.changed() else { return };
-    let (specimens, mut guests) = (workshop.assets.specimens.clone(), guests.iter_mut());
-    let mut tailor = Tailor { scene, commands: &mut commands, workshop: &mut workshop };
+    let (specimens, mut guests) = (cache.assets.specimens.clone(), guests.iter_mut());
+    let mut context = DrawContext { scene, commands: &mut commands, cache: &mut cache };
     for (model, matrix) in wanted(&scene) {
         let Some(specimen) = specimens.get(model).and_then(Option::as_ref) else { continue };
         let mut object = specimen.object.clone();
         object.bounds = object.bounds.transformed(matrix);
         // Its index is that of no moby, so a running game's list does not move it.
         object.id.index = usize::MAX;
-        let Some(outfit) = Outfit::new(&scene, &object, specimen.row, false, None) else { continue };
-        let stance = Stance::new(&scene, &scene.level.models[model], matrix);
-        if let Some((entity, mut worn)) = guests.next() {
-            worn.change_into(entity, outfit, stance, &mut tailor);
+        let Some(appearance) = Appearance::new(&scene, &object, specimen.row, false, None) else { continue };
+        let placing = Placing::new(&scene, &scene.level.models[model], matrix);
+        if let Some((entity, mut applied)) = guests.next() {
+            applied.apply(entity, appearance, placing, &mut context);
         } else {
-            let (entity, mut worn) = (
-                tailor.commands.spawn((Guest, Visibility::Inherited, GlobalTransform::IDENTITY, current.parent())).id(),
-                Worn::default(),
+            let (entity, mut applied) = (
+                context
+                    .commands
+                    .spawn((Guest, Visibility::Inherited, GlobalTransform::IDENTITY, current.parent()))
+                    .id(),
+                Applied::default(),
             );
-            worn.change_into(entity, outfit, stance, &mut tailor);
-            tailor.commands.entity(entity).insert(worn);
+            applied.apply(entity, appearance, placing, &mut context);
+            context.commands.entity(entity).insert(applied);
         }
     }
     for (spare, _) in guests {

@@ -16,6 +16,7 @@
 // Systems take their resources by value and their queries by long types.
 #![allow(clippy::type_complexity)]
 
+mod appearance;
 mod assets;
 mod camera;
 mod current;
@@ -30,7 +31,6 @@ mod mesh;
 mod objects;
 mod occlusion;
 mod order;
-mod outfit;
 mod overlays;
 mod poses;
 mod sky;

@@ -5,7 +5,7 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::assets::Workshop;
+use super::assets::AssetCache;
 use super::load::meshes::Binding;
 use super::material::{Blend, Depth, Program};
 use super::mesh::{self, Vertex};
@@ -46,7 +46,7 @@ impl Overlay {
 #[derive(SystemParam)]
 struct Overlays<'w, 's> {
     entities: Query<'w, 's, (Entity, &'static Overlay)>,
-    workshop: Workshop<'w>,
+    cache: AssetCache<'w>,
     commands: Commands<'w, 's>,
 }
 
@@ -98,9 +98,9 @@ impl Overlays<'_, '_> {
         }
         let rank = Overlay::DRAWING_ORDER.iter().position(|&other| other == overlay).unwrap_or_default();
         for mesh in meshes {
-            let mesh = self.workshop.meshes.add(mesh);
+            let mesh = self.cache.meshes.add(mesh);
             for (step, program) in programs.iter().enumerate() {
-                let material = self.workshop.material(program.clone(), Binding::default(), Filter::Smooth);
+                let material = self.cache.material(program.clone(), Binding::default(), Filter::Smooth);
                 let order = DrawOrder::single(Pass::Overlay, rank, step);
                 self.commands.spawn((
                     overlay,

@@ -4,7 +4,7 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 
-use super::assets::Workshop;
+use super::assets::AssetCache;
 use super::load::meshes::{MeshKey, Piece};
 use super::material::{Blend, Depth, Program, SCENE_SHADER};
 use super::occlusion::shown_if;
@@ -42,7 +42,7 @@ fn spawn(
     current: CurrentScene,
     mut last: Local<Option<Filter>>,
     old: Query<Entity, With<SkyShell>>,
-    mut workshop: Workshop,
+    mut cache: AssetCache,
     mut commands: Commands,
 ) {
     let Some(scene) = current.changed().filter(|scene| current.is_new(&mut last, scene.view.style.filter)) else {
@@ -55,8 +55,8 @@ fn spawn(
         let shell = commands
             .spawn((SkyShell(number), InTheSky, Visibility::Hidden, GlobalTransform::IDENTITY, current.parent()))
             .id();
-        for (index, part) in workshop.parts(scene.level, MeshKey::new(number, Piece::SkyShell)).iter().enumerate() {
-            let material = workshop.material(PROGRAM, part.binding, scene.view.style.filter);
+        for (index, part) in cache.parts(scene.level, MeshKey::new(number, Piece::SkyShell)).iter().enumerate() {
+            let material = cache.material(PROGRAM, part.binding, scene.view.style.filter);
             let order = DrawOrder::single(Pass::Sky, order_of_shell(number), index);
             let draw =
                 (Mesh3d(part.mesh.clone()), MeshMaterial3d(material), order, ShellPart(number), NoFrustumCulling);

@@ -5,6 +5,7 @@
 
 mod json;
 mod kept;
+mod stored;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -12,42 +13,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 pub use json::{decode_leniently, encode_changes, parse};
 pub use kept::Kept;
-use serde::Deserialize;
+use stored::NewerVersion;
+pub use stored::{Read, Stored, check_version};
 
 use crate::limits::PastLimit;
 use crate::output::OutputFile;
-
-/// A value that is stored as a JSON object with a `version` key. It must read every earlier version too.
-pub trait Stored: Clone + Default + PartialEq {
-    /// Its name in the settings folder.
-    const FILE: &'static str;
-    const VERSION: u32;
-    const MOST_BYTES: u64 = 16 << 20;
-
-    fn decode(text: &str) -> Result<Read<Self>>;
-
-    /// `old` is the text that this value was changed from. What was not understood in it must be kept.
-    fn encode(&self, old: Option<&str>) -> Result<String>;
-}
-
-/// A value from a file, with what the user should hear about the file.
-#[derive(Clone, Debug, Default)]
-pub struct Read<T> {
-    pub value: T,
-    pub warnings: Vec<String>,
-}
-
-impl<T> Read<T> {
-    /// Names the file in each warning.
-    pub fn about(mut self, path: &Path) -> Self {
-        self.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
-        self
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("a newer racview wrote it (format {0}). Update racview to use it")]
-struct NewerVersion(u64);
 
 /// `RACVIEW_CONFIG_DIR`, or else the platform's folder.
 pub fn config_dir() -> Result<PathBuf> {
@@ -112,18 +82,6 @@ pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
         Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
     };
     read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// The version of a stored text, which must not be newer than this racview's.
-pub fn check_version<T: Stored>(text: &str) -> Result<u32> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: Option<u64>,
-    }
-    let Versioned { version } = serde_json::from_str(text).context("it is not valid JSON")?;
-    let version = version.context("it has no version number, so racview did not write it")?;
-    ensure!(version <= T::VERSION.into(), NewerVersion(version));
-    Ok(version as u32)
 }
 
 /// Held until the file is dropped, or the program dies.

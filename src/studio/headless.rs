@@ -24,6 +24,7 @@ const TILE_SIDE: u32 = 2040;
 /// Updates after which a scene that is still not ready never will be.
 const PATIENCE: usize = 2000;
 
+/// Draws the level into a texture, one picture at a time.
 pub struct Headless {
     pub app: App,
     pub gpu: Gpu,

@@ -12,6 +12,7 @@ use crate::stage::{LevelCamera, ViewDriven};
 const HANDLE: ManualTextureViewHandle = ManualTextureViewHandle(0);
 const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
+/// The texture that the level's camera draws into.
 #[derive(Clone)]
 pub struct Target {
     pub texture: wgpu::Texture,

@@ -6,6 +6,7 @@ mod layers;
 
 mod options;
 pub mod saved;
+mod single;
 
 use std::collections::BTreeSet;
 
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::level::{Bangles, ObjectId};
 use crate::{Game, Level, OutsideRule, limits};
 pub use camera::{Camera, FOV_RANGE, ORTHO_DEPTH};
+pub use file::{MOST_VIEWS, Views};
 pub use layers::{Layer, Layers};
 pub use options::{Chunk, ClassId, CollisionColours, Culled, Detail, Filter, GridView, Labels, Shading, Switch};
 

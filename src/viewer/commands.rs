@@ -63,6 +63,7 @@ pub enum JobKind {
 #[derive(Event, Clone, Copy)]
 pub struct CancelJob(pub JobKind);
 
+/// Opens a source, a level or a saved view.
 #[derive(Event, Clone)]
 pub enum Open {
     /// Whatever it is: a source, a screenshot, a view, a route or a save state.
@@ -93,6 +94,7 @@ pub struct LevelOpened {
     pub how: Arrival,
 }
 
+/// How a level came to be on show.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Arrival {
     New,
@@ -105,6 +107,7 @@ pub enum Arrival {
 #[derive(Event, Clone)]
 pub struct EditView(pub View);
 
+/// Moves the camera.
 #[derive(Event, Clone)]
 pub enum Navigate {
     /// The user flies, orbits or pans.
@@ -130,6 +133,7 @@ pub enum Navigate {
     ToggleReveal,
 }
 
+/// Changes the selection, or hides things by it.
 #[derive(Event, Clone)]
 pub enum Select {
     Only(ObjectId),
@@ -159,6 +163,7 @@ pub enum Measure {
     Clear,
 }
 
+/// Starts or stops an animation.
 #[derive(Event, Clone, Copy)]
 pub enum Play {
     Level(bool),
@@ -239,6 +244,7 @@ pub enum Destination {
     Clipboard,
 }
 
+/// Writes or copies something: a picture, a film, an export.
 #[derive(Event, Clone)]
 pub enum Capture {
     Picture {

@@ -9,6 +9,7 @@ const RADIANS_PER_POINT: f32 = 0.004;
 /// Short of straight up and down.
 const STEEPEST: f32 = 1.56;
 
+/// What the user asks of the camera in one frame, from any device.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Controls {
     /// Points to turn by, right and down.

@@ -14,6 +14,7 @@ use crate::level::{Kind, Level, ObjectId};
 
 const COSTLIEST_CELLS: usize = 20;
 
+/// What the occlusion's own data shows, with no rays.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct DataAudit {
     pub cells: usize,

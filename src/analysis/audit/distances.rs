@@ -13,6 +13,7 @@ const LEAST_HEIGHT: f32 = 0.04;
 /// The largest are listed.
 const MOST_LISTED: usize = 500;
 
+/// An object whose draw distance ends while it still looks large.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct ShortDistance {
     pub object: ObjectId,

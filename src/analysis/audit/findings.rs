@@ -13,6 +13,7 @@ use crate::export::table::Table;
 use crate::format::record::ToJson;
 use crate::level::{Level, ObjectId};
 use crate::names::ClassNames;
+use crate::phrases::count;
 
 /// What a section of the audit is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
@@ -28,6 +29,7 @@ pub enum Topic {
     Waste,
 }
 
+/// One line of an audit, and where to stand to see it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Finding {
     pub object: Option<ObjectId>,
@@ -38,6 +40,7 @@ pub struct Finding {
     pub camera: Option<Viewpoint>,
 }
 
+/// The findings on one topic.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Section {
     pub topic: Topic,
@@ -56,11 +59,6 @@ pub fn percent(share: f32) -> String {
         small @ ..10.0 => format!("{small:.1}%"),
         large => format!("{large:.0}%"),
     }
-}
-
-/// Such as "1 cell" or "3 cells".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 impl From<&Hole> for Finding {

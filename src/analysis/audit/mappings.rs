@@ -11,6 +11,7 @@ use crate::format::tfrag;
 use crate::level::mapping::{Mapping, Rule};
 use crate::level::{Kind, Level, Object, ObjectId, Occlusion};
 
+/// What is wrong with a mapping record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 pub enum Fault {

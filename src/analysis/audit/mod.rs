@@ -22,6 +22,7 @@ pub use findings::{Finding, Section, Topic};
 pub use rays::{Hole, RayAudit, RayOptions};
 pub use uncovered::Uncovered;
 
+/// All that was found about one level's occlusion.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Audit {
     pub game: Game,

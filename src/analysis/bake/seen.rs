@@ -8,6 +8,7 @@ use crate::analysis::sight::survey::{Goal, Sighting};
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::{CELL_SIZE, cell_bounds, cells_beside};
 
+/// Which objects can be seen from which cells, as a table of bits.
 pub struct Seen {
     pub cells: usize,
     words: usize,

@@ -10,6 +10,7 @@ use crate::Source;
 use crate::format::bytes::LumpId;
 use crate::level::{Level, Model, Texture};
 
+/// How a thing differs from its older self.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -19,6 +20,7 @@ pub enum How {
     Changed,
 }
 
+/// A difference in something that is not a placed object, such as a class or a texture.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct AssetChange {
     pub change: How,

@@ -105,6 +105,7 @@ pub struct LevelVerdict {
     pub summary: String,
 }
 
+/// How a whole level differs between two sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LevelState {

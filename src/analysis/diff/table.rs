@@ -60,7 +60,7 @@ pub fn table(diff: &LevelDiff, old: &Level, new: &Level, names: &ClassNames) -> 
         (How::Changed, occlusion.cells_changed),
     ] {
         if count > 0 {
-            add(how, crate::analysis::audit::findings::count(count, "cell"), None, "", Default::default());
+            add(how, crate::phrases::count(count, "cell"), None, "", Default::default());
         }
     }
     if occlusion.octants_changed {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+/// Sets of numbers that can be joined.
 pub struct Groups {
     parents: Vec<usize>,
 }

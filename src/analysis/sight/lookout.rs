@@ -33,6 +33,7 @@ impl Shadow {
     }
 }
 
+/// One point from which rays are cast.
 pub struct Lookout<'a> {
     sight: &'a Sight<'a>,
     pub eye: Vec3,

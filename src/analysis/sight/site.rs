@@ -32,6 +32,7 @@ pub struct Post {
     pub inside: Vec3,
 }
 
+/// A lookout, with what its rays have reached.
 pub struct Eye<'a> {
     pub lookout: Lookout<'a>,
     /// The cells that it lies in or beside.

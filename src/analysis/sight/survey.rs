@@ -80,6 +80,7 @@ struct Finds {
 /// Leads by corner, in the order of [`cell_order`].
 type Leads = BTreeMap<[i32; 3], BTreeMap<usize, Vec3>>;
 
+/// The casting of rays from all of a level's cells.
 pub struct Survey<'a> {
     sight: &'a Sight<'a>,
     cells: HashMap<IVec3, usize>,

@@ -52,6 +52,7 @@ pub struct Report {
     pub figures: Vec<Figure>,
 }
 
+/// Of a whole source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
@@ -107,6 +108,7 @@ pub struct Figure {
     pub outcome: Outcome,
 }
 
+/// Of one comparison with a published figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "lowercase")]

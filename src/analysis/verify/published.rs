@@ -10,6 +10,7 @@ use crate::disc::image::SECTOR;
 /// Containers round an image up by a few sectors.
 const SIZE_SLACK: u64 = 16 * SECTOR;
 
+/// The published figures of one retail release.
 pub struct Retail {
     game: Game,
     catalogue_number: &'static str,

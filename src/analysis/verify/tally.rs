@@ -14,6 +14,7 @@ use crate::level::mapping::Mapping;
 use crate::level::{Kind, Object, Occlusion, TextureTable};
 use crate::{Game, Level};
 
+/// Something that is counted on every level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]

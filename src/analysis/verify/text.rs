@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{Figure, Measure, Outcome, Report, Verdict};
 use crate::Game;
-use crate::analysis::explain::short_list;
+use crate::phrases::short_list;
 
 /// Lines of one level's problems, and of one level's notes.
 const MOST_LINES: usize = 12;

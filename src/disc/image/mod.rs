@@ -21,6 +21,7 @@ trait Store: Send + Sync {
     fn fill(&self, offset: u64, bytes: &mut [u8]) -> Result<()>;
 }
 
+/// The bytes of a disc or a level file, whatever container they come in.
 #[derive(Clone)]
 pub struct Image {
     store: Arc<dyn Store>,
@@ -130,6 +131,7 @@ fn pieces(offset: u64, bytes: &mut [u8], block_size: usize) -> impl Iterator<Ite
     std::iter::once((first, skip, head)).chain(rest)
 }
 
+/// An [`Image`] as a stream.
 pub struct Reader {
     image: Image,
     position: u64,

@@ -41,6 +41,7 @@ elements! {
     Mat4 => F32 Mat4, [u8; 4] => U8 Vec4, [u16; 4] => U16 Vec4,
 }
 
+/// A glTF file as it is built.
 #[derive(Default)]
 pub struct Document {
     pub root: Root,

@@ -18,6 +18,7 @@ pub struct Geometry {
     pub parts: Vec<(Material, Index<Accessor>)>,
 }
 
+/// Whether a moby's pose is baked into its mesh, or left to a skeleton.
 #[derive(Clone, Copy)]
 pub enum Stance<'a> {
     /// Fixed in the pose that these skinning matrices give.

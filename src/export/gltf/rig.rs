@@ -76,6 +76,7 @@ struct JointNodes {
     leaf: Index<Node>,
 }
 
+/// A class's skeleton and sequences, ready for glTF.
 pub struct Armature<'a> {
     skeleton: &'a Skeleton,
     rest: Vec<JointKey>,

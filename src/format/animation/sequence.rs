@@ -34,6 +34,7 @@ enum Frames<'a> {
     Streamed(Bytes<'a>),
 }
 
+/// One animation of a moby class.
 pub struct Sequence<'a> {
     skeleton: &'a Skeleton,
     frames: Frames<'a>,

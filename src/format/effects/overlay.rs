@@ -7,6 +7,7 @@ use crate::format::bytes::{Bytes, QW};
 const MOST_SECTIONS: usize = 64;
 const WITH_CONTENT: u32 = 1;
 
+/// A level's own code and constants.
 pub struct Overlay<'a> {
     sections: Vec<Section<'a>>,
 }

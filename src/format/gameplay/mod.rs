@@ -15,6 +15,7 @@ pub use settings::{Fog, Settings};
 /// What a member of a group or an area is charged to the budget. Lists can be shared, and each member is looked up.
 const MEMBER_COST: usize = 256;
 
+/// A part of the gameplay file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumIter, strum::IntoStaticStr)]
 #[strum(serialize_all = "title_case")]
 pub enum Section {

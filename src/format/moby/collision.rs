@@ -18,6 +18,7 @@ pub struct ClassCollision {
     pub faces: Vec<ClassFace>,
 }
 
+/// A simple solid of a moby's collision.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Primitive {
     /// With a joint, `centre` is counted from it.

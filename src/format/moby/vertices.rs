@@ -11,6 +11,7 @@ use crate::format::mesh::{FULL_WEIGHT, Vertex, normal_from_angles, vec3_from_wor
 /// A vertex's cache id is stored this many records later.
 const ID_DELAY: usize = 7;
 
+/// The layout of a packet's vertex table.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TableForm {
     /// RAC1, and some RAC2 classes.

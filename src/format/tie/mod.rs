@@ -9,7 +9,7 @@ use glam::Vec3;
 use self::sheen::Sheen;
 use super::Decoder;
 use super::bytes::{Bytes, QW};
-use super::material::{self, Blend, Material, Paint, TIE_ORDER};
+use super::material::{self, Blend, Material, Paint, TIE_MATERIAL_SIZE, TIE_ORDER};
 use super::mesh::{
     Addresses, Mesh, PACKET_COST, Vertex, class_unit, normal_from_angles, normal_from_words, uv_from_words,
     vec3_from_words,
@@ -71,7 +71,6 @@ layout! {
     }
 }
 
-pub const MATERIAL_SIZE: usize = 0x50;
 pub const RAC1_LIGHT_SLOTS: usize = 64;
 /// In a class that glows, this palette entry is the glow colour.
 pub const GLOW_ENTRY: u16 = 511;
@@ -126,7 +125,8 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<TieClass> {
         decoder.game == Game::Rac1 || record.usize(header::AMBIENT_SIZE) == ambient_size,
         "its ambient size does not follow from its light slots",
     );
-    let records = class.rows(record.usize(header::MATERIALS), record.usize(header::MATERIAL_COUNT), MATERIAL_SIZE)?;
+    let records =
+        class.rows(record.usize(header::MATERIALS), record.usize(header::MATERIAL_COUNT), TIE_MATERIAL_SIZE)?;
     // A tie's texture is its material's position, whatever the record says.
     let materials = records
         .zip(0..)
@@ -278,7 +278,7 @@ impl Reader<'_> {
                 .filter(|(address, _)| **address < i32::from(tag));
             let offset = offsets[later.max().map_or(0, |(_, position)| position)];
             let mut material =
-                *self.materials.get(offset as usize / MATERIAL_SIZE).context("a strip has no material")?;
+                *self.materials.get(offset as usize / TIE_MATERIAL_SIZE).context("a strip has no material")?;
             if reflects && material.blend == Blend::Alpha {
                 material.blend = Blend::Opaque;
             }

@@ -3,9 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 
-use super::MATERIAL_SIZE;
 use crate::format::bytes::{Bytes, QW};
-use crate::format::material::{Blend, Material};
+use crate::format::material::{Blend, Material, TIE_MATERIAL_SIZE};
 use crate::format::mesh::{Mesh, Vertex};
 
 /// Packet flags. The other pass that has a bit of its own keeps no normals.
@@ -25,7 +24,7 @@ pub struct Sheen {
 impl Sheen {
     /// With the vertices of one packet, and no faces yet.
     pub fn read(block: Bytes, flags: u8, vertices: &[Vertex], materials: &[Material]) -> Result<Self> {
-        let mut material = *materials.get(block.u32(0)? / MATERIAL_SIZE).context("it has no material")?;
+        let mut material = *materials.get(block.u32(0)? / TIE_MATERIAL_SIZE).context("it has no material")?;
         if !matches!(material.blend, Blend::Add(_)) {
             material.blend = Blend::Add(0x80);
         }

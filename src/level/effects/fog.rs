@@ -9,6 +9,7 @@ use crate::limits;
 
 const BLENDS_FOG: u32 = 0x2;
 
+/// A box across which the fog changes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FogZone {
     cube_from_world: Affine3A,

@@ -13,6 +13,7 @@ use crate::format::mesh::Bounds;
 use crate::level::ray::Ray;
 use crate::level::{Kind, Level, ObjectId, Shape, TextureTable};
 
+/// A sea, pool or stream, and the moby whose code draws it.
 #[derive(Clone, Debug)]
 pub struct Liquid {
     /// The moby whose code draws it.

@@ -17,7 +17,7 @@ use crate::format::effects::{Presence, Pvar, Role, stream};
 use crate::format::gameplay::Section;
 use crate::format::gameplay::records::transition;
 use crate::format::mesh::Bounds;
-use crate::level::load::Loader;
+use crate::level::loader::Loader;
 use crate::level::{Kind, Level, Object, ObjectId, Shape};
 use crate::limits;
 use crate::problem::{Complaint, Fault, Piece, Severity};

@@ -16,6 +16,7 @@ pub use stars::{Star, Stars};
 use super::{Kind, Object};
 use crate::format::effects::ties::{Pulse, Turn};
 
+/// What a level's code draws or moves, rather than its data.
 #[derive(Clone, Debug, Default)]
 pub struct Effects {
     pub liquids: Vec<Liquid>,

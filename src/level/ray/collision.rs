@@ -45,6 +45,7 @@ struct Piece {
     surface: Option<u8>,
 }
 
+/// Casts rays at the collision.
 pub struct CollisionRays {
     tree: Tree<Piece>,
 }

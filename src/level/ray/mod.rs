@@ -58,6 +58,7 @@ pub struct RayOptions<'a> {
     pub moved: Option<&'a dyn Fn(usize) -> Option<Affine3A>>,
 }
 
+/// Where a ray meets what is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     /// Its ordinal.

@@ -19,7 +19,8 @@ use crate::output::{OutputFile, file_stem};
 use crate::progress::Progress;
 use crate::scene::Extras;
 use crate::scene::{Loaded, framing};
-use crate::view::saved::{PictureOptions, SavedView, SourceId, Views};
+use crate::view::Views;
+use crate::view::saved::{PictureOptions, SavedView, SourceId};
 use crate::view::{ClassId, View};
 
 /// What every picture of a run has in common.

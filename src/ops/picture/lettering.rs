@@ -26,6 +26,7 @@ impl Area {
     }
 }
 
+/// A picture that is being written on, and the room that is already taken.
 pub struct Sheet<'a> {
     image: &'a mut RgbaImage,
     font: FontRef<'static>,

@@ -16,7 +16,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::assets::Workshop;
+use super::assets::AssetCache;
 use super::load::textures;
 use super::material::{Blend, Depth, Program};
 use super::mesh::{self, Vertex};
@@ -77,7 +77,7 @@ fn colour(colour: Colour) -> [f32; 4] {
 #[derive(SystemParam)]
 struct Liquids<'w, 's> {
     current: CurrentScene<'w>,
-    workshop: Workshop<'w>,
+    cache: AssetCache<'w>,
     commands: Commands<'w, 's>,
 }
 
@@ -107,12 +107,12 @@ impl Liquids<'_, '_> {
     fn spawn(&mut self, look: impl Fn(&Form, &mut Palette) -> Option<Look>) {
         let (level, mut made) = (self.current.get().level, HashMap::new());
         for (index, liquid) in level.effects.liquids.iter().enumerate() {
-            let mut palette = Palette { level, images: &mut self.workshop.images, made };
+            let mut palette = Palette { level, images: &mut self.cache.images, made };
             let look = look(&liquid.form, &mut palette);
             made = palette.made;
             let Some(look) = look.filter(|_| !liquid.surface.triangles.is_empty()) else { continue };
             let surface = &liquid.surface;
-            let mesh = self.workshop.meshes.add(match liquid.form.endless_height() {
+            let mesh = self.cache.meshes.add(match liquid.form.endless_height() {
                 Some(_) => rings(),
                 None => {
                     mesh::triangles(&surface.vertices.iter().map(pack).collect::<Vec<_>>(), surface.triangles.concat())
@@ -121,7 +121,7 @@ impl Liquids<'_, '_> {
             // A sea lies under the rivers that run into it.
             let rank = if liquid.form.endless_height().is_some() { index } else { index + level.effects.liquids.len() };
             for (step, program) in look.programs.into_iter().enumerate() {
-                let material = self.workshop.effect_material(program, look.textures.clone(), look.settings.clone());
+                let material = self.cache.effect_material(program, look.textures.clone(), look.settings.clone());
                 let order =
                     DrawOrder::single(if look.is_late { Pass::LateLiquid } else { Pass::EarlyLiquid }, rank, step);
                 let draw = (Mesh3d(mesh.clone()), MeshMaterial3d(material), order, NoFrustumCulling);

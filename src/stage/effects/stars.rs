@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::{SpawnEffects, program};
 use crate::level::effects::Star;
 use crate::stage::CurrentScene;
-use crate::stage::assets::Workshop;
+use crate::stage::assets::AssetCache;
 use crate::stage::load::textures;
 use crate::stage::mesh::{self, Vertex};
 use crate::stage::order::{DrawOrder, Pass};
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, spawn.in_set(SpawnEffects));
 }
 
-fn spawn(current: CurrentScene, mut workshop: Workshop, mut commands: Commands) {
+fn spawn(current: CurrentScene, mut cache: AssetCache, mut commands: Commands) {
     let level = current.get().level;
     let Some(stars) = &level.effects.stars else { return };
     let mut by_texture: BTreeMap<usize, Vec<Vertex>> = BTreeMap::new();
@@ -35,10 +35,10 @@ fn spawn(current: CurrentScene, mut workshop: Workshop, mut commands: Commands) 
     }
     for (texture, vertices) in by_texture {
         let picture = &level.textures[texture].picture;
-        let image = workshop.images.add(textures::array([picture.width, picture.height], vec![picture.rgba()]));
-        let material = workshop.effect_material(program(SHADER, false), [image.clone(), image], Vec::new());
+        let image = cache.images.add(textures::array([picture.width, picture.height], vec![picture.rgba()]));
+        let material = cache.effect_material(program(SHADER, false), [image.clone(), image], Vec::new());
         let order = DrawOrder::single(Pass::Sky, order_of_shell(stars.before_shell) - 1, texture);
-        let mesh = Mesh3d(workshop.meshes.add(mesh::quads(&vertices)));
+        let mesh = Mesh3d(cache.meshes.add(mesh::quads(&vertices)));
         commands.spawn((InTheSky, mesh, MeshMaterial3d(material), order, NoFrustumCulling, current.parent()));
     }
 }

@@ -14,7 +14,7 @@ use self::meshes::{MeshKey, MeshMaker, Part, Piece};
 use self::tables::Tables;
 use self::textures::Arrays;
 use super::assets::LevelAssets;
-use super::dress::Worn;
+use super::dress::Applied;
 use super::filters::Marked;
 use super::material::{Buffers, buffer};
 use super::{
@@ -151,7 +151,7 @@ fn spawn_object(world: &mut World, root: Entity, ordinal: usize, object: &Object
     let common = (
         LevelObject { id: object.id, triangles: object.triangles, ordinal },
         InChunk(object.chunk),
-        (Hiding::empty(), Marked::default(), Worn::default(), Visibility::Hidden),
+        (Hiding::empty(), Marked::default(), Applied::default(), Visibility::Hidden),
         (GlobalTransform::from(object.matrix), ChildOf(root)),
     );
     let (bit, instance) =

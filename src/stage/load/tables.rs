@@ -34,6 +34,7 @@ pub struct Specimen {
     pub row: u32,
 }
 
+/// The contents of the scene shader's buffers.
 pub struct Tables {
     pub colours: Vec<u8>,
     pub rows: Vec<Row>,

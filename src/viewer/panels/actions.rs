@@ -1,9 +1,10 @@
 //! Everything in the menus, with its shortcut and the commands that it sends.
 
+use bevy::prelude::World;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use strum::VariantArray;
 
-use super::Viewer;
+use super::access::Viewer;
 use crate::view::{Layer, Switch, View};
 use crate::viewer::commands::{
     self, Annotate, Bookmark, Capture, Compare, Desktop, Destination, Dialog, EditRoute, Game, Measure, Navigate,
@@ -339,7 +340,7 @@ impl Action {
             Self::Start => viewer.send(Navigate::Start),
             Self::TopDown => viewer.send(Navigate::ToggleMap),
             Self::Orbit => viewer.send(Navigate::ToggleOrbit),
-            Self::CopyPosition => viewer.copy("the position", super::widgets::exact_point(view.camera.eye)),
+            Self::CopyPosition => viewer.copy("the position", crate::phrases::exact_point(view.camera.eye)),
             Self::AddRouteKey => {
                 viewer.send(EditRoute::AddKey);
                 viewer.show_tab(RightTab::Route);
@@ -382,4 +383,9 @@ impl Action {
             }
         }
     }
+}
+
+/// Does what a menu's entry does.
+pub fn perform(action: Action, world: &mut World) {
+    Viewer::visit(world, |viewer| action.run(viewer));
 }

@@ -3,7 +3,8 @@
 use egui::{RichText, Ui};
 use strum::VariantArray;
 
-use super::{Viewer, widgets};
+use super::access::Viewer;
+use super::widgets;
 use crate::analysis::audit::{Finding, RayOptions, Section, Topic};
 use crate::analysis::explain::cell_name;
 use crate::analysis::forge::ForgeId;

@@ -2,8 +2,9 @@
 
 use egui::{Ui, vec2};
 
+use super::access::Viewer;
 use super::pictures::{self, Pictures};
-use super::{Viewer, widgets};
+use super::widgets;
 use crate::view::saved::{PictureOptions, SavedView};
 use crate::viewer::commands::{Bookmark, Open};
 use crate::viewer::state::bookmarks::Bookmarks;

@@ -2,7 +2,8 @@
 
 use egui::Ui;
 
-use super::{Action, Viewer, table, widgets};
+use super::access::Viewer;
+use super::{Action, table, widgets};
 use crate::analysis::diff::How;
 use crate::viewer::commands::{Compare, JobKind};
 use crate::viewer::state::compare::{Comparison, mark_of};

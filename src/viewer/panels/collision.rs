@@ -2,8 +2,9 @@
 
 use egui::{RichText, Ui};
 
+use super::access::Viewer;
 use super::widgets::{self, number};
-use super::{Action, Viewer, table, theme};
+use super::{Action, table, theme};
 use crate::Level;
 use crate::analysis::flaws::{self, Flaw};
 use crate::choice::Choice;

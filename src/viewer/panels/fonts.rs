@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 
-use super::Viewer;
+use super::access::Viewer;
 use crate::viewer::state::bookmarks::Bookmarks;
 use crate::viewer::state::library::Library;
 use crate::viewer::state::notices::Notices;
@@ -15,6 +15,7 @@ const MOST_FONTS: usize = 6;
 /// Looking through every installed font takes a while, and damaged text has endless unknown letters.
 const MOST_MISSES: usize = 3;
 
+/// The system's fonts that were loaded for letters that ours lack.
 #[derive(Default)]
 pub struct Fallbacks {
     tried: HashSet<char>,

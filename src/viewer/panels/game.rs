@@ -2,9 +2,10 @@
 
 use egui::Ui;
 
+use super::access::Viewer;
 use super::pictures::{self, Pictures};
 use super::widgets::{self, fact};
-use super::{Action, Viewer, theme};
+use super::{Action, theme};
 use crate::choice::title_of;
 use crate::live::{Outcome, pine};
 use crate::scene::colours;

@@ -77,9 +77,13 @@ impl KeyLayout {
     pub(super) fn pressed(&self, context: &egui::Context, typing_in: Option<egui::Order>) -> Vec<Action> {
         let is_menu_open = egui::Popup::is_any_open(context);
         let action = |event: &egui::Event| {
-            let &egui::Event::Key { key, physical_key, pressed: true, repeat, modifiers } = event else { return None; };
-// A plus that is let go after Shift is released as another key, so its next press counts as a repeat.
-if repeat && !matches!(key, Key::Plus | Key::Equals | Key::Minus) { return None; }
+            let &egui::Event::Key { key, physical_key, pressed: true, repeat, modifiers } = event else {
+                return None;
+            };
+            // A plus that is let go after Shift is released as another key, so its next press counts as a repeat.
+            if repeat && !matches!(key, Key::Plus | Key::Equals | Key::Minus) {
+                return None;
+            }
             let KeyboardShortcut { modifiers, logical_key: key } = self.meaning(key, physical_key, modifiers)?;
             let is_it =
                 |shortcut: KeyboardShortcut| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers);

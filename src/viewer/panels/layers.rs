@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 
+use super::access::Viewer;
 use super::widgets::{self, choose, number, section};
 use crate::Level;
 use crate::choice::Choice;
@@ -11,7 +12,6 @@ use crate::level::Kind;
 use crate::scene::colours;
 use crate::view::{Chunk, FOV_RANGE, Layer, MOST_SECONDS, Shading, View};
 use crate::viewer::commands::Navigate;
-use crate::viewer::panels::Viewer;
 use crate::viewer::state::settings::{RightTab, SPEED_RANGE};
 
 const SCENERY: [Layer; 8] =

@@ -3,9 +3,10 @@
 use bevy::prelude::{Resource, World};
 use egui::{CentralPanel, Panel, Ui};
 
+use super::access::Viewer;
 use super::{
-    KeyLayout, Viewer, audit, bookmarks, changes, collision, dialogs, fonts, game, inspector, keys, layers, level_page,
-    levels, menu, occlusion, outliner, pictures, prompt, route, start, status, theme, toolbar, viewport, widgets,
+    KeyLayout, audit, bookmarks, changes, collision, dialogs, fonts, game, inspector, keys, layers, level_page, levels,
+    menu, occlusion, outliner, pictures, prompt, route, start, status, theme, toolbar, viewport, widgets,
 };
 use crate::viewer::commands::{Navigate, Point, send};
 use crate::viewer::state::notices::Notices;
@@ -18,6 +19,7 @@ use crate::viewer::state::settings::{LeftTab, RightTab, Settings};
 const LEAST_ROOM: egui::Vec2 = egui::vec2(760.0, 440.0);
 const NARROWEST_PANEL: f32 = 150.0;
 
+/// What the panels remember between frames, such as text that is being typed.
 #[derive(Resource, Default)]
 pub struct Panels {
     is_themed: bool,
@@ -58,7 +60,7 @@ impl Panels {
 
         if world.resource::<PathPrompt>().request().is_none() {
             for action in world.resource::<KeyLayout>().pressed(&context, self.typing_in) {
-                super::perform(action, world);
+                super::actions::perform(action, world);
             }
         }
         if let Some(text) = keys::pasted(&context).filter(|_| !context.egui_wants_keyboard_input()) {

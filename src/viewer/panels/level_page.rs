@@ -6,11 +6,11 @@ use indicatif::BinaryBytes;
 use super::inspector::record;
 use super::widgets::{self, fact, facts, number, section};
 
+use super::access::Viewer;
 use crate::choice::title_of;
 use crate::format::bytes::Span;
 use crate::level::{Kind, ObjectId};
 use crate::viewer::commands::ShowDialog;
-use crate::viewer::panels::Viewer;
 
 pub fn show(ui: &mut Ui, viewer: &Viewer) {
     let Some(loaded) = viewer.loaded() else { return };

@@ -2,8 +2,8 @@
 
 use egui::{RichText, Ui};
 
+use super::access::Viewer;
 use crate::viewer::commands::Open;
-use crate::viewer::panels::Viewer;
 
 pub fn show(ui: &mut Ui, viewer: &Viewer) {
     let (Some(disc), Some(loaded)) = (viewer.opened().source(), viewer.loaded()) else { return };

@@ -2,8 +2,9 @@
 
 use egui::{Popup, RichText, Ui};
 
+use super::KeyLayout;
+use super::access::Viewer;
 use super::actions::{Action, Entry, MENUS};
-use super::{KeyLayout, Viewer};
 
 pub fn show(ui: &mut Ui, viewer: &Viewer) {
     egui::MenuBar::new().ui(ui, |ui| {

@@ -34,18 +34,12 @@ mod words;
 use bevy::prelude::{App, Mut, World};
 use egui::Ui;
 
-use self::access::Viewer;
-pub use self::actions::{Action, entries};
+pub use self::actions::{Action, entries, perform};
 pub use self::keys::KeyLayout;
 use self::layout::Panels;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Panels>().init_resource::<KeyLayout>();
-}
-
-/// Does what a menu's entry does.
-pub fn perform(action: Action, world: &mut World) {
-    Viewer::visit(world, |viewer| action.run(viewer));
 }
 
 /// Shows one frame, and then carries out what was asked for in it.

@@ -7,16 +7,17 @@ use std::time::{Duration, Instant};
 
 use egui::{Color32, ColorImage, Rect, Response, TextureHandle, TextureId, TextureOptions, Ui, Vec2, pos2};
 
+use super::access::Viewer;
 use crate::Level;
 use crate::scene::framing;
 use crate::view::saved::PictureOptions;
 use crate::view::{ClassId, View};
 use crate::viewer::commands::WantThumbnail;
-use crate::viewer::panels::Viewer;
 use crate::viewer::state::thumbnails::Thumbnails;
 
 const TIME_A_FRAME: Duration = Duration::from_millis(12);
 
+/// The textures that panels show.
 #[derive(Default)]
 pub struct Pictures {
     /// One that could not be made is not tried again.

@@ -4,7 +4,8 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use egui::{Key, Modifiers, Ui};
 
-use super::{Viewer, widgets};
+use super::access::Viewer;
+use super::widgets;
 use crate::parse;
 use crate::viewer::state::prompt::{AskPath, PathPrompt, PathRequest, Wanted};
 
@@ -12,6 +13,7 @@ const MOST_SHOWN: usize = 6;
 /// Of one folder.
 const MOST_ENTRIES_READ: usize = 5000;
 
+/// The dialog in which a path is typed.
 #[derive(Default)]
 pub struct Prompt {
     /// Of the request that the text is for.

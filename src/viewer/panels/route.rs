@@ -3,9 +3,10 @@
 use egui::Ui;
 use egui_plot::{Line, Plot, VLine};
 
-use super::{Action, Viewer, table, theme, widgets};
-use crate::analysis::explain::short_list;
+use super::access::Viewer;
+use super::{Action, table, theme, widgets};
 use crate::level::Kind;
+use crate::phrases::short_list;
 use crate::route::{Key, Route, Survey};
 use crate::scene::colours;
 use crate::viewer::commands::{Dialog, EditRoute};

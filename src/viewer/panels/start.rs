@@ -2,9 +2,9 @@
 
 use egui::{RichText, Ui, vec2};
 
+use super::access::Viewer;
 use super::{Action, theme, widgets};
 use crate::viewer::commands::{JobKind, Open};
-use crate::viewer::panels::Viewer;
 
 const WIDTH: f32 = 420.0;
 

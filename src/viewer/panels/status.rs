@@ -2,11 +2,11 @@
 
 use egui::{RichText, Ui};
 
-use super::Viewer;
+use super::access::Viewer;
 use super::widgets::{self, number};
-use crate::analysis::audit::findings::count;
 use crate::analysis::explain::cell_name;
 use crate::level::visibility::MaskSource;
+use crate::phrases::count;
 use crate::scene::Scene;
 use crate::stage::CullingStats;
 use crate::viewer::commands::{CancelJob, JobKind, Notify};

@@ -6,7 +6,7 @@ use egui::{Rect, RichText, Sense, Ui, pos2, vec2};
 use serde_json::Value;
 use strum::VariantArray;
 
-use super::Viewer;
+use super::access::Viewer;
 use crate::choice::title_of;
 use crate::export::table::{Table, TableForm};
 use crate::viewer::commands::Capture;

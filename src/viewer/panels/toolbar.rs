@@ -2,8 +2,9 @@
 
 use egui::Ui;
 
+use super::Action;
+use super::access::Viewer;
 use super::widgets::action_button;
-use super::{Action, Viewer};
 use crate::view::Switch;
 use crate::viewer::commands::Dialog;
 

@@ -5,12 +5,12 @@ use std::fmt::Display;
 use egui::{Response, RichText, Sense, Ui, WidgetText, vec2};
 use glam::Vec3;
 
+use super::access::Viewer;
 use super::{Action, KeyLayout, theme};
 use crate::choice::Choice;
 use crate::level::ObjectId;
 use crate::scene::colours::Rgb;
 use crate::viewer::commands::{CancelJob, JobKind, Navigate, Select};
-use crate::viewer::panels::Viewer;
 use crate::viewer::state::jobs::Jobs;
 
 /// With thousands apart.
@@ -20,11 +20,6 @@ pub fn number(value: usize) -> String {
 
 pub fn point(point: Vec3) -> String {
     format!("{:.2}, {:.2}, {:.2}", point.x, point.y, point.z)
-}
-
-/// With all its digits, as Go to and the command line take it.
-pub fn exact_point(point: Vec3) -> String {
-    format!("{},{},{}", point.x, point.y, point.z)
 }
 
 pub fn class_number(class: i32) -> String {

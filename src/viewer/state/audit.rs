@@ -34,6 +34,7 @@ pub struct AuditState {
     visited: Option<ObjectId>,
 }
 
+/// A finished audit, as the panel lists it.
 pub struct Findings {
     pub audit: audit::Audit,
     pub summary: Vec<String>,

@@ -5,12 +5,13 @@ use bevy::prelude::*;
 
 use super::loading::Opened;
 use super::preferences::load_kept;
-use crate::analysis::audit::findings::count;
 use crate::output::OutputFile;
+use crate::phrases::count;
 use crate::stage::LevelView;
 use crate::store::{self, Kept};
 use crate::view::View;
-use crate::view::saved::{SavedView, Views};
+use crate::view::Views;
+use crate::view::saved::SavedView;
 use crate::viewer::commands::{Bookmark, Notify, Report};
 
 pub(super) fn plugin(app: &mut App) {

@@ -33,10 +33,13 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Comparison(Option<Arc<Compared>>);
 
+/// An older level, and how the open one differs from it.
 pub struct Compared {
     pub path: PathBuf,
     /// The source that was open, and the levels that the older one has.
-new_path: PathBuf, old_levels: Vec<u32>, pub old: Arc<Loaded>,
+    new_path: PathBuf,
+    old_levels: Vec<u32>,
+    pub old: Arc<Loaded>,
     pub diff: LevelDiff,
     pub table: Table,
     /// For the new level, and for the old.
@@ -104,13 +107,22 @@ fn highlights(diff: &LevelDiff, shown: &Loaded, other: &Loaded, is_old: bool) ->
 }
 
 /// The comparison goes on in another level of the same source, if the older has that level too.
-fn follow_level(event: On<LevelOpened>, opened: Res<Opened>, mut comparison: ResMut<Comparison>, mut commands: Commands) {
- if event.how == Arrival::Variant { return; }
- commands.trigger(CancelJob(JobKind::Compare));
- let Some(compared) = comparison.0.take() else { return };
- let is_same_source = opened.source().is_some_and(|open| open.path == compared.new_path);
- let has_level = opened.level().is_some_and(|level| compared.old_levels.contains(&level.number()));
- if event.how == Arrival::Reloaded || (is_same_source && has_level) { commands.trigger(Compare::With(compared.path.clone())); }
+fn follow_level(
+    event: On<LevelOpened>,
+    opened: Res<Opened>,
+    mut comparison: ResMut<Comparison>,
+    mut commands: Commands,
+) {
+    if event.how == Arrival::Variant {
+        return;
+    }
+    commands.trigger(CancelJob(JobKind::Compare));
+    let Some(compared) = comparison.0.take() else { return };
+    let is_same_source = opened.source().is_some_and(|open| open.path == compared.new_path);
+    let has_level = opened.level().is_some_and(|level| compared.old_levels.contains(&level.number()));
+    if event.how == Arrival::Reloaded || (is_same_source && has_level) {
+        commands.trigger(Compare::With(compared.path.clone()));
+    }
 }
 
 fn carry_out(
@@ -130,8 +142,15 @@ fn carry_out(
                 let old = Arc::new(Loaded::new(source.load_with_mission(number, new.level.lumps.mission)?));
                 let diff = LevelDiff::new(&old.level, &new.level);
                 let highlights = [highlights(&diff, &new, &old, false), highlights(&diff, &old, &new, true)];
-                let compared =
-                    Compared { path, new_path: open.path.clone(), old_levels: source.levels().iter().map(|level| level.number).collect(), table: diff::table(&diff, &old.level, &new.level, &names), old, diff, highlights };
+                let compared = Compared {
+                    path,
+                    new_path: open.path.clone(),
+                    old_levels: source.levels().iter().map(|level| level.number).collect(),
+                    table: diff::table(&diff, &old.level, &new.level, &names),
+                    old,
+                    diff,
+                    highlights,
+                };
                 then(move |world| {
                     send(world, Compare::Stop);
                     world.resource_mut::<Comparison>().0 = Some(Arc::new(compared));

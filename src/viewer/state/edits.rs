@@ -35,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Edits(Option<Edited>);
 
+/// The level with repaired, baked or forced occlusion, which may not be saved yet.
 #[derive(Clone)]
 pub struct Edited {
     pub loaded: Arc<Loaded>,

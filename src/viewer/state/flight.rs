@@ -16,6 +16,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(|_: On<LevelOpened>, mut flight: ResMut<Flight>| *flight = default());
 }
 
+/// What occlusion has done as the camera moved.
 #[derive(Resource, Default)]
 pub struct Flight {
     samples: VecDeque<FlightSample>,

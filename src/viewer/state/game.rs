@@ -29,6 +29,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct SocketFolder(pub PathBuf);
 
+/// What is known of the game in the emulator, or in a save state.
 #[derive(Resource, Default)]
 pub struct RunningGame {
     link: Option<Link>,

@@ -8,11 +8,11 @@ use super::jobs::{StartJob, then};
 use super::library::Library;
 use super::loading::Opened;
 use crate::analysis::find::Found;
+use crate::analysis::pvar_comparison::PvarComparison;
 use crate::analysis::verify::{Report, verify};
 use crate::export::table::Table;
 use crate::names::ClassRef;
 use crate::ops::find::{Search, compare_pvars};
-use crate::pvars::Comparison;
 use crate::view::ClassId;
 use crate::viewer::commands::{CancelJob, Inquire, JobKind, LevelOpened, Notify, send};
 
@@ -20,6 +20,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Answers>().add_observer(inquire).add_observer(forget).add_systems(Update, rename_fields);
 }
 
+/// The results of searches and checks of the whole source.
 #[derive(Resource, Default)]
 pub struct Answers {
     /// The address of the source that they are about.
@@ -31,7 +32,7 @@ pub struct Answers {
 
 pub struct PvarAnswer {
     pub class: ClassId,
-    pub comparison: Comparison,
+    pub comparison: PvarComparison,
     /// Every column, and only those that vary.
     pub tables: [Table; 2],
     question: Inquire,

@@ -45,6 +45,7 @@ pub fn then_tell_saved(path: &std::path::Path) -> Result<Finish> {
     then_tell(Done { message: format!("Saved {}", path.display()), warnings: Vec::new() })
 }
 
+/// Work on another thread.
 pub struct Job {
     pub kind: JobKind,
     pub title: String,

@@ -31,6 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Event)]
 pub(super) struct UseSource(pub Arc<Source>);
 
+/// The user's class names and pvar layouts.
 #[derive(Resource)]
 pub struct Library {
     own_names: Kept<ClassNames>,

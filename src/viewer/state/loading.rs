@@ -20,7 +20,8 @@ use crate::progress::Progress;
 use crate::route::Route;
 use crate::scene::Loaded;
 use crate::stage::{LevelView, ShowLevel};
-use crate::view::saved::{SavedView, SourceId, Views};
+use crate::view::Views;
+use crate::view::saved::{SavedView, SourceId};
 use crate::view::{GridView, Switch, View};
 use crate::viewer::commands::{
     Arrival, EditRoute, Game, JobKind, LevelOpened, Navigate, Notify, Open, Report, Select, send,
@@ -67,6 +68,7 @@ impl OpenSource {
 #[derive(Event, Clone)]
 pub struct StartWith(pub Arc<OpenSource>, pub Wish);
 
+/// The source and the level that are open.
 #[derive(Resource, Default)]
 pub struct Opened {
     source: Option<Arc<OpenSource>>,

@@ -22,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(arrive).add_observer(edit_view).add_observer(navigate).add_observer(play);
 }
 
+/// The camera's history, and the modes that it can return from.
 #[derive(Resource, Default)]
 pub struct Navigation {
     back: Vec<Camera>,

@@ -10,6 +10,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Notices>().add_observer(notify);
 }
 
+/// Messages for the user.
 #[derive(Resource, Default)]
 pub struct Notices {
     standing: Vec<Standing>,

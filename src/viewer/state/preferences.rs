@@ -30,6 +30,7 @@ pub(super) fn load_kept<T: Stored>(app: &mut App) -> Kept<T> {
     kept
 }
 
+/// The settings in force, and the file that they are kept in.
 #[derive(Resource)]
 pub struct Preferences {
     settings: Settings,

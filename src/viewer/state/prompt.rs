@@ -26,6 +26,7 @@ pub struct PathRequest {
     then: Arc<dyn Fn(&mut World, PathBuf) + Send + Sync>,
 }
 
+/// What kind of path is asked for.
 #[derive(Clone, PartialEq)]
 pub enum Wanted {
     FileToRead,
@@ -48,6 +49,7 @@ impl PathRequest {
     }
 }
 
+/// The steps of asking the user for a path.
 #[derive(Event, Clone)]
 pub enum AskPath {
     Typed(PathRequest),
@@ -59,6 +61,7 @@ pub enum AskPath {
     Cancel,
 }
 
+/// The path that is being asked for.
 #[derive(Resource, Default)]
 pub struct PathPrompt {
     request: Option<PathRequest>,

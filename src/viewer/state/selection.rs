@@ -30,6 +30,7 @@ pub(super) fn plugin(app: &mut App) {
     });
 }
 
+/// What the pointer is on.
 #[derive(Resource, Default)]
 pub struct Pointing {
     at: Point,

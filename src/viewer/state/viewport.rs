@@ -49,6 +49,7 @@ impl Viewport {
     }
 }
 
+/// The adapter that draws the window and its pictures.
 #[derive(Resource, Clone)]
 pub struct Graphics {
     pub adapter: String,

@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 use racview::analysis::bits::{BitTable, Changes, Cost};
-use racview::analysis::explain::{cells_showing, explain, nearest_cell_showing, short_list};
+use racview::analysis::explain::{cells_showing, explain, nearest_cell_showing};
 use racview::level::visibility::ActiveMask;
 use racview::level::{Kind, ObjectId};
+use racview::phrases::short_list;
 use racview::{Game, Level, OutsideRule};
 use serde_json::Value;
 

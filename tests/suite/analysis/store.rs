@@ -8,7 +8,9 @@ use racview::Game;
 use racview::level::Kind;
 use racview::names::ClassNames;
 use racview::store::{self, Kept, Stored};
-use racview::view::saved::{MOST_VIEWS, SavedView, Views};
+use racview::view::MOST_VIEWS;
+use racview::view::Views;
+use racview::view::saved::SavedView;
 
 use crate::common::fixture;
 

@@ -9,7 +9,7 @@ use racview::format::occlusion::{Cell, cell_of};
 use racview::level::ray::RayScene;
 use racview::level::{Kind, ObjectId};
 use racview::names::ClassNames;
-use racview::view::saved::Views;
+use racview::view::Views;
 use racview::{Level, Source};
 
 /// Not one that the baker uses.

@@ -7,7 +7,8 @@ use racview::level::Kind;
 use racview::level::ray::RayScene;
 use racview::ops::flags::{PictureFlags, ViewFlags, to_flags};
 use racview::scene::{Loaded, Scene, framing};
-use racview::view::saved::{PictureOptions, SavedView, Views};
+use racview::view::Views;
+use racview::view::saved::{PictureOptions, SavedView};
 use racview::view::{Camera, Chunk, Switch, View};
 use racview::{Game, OutsideRule, Source, store};
 

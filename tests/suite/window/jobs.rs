@@ -8,8 +8,9 @@ use racview::stage::CullingStats;
 use racview::view::saved::SavedView;
 use racview::view::{CollisionColours, Culled, Layer};
 use racview::viewer::Start;
-use racview::viewer::commands::{Open, Select};
+use racview::viewer::commands::{Compare, Open, Select};
 use racview::viewer::state::audit::AuditState;
+use racview::viewer::state::compare::Comparison;
 use racview::viewer::state::edits::Edits;
 use racview::viewer::state::loading::Opened;
 use racview::viewer::state::settings::RightTab;
@@ -130,6 +131,19 @@ fn a_map_maker_forces_an_object_visible_and_compares_with_the_last_build() {
     assert!(camera.look_at.distance(position(&window)) < 0.1);
     window.click("Old");
     assert_eq!((position(&window), window.view().camera), (old.mobys[3].position, camera));
+}
+
+#[test]
+fn a_comparison_goes_on_in_the_next_level_and_ends_with_the_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::with_disc(folder.path(), Game::Rac2, 0);
+    let compared_level = |window: &Window| window.get::<Comparison>().get().map(|compared| compared.old.level.number());
+    window.send(Compare::With(crate::common::fixture("discs/rac2.iso.gz")));
+    assert_eq!(compared_level(&window), Some(0));
+    window.send(Open::Level(1));
+    assert_eq!(compared_level(&window), Some(1));
+    window.open(&crate::common::fixture("discs/rac3.iso.gz"));
+    assert_eq!(compared_level(&window), None);
 }
 
 #[test]

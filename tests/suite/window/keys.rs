@@ -62,3 +62,21 @@ fn a_russian_keyboard_keeps_its_latin_labels_and_a_mac_says_cmd() {
     context.set_os(egui::os::OperatingSystem::Mac);
     assert_eq!(layout.label(&context, Action::Open.entry().shortcut.unwrap()), "Cmd+O");
 }
+
+#[test]
+fn a_plus_that_is_let_go_after_shift_works_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::in_the_halls(folder.path(), &walls::sound());
+    for (key, pressed) in [(Key::Plus, true), (Key::Equals, false)].repeat(2) {
+        let modifiers = Modifiers::COMMAND;
+        window.harness.event(egui::Event::Key {
+            key,
+            physical_key: Some(Key::Equals),
+            pressed,
+            repeat: false,
+            modifiers,
+        });
+        window.settle();
+    }
+    assert_eq!(window.get::<Preferences>().scale, 1.25);
+}

@@ -31,6 +31,7 @@ pub struct RayOptions {
     pub density: Option<f32>,
 }
 
+/// The holes and the waste that rays found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct RayAudit {
     pub sampling: Option<Effort>,
@@ -47,6 +48,7 @@ pub struct RayAudit {
     pub holes_by_cell: Vec<usize>,
 }
 
+/// How an audit sampled, so that it can be repeated.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Effort {
     pub seed: u64,
@@ -74,6 +76,7 @@ impl Hole {
     }
 }
 
+/// An object that some cells wrongly hide.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct HoledObject {
     #[serde(flatten)]

@@ -26,6 +26,7 @@ pub struct Waste {
     pub cells: Vec<WastefulCell>,
 }
 
+/// A cell that shows much that no ray from it reached.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct WastefulCell {
     pub cell: IVec3,

@@ -12,7 +12,7 @@ use crate::Level;
 use crate::export::picture::texture_png;
 use crate::level::Kind;
 use crate::view::ClassId;
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::inspector::class::textures_of;
 use crate::viewer::panels::pictures::{self, Pictures};
 use crate::viewer::panels::widgets::{self, fact};
@@ -28,6 +28,7 @@ enum Tab {
     Textures,
 }
 
+/// The dialog of classes and textures.
 #[derive(Default)]
 pub struct Assets {
     tab: Tab,

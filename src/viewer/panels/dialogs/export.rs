@@ -7,7 +7,7 @@ use crate::viewer::commands::{Capture, Dialog, ShowDialog};
 
 use crate::export::{Choice, Subject, gltf};
 use crate::view::{Layer, Layers};
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::widgets;
 
 #[derive(Clone, Copy, Default, PartialEq, serde::Serialize, strum::EnumMessage, strum::VariantArray)]
@@ -23,6 +23,7 @@ enum Part {
     Collision,
 }
 
+/// The export dialog's choices.
 pub struct Export {
     form: ExportFormat,
     part: Part,

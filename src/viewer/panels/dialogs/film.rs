@@ -6,7 +6,7 @@ use strum::VariantArray;
 use crate::ops::film::{Film, FilmFormat, Motion, USUAL_FPS, aim_turntable};
 use crate::view::saved::PictureOptions;
 use crate::viewer::commands::{Capture, Dialog, ShowDialog};
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::widgets::{self, row};
 use crate::viewer::state::routes::RouteState;
 

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::{KeyLayout, entries, widgets};
 use crate::viewer::state::preferences::ConfigFolder;
 use crate::viewer::state::viewport::Graphics;

@@ -8,12 +8,14 @@ use egui::{Ui, vec2};
 use crate::analysis::sections::{self, Landmark};
 use crate::choice::title_of;
 use crate::format::bytes::LumpId;
-use crate::viewer::panels::{Viewer, theme, widgets};
+use crate::viewer::panels::access::Viewer;
+use crate::viewer::panels::{theme, widgets};
 use crate::viewer::state::dialogs::Dialogs;
 
 const ROW_BYTES: usize = 16;
 const ROW_HEIGHT: f32 = 15.0;
 
+/// The dialog that shows a lump's bytes.
 #[derive(Default)]
 pub struct Hex {
     lump: Option<LumpId>,

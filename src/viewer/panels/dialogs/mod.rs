@@ -13,8 +13,9 @@ mod small;
 use egui::{Ui, Vec2, vec2};
 
 use super::pictures::Pictures;
-use super::{Viewer, words};
+use super::words;
 use crate::viewer::commands::{Dialog, ShowDialog};
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::state::dialogs::Dialogs;
 use crate::viewer::state::viewport::Viewport;
 

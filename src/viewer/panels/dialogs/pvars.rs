@@ -3,11 +3,12 @@
 use anyhow::Result;
 use egui::Ui;
 
-use crate::analysis::audit::findings::count;
 use crate::names::ClassRef;
+use crate::phrases::count;
 use crate::pvars::FieldType;
 use crate::viewer::commands::{Inquire, JobKind};
-use crate::viewer::panels::{Viewer, table, widgets};
+use crate::viewer::panels::access::Viewer;
+use crate::viewer::panels::{table, widgets};
 use crate::viewer::state::inquiries::Answers;
 
 #[derive(Default)]

@@ -12,9 +12,10 @@ use crate::scene::framing;
 use crate::view::saved::PictureOptions;
 use crate::view::{Camera, ClassId, View};
 use crate::viewer::commands::{Capture, Desktop, Destination, Dialog, ShowDialog};
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::pictures::{self, Pictures};
+use crate::viewer::panels::table;
 use crate::viewer::panels::widgets::{self, row};
-use crate::viewer::panels::{Viewer, table};
 use crate::viewer::state::capture::command_for;
 use crate::viewer::state::preferences::ChangeSettings;
 use crate::viewer::state::prompt::Wanted;
@@ -45,6 +46,7 @@ struct MapKey {
     selection: Vec<crate::level::ObjectId>,
 }
 
+/// The screenshot dialog's choices.
 #[derive(Default)]
 pub struct Screenshot {
     subject: Subject,

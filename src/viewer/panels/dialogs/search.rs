@@ -3,14 +3,15 @@
 use anyhow::Result;
 use egui::Ui;
 
-use crate::analysis::audit::findings::count;
-use crate::analysis::explain::short_list;
 use crate::analysis::find::{KINDS, Placement};
 use crate::level::Kind;
 use crate::names::ClassRef;
 use crate::ops::find::Search;
+use crate::phrases::count;
+use crate::phrases::short_list;
 use crate::viewer::commands::{Inquire, JobKind, Open};
-use crate::viewer::panels::{Viewer, table, widgets};
+use crate::viewer::panels::access::Viewer;
+use crate::viewer::panels::{table, widgets};
 use crate::viewer::state::inquiries::Answers;
 
 #[derive(Default)]

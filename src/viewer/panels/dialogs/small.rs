@@ -4,11 +4,13 @@ use egui::Ui;
 
 use crate::level::Kind;
 use crate::viewer::commands::{Annotate, Dialog, Inquire, JobKind, Navigate, ShowDialog};
-use crate::viewer::panels::{Viewer, widgets};
+use crate::viewer::panels::access::Viewer;
+use crate::viewer::panels::widgets;
 use crate::viewer::state::inquiries::Answers;
 use crate::viewer::state::navigation::Target;
 use crate::viewer::state::prompt::Wanted;
 
+/// What has been typed in the small dialogs.
 #[derive(Default)]
 pub struct Fields {
     target: String,

@@ -7,7 +7,7 @@ use crate::format::animation::TICKS_PER_SECOND;
 use crate::level::Model;
 use crate::view::{Layer, MOST_SECONDS, Solo};
 use crate::viewer::commands::Play;
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::widgets;
 use crate::viewer::state::navigation::Clocks;
 

@@ -12,7 +12,7 @@ use crate::names::ClassRef;
 use crate::ops::find::Search;
 use crate::view::ClassId;
 use crate::viewer::commands::{Annotate, Dialog, Inquire, ShowDialog};
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::pictures::{self, Pictures};
 use crate::viewer::panels::widgets::{self, fact, facts, number, section};
 

@@ -6,7 +6,7 @@ use super::record;
 use crate::Level;
 use crate::format::collision::surface_name;
 use crate::level::{Kind, ObjectId};
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::widgets::{self, fact, facts, section};
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, level: &Level, id: ObjectId) {

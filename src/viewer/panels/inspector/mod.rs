@@ -22,7 +22,7 @@ use crate::viewer::state::selection::Links;
 use crate::choice::title_of;
 use crate::view::ClassId;
 use crate::viewer::commands::Navigate;
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::{Action, words};
 
 #[derive(Default)]

@@ -8,7 +8,8 @@ use crate::level::{Kind, Object, ObjectId};
 use crate::pvars::{Field, FieldType, word_name};
 use crate::view::ClassId;
 use crate::viewer::commands::{Annotate, Dialog, Inquire, ShowDialog};
-use crate::viewer::panels::{Viewer, widgets};
+use crate::viewer::panels::access::Viewer;
+use crate::viewer::panels::widgets;
 use crate::viewer::state::library::Library;
 use crate::viewer::state::selection::Links;
 

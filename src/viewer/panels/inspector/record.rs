@@ -11,7 +11,8 @@ use crate::disc::lumps::Lump;
 use crate::format::bytes::Span;
 use crate::format::record::{FieldInfo, Origin};
 use crate::viewer::commands::ShowDialog;
-use crate::viewer::panels::{Viewer, theme};
+use crate::viewer::panels::access::Viewer;
+use crate::viewer::panels::theme;
 
 const SECTOR: u64 = 2048;
 const ROW_BYTES: usize = 8;

@@ -4,15 +4,16 @@ use egui::{RichText, Ui};
 
 use super::record;
 use crate::Level;
-use crate::analysis::audit::findings::count;
 use crate::analysis::explain::{cells_showing, nearest_cell_showing};
 use crate::edit::Method;
 use crate::format::occlusion::{ALWAYS_VISIBLE, Grid, cell_bounds};
 use crate::level::Object;
+use crate::phrases::count;
 use crate::scene::colours;
 use crate::view::GridView;
 use crate::viewer::commands::{Edit, JobKind, Navigate};
-use crate::viewer::panels::{Viewer, theme, widgets};
+use crate::viewer::panels::access::Viewer;
+use crate::viewer::panels::{theme, widgets};
 
 /// `reach` is how far from the camera the cells are that it can be forced visible from.
 pub fn show(ui: &mut Ui, viewer: &Viewer, level: &Level, object: &Object, reach: &mut f32) {

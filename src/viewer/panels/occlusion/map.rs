@@ -14,7 +14,7 @@ use crate::scene::{Scene, colours, framing, grid};
 use crate::view::saved::PictureOptions;
 use crate::view::{Chunk, GridView, Layer, Switch, View};
 use crate::viewer::commands::Navigate;
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::pictures::Pictures;
 use crate::viewer::panels::{theme, widgets};
 use crate::viewer::state::bookmarks::Bookmarks;

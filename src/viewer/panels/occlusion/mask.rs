@@ -2,11 +2,11 @@
 
 use egui::{Color32, Rect, Sense, Ui, vec2};
 
-use crate::analysis::explain::short_list;
 use crate::format::occlusion::ALWAYS_VISIBLE;
+use crate::phrases::short_list;
 use crate::scene::colours::{self, Rgb};
 use crate::viewer::commands::Select;
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::{theme, widgets};
 
 const UNUSED: Rgb = [46, 50, 60];

@@ -15,7 +15,7 @@ use crate::level::Kind;
 use crate::scene::{Scene, colours};
 use crate::stage::{CullingStats, Tally};
 use crate::view::{GridView, Layer};
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::state::flight::Flight;
 pub use map::MapPanel;
 

@@ -18,7 +18,7 @@ use crate::viewer::state::library::Library;
 use crate::choice::title_of;
 use crate::scene::{Scene, colours};
 use crate::view::ClassId;
-use crate::viewer::panels::Viewer;
+use crate::viewer::panels::access::Viewer;
 use query::{ClassFacts, Query};
 
 const ROW_HEIGHT: f32 = 19.0;
@@ -34,6 +34,7 @@ enum Row {
     Object(usize, Option<usize>),
 }
 
+/// The list of objects.
 #[derive(Default)]
 pub struct Outliner {
     /// How many requests for the focus it has answered.

@@ -26,6 +26,7 @@ pub struct ClassFacts {
     pub layout: PvarLayout,
 }
 
+/// The words of the list's filter.
 pub struct Query(Vec<Term>);
 
 pub const HELP: &str = "Words, all of which must match:\n\

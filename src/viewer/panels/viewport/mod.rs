@@ -8,11 +8,12 @@ mod welcome;
 use egui::{Align2, Color32, Rect, Response, Sense, Ui, pos2};
 use glam::{Vec2, Vec3};
 
-use super::{Viewer, widgets, words};
+use super::{widgets, words};
 use crate::format::collision::surface_name;
 use crate::scene::{Pick, Scene};
 use crate::view::View;
 use crate::viewer::commands::{Measure, Select};
+use crate::viewer::panels::access::Viewer;
 use crate::viewer::state::selection::Pointing;
 use crate::viewer::state::viewport::{ResizeViewport, ShownPicture, Viewport};
 

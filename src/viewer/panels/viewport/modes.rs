@@ -2,12 +2,13 @@
 
 use egui::{Align2, Rect, Ui};
 
-use crate::analysis::explain::short_list;
 use crate::choice::Choice;
+use crate::phrases::short_list;
 use crate::scene::{Scene, colours};
 use crate::view::{Chunk, Culled, Detail, GridView, Layer, Layers, Shading, View};
 use crate::viewer::commands::{Audit, Compare, Edit, EditRoute, Game, Navigate, Select};
-use crate::viewer::panels::{Action, Viewer, widgets};
+use crate::viewer::panels::access::Viewer;
+use crate::viewer::panels::{Action, widgets};
 use crate::viewer::state::audit::AuditState;
 use crate::viewer::state::compare::Comparison;
 use crate::viewer::state::edits::Edits;

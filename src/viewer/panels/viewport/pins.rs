@@ -4,7 +4,8 @@ use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 
 use crate::view::Layer;
 use crate::viewer::commands::Open;
-use crate::viewer::panels::{Viewer, theme};
+use crate::viewer::panels::access::Viewer;
+use crate::viewer::panels::theme;
 use crate::viewer::state::bookmarks::Bookmarks;
 use crate::viewer::state::viewport::Viewport;
 

@@ -3,7 +3,8 @@
 use egui::{Align2, Rect, RichText, Ui};
 
 use crate::viewer::commands::Open;
-use crate::viewer::panels::{Action, KeyLayout, Viewer, theme, widgets};
+use crate::viewer::panels::access::Viewer;
+use crate::viewer::panels::{Action, KeyLayout, theme, widgets};
 use crate::viewer::state::settings::LeftTab;
 
 pub fn show(ui: &Ui, viewer: &Viewer, view: Rect) {

@@ -3,7 +3,7 @@
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use super::assets::Workshop;
+use super::assets::AssetCache;
 use super::frame::mark_code;
 use super::load::meshes::{Cover, MeshKey, Piece};
 use super::material::{Blend, Depth, LevelMaterial, Program, SCENE_SHADER};
@@ -17,7 +17,7 @@ pub(super) type Draw = (Mesh3d, MeshMaterial3d<LevelMaterial>, MeshTag, DrawOrde
 
 /// All that an object's draws depend on.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Outfit {
+pub(super) struct Appearance {
     model: usize,
     /// In the shader's table.
     row: u32,
@@ -29,7 +29,7 @@ pub(super) struct Outfit {
     style: SharedStyle,
 }
 
-/// The part of the view that every outfit depends on.
+/// The part of the view that every appearance depends on.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct SharedStyle {
     bangles: Bangles,
@@ -47,11 +47,11 @@ enum Treatment {
     XRay,
 }
 
-impl Outfit {
+impl Appearance {
     /// `None` for an object with no mesh.
     pub fn new(scene: &Scene, object: &Object, row: u32, is_occluded: bool, mark: Option<Mark>) -> Option<Self> {
         let (view, look) = (scene.view, scene.view.occlusion.culled);
-        // One that is simply hidden keeps what it wears, so that a new mask changes nothing but visibility.
+        // One that is simply hidden keeps its meshes, so that a new mask changes nothing but visibility.
         let is_ghost = match look {
             Culled::Hidden => is_occluded && mark.is_some(),
             Culled::Alone => !is_occluded && mark.is_some(),
@@ -73,11 +73,11 @@ impl Outfit {
         })
     }
 
-    pub fn draws(&self, level: &Level, workshop: &mut Workshop) -> Vec<Draw> {
+    pub fn draws(&self, level: &Level, cache: &mut AssetCache) -> Vec<Draw> {
         let (model, mut draws) = (&level.models[self.model], Vec::new());
         let mut add = |pieces: Vec<Piece>, treatment, opacity: u8, mark| {
             for piece in pieces.into_iter().filter(|_| opacity > 0) {
-                self.add_piece(level, workshop, piece, treatment, tag(self.row, opacity, mark), &mut draws);
+                self.add_piece(level, cache, piece, treatment, tag(self.row, opacity, mark), &mut draws);
             }
         };
         if let Some(dress) = self.dress {
@@ -119,7 +119,7 @@ impl Outfit {
     fn add_piece(
         &self,
         level: &Level,
-        workshop: &mut Workshop,
+        cache: &mut AssetCache,
         piece: Piece,
         treatment: Treatment,
         tag: MeshTag,
@@ -128,7 +128,7 @@ impl Outfit {
         let key = MeshKey { is_wire: treatment == Treatment::Wire, ..MeshKey::new(self.model, piece) };
         let kind = level.models[self.model].kind;
         let is_fading = opacity_of(&tag) < u8::MAX;
-        for (number, part) in (0..).zip(workshop.parts(level, key).iter()) {
+        for (number, part) in (0..).zip(cache.parts(level, key).iter()) {
             let passes: &[Pass] = match (treatment, part.cover) {
                 (Treatment::Wire, _) => &[Pass::Wire],
                 (Treatment::Ghost, _) => &[Pass::GhostDepth, Pass::Ghost],
@@ -148,7 +148,7 @@ impl Outfit {
                     part: number | u32::from(is_fading) << 16,
                     instance: self.row,
                 };
-                let material = workshop.material(self.program(kind, piece, pass), part.binding, self.style.filter);
+                let material = cache.material(self.program(kind, piece, pass), part.binding, self.style.filter);
                 draws.push((Mesh3d(part.mesh.clone()), MeshMaterial3d(material), tag.clone(), order));
             }
         }

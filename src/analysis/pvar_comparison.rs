@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Field, FieldType, PvarLayout};
 use crate::analysis::find::Placement;
 use crate::export::table::Table;
 use crate::limits;
+use crate::pvars::{Field, FieldType, PvarLayout};
 
 /// Instances times columns.
 const MOST_CELLS: usize = 20_000_000;
 
-pub struct Comparison {
+/// The pvars of a class's instances, as columns.
+pub struct PvarComparison {
     pub instances: Vec<Placement>,
     pub columns: Vec<Column>,
     /// For each length of block that the layout does not fit, why not.
@@ -22,13 +23,14 @@ pub struct Comparison {
     columns_by_length: BTreeMap<usize, Vec<usize>>,
 }
 
+/// One field or word of every instance.
 pub struct Column {
     pub field: Field,
     /// It differs between the instances that have it.
     pub varies: bool,
 }
 
-impl Comparison {
+impl PvarComparison {
     /// Unnamed words are read as `words`, or else as what they look like over all instances.
     pub fn new(instances: Vec<Placement>, layout: &PvarLayout, words: Option<FieldType>) -> Result<Self> {
         let longest = instances.iter().map(|instance| instance.pvar.len()).max().unwrap_or(0);
