@@ -54,6 +54,11 @@ pub struct SourceArgs {
     pub hints: HintArgs,
 }
 
+/// The help for `--level` in a command that takes every level without it.
+pub fn narrowing_level(level: clap::Arg) -> clap::Arg {
+    level.help("Only this level, by number or name")
+}
+
 impl SourceArgs {
     pub fn open(&self) -> Result<Source> {
         report::with_progress(|progress| Source::open_with(&self.source, self.hints.into(), progress))

@@ -10,6 +10,7 @@ use crate::ops::find;
 
 /// List the classes of a disc or a level, with how often each is placed
 #[derive(clap::Args)]
+#[command(mut_arg("level", super::args::narrowing_level))]
 pub struct Args {
     #[command(flatten)]
     input: SourceArgs,

@@ -41,6 +41,7 @@ pub struct BakeArgs {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("level", super::args::narrowing_level))]
 struct CommonArgs {
     #[command(flatten)]
     input: SourceArgs,

@@ -14,6 +14,7 @@ use crate::live::{Located, MemoryReport, SaveState, verify_live};
 /// different, and does not fail. With --memory or --live it checks the level that the game is in, and compares the
 /// game's own cell, mask, bits and colours with racview's.
 #[derive(clap::Args)]
+#[command(mut_arg("level", super::args::narrowing_level))]
 pub struct Args {
     #[command(flatten)]
     input: SourceArgs,

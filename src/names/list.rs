@@ -2,6 +2,7 @@
 
 use crate::level::Kind;
 use crate::parse;
+use std::cmp::Reverse;
 
 /// One line of a list of names.
 pub struct Entry {
@@ -19,7 +20,8 @@ type Result<T> = std::result::Result<T, String>;
 /// The form that makes sense of the most lines is the list's form.
 pub fn read(text: &str) -> Lines {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let good = |lines: &Lines| lines.iter().filter(|(_, entry)| entry.is_ok()).count();
+    // Where no line is good, a form that at least knows the header has one bad line less.
+    let good = |lines: &Lines| (lines.iter().filter(|(_, entry)| entry.is_ok()).count(), Reverse(lines.len()));
     // With no separator at all, the last one says what is wrong.
     let separators = [b'|', b'\t', b';', b',']
         .into_iter()

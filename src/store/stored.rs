@@ -42,7 +42,14 @@ pub fn check_version<T: Stored>(text: &str) -> Result<u32> {
     struct Versioned {
         version: Option<u64>,
     }
-    let Versioned { version } = serde_json::from_str(text).context("it is not valid JSON")?;
+    let Versioned { version } = serde_json::from_str(text).map_err(|error| {
+        let cause = if error.is_data() {
+            "it is not a JSON object with a whole version number"
+        } else {
+            "it is not valid JSON"
+        };
+        anyhow::Error::new(error).context(cause)
+    })?;
     let version = version.context("it has no version number, so racview did not write it")?;
     ensure!(version <= T::VERSION.into(), NewerVersion(version));
     Ok(version as u32)

@@ -80,3 +80,9 @@ fn the_command_keeps_names_between_runs_and_reads_its_own_list() {
     assert_eq!(json_of(&mut command("list --game rac4")), both);
     command("import missing.txt --game rac4").assert().code(1);
 }
+
+#[test]
+fn a_table_with_no_good_line_blames_its_first_row_and_not_its_header() {
+    let error = import(b"kind;class;name\ntie;1.000;Tower\n").unwrap_err().to_string();
+    assert!(error.contains("line 2: \"1.000\" is not a class"), "{error}");
+}
