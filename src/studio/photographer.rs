@@ -44,7 +44,7 @@ impl BackgroundPhotographer {
         let (requests, queue) = mpsc::channel();
         Self {
             requests: Some(requests),
-            thread: Some(std::thread::spawn(move || serve(&queue, &choice))),
+            thread: Some(std::thread::spawn(move || serve(&queue, choice))),
             has_been_asked: AtomicBool::new(false),
         }
     }
@@ -77,30 +77,51 @@ impl Drop for BackgroundPhotographer {
     }
 }
 
-fn serve(queue: &mpsc::Receiver<Request>, choice: &AdapterChoice) {
-    let mut app: Option<Headless> = None;
+fn serve(queue: &mpsc::Receiver<Request>, choice: AdapterChoice) {
+    let mut worker = Worker { choice, app: None, has_drawn: false };
     loop {
-        let request = match queue.recv_timeout(if app.is_some() { IDLE } else { Duration::MAX }) {
-            Ok(request) => request,
-            Err(RecvTimeoutError::Timeout) => {
-                app = None;
-                continue;
+        match queue.recv_timeout(if worker.app.is_some() { IDLE } else { Duration::MAX }) {
+            // If this fails, so does the first picture, which says why.
+            Ok(Request::WarmUp) => _ = worker.app(),
+            Ok(Request::Picture(mut order)) => {
+                let picture = worker.picture(&mut order);
+                _ = order.reply.send(picture);
             }
+            Err(RecvTimeoutError::Timeout) => worker.app = None,
             // The program is ending, and taking the app apart would only delay that.
-            Err(RecvTimeoutError::Disconnected) => return std::mem::forget(app),
-        };
-        let opened =
-            app.take().filter(|app| !app.has_failed()).map_or_else(|| Gpu::open(choice).map(Headless::new), Ok);
-        let opened = opened.map(|opened| app.insert(opened));
-        if let Request::Picture(order) = request {
-            let Order { loaded, prepared, exposure, progress, reply } = *order;
-            _ = reply.send(opened.and_then(|app| {
-                progress.advance(0)?;
-                if !app.is_showing(&loaded) {
-                    app.show(prepared.unwrap_or_else(|| ShowLevel::of(loaded)));
+            Err(RecvTimeoutError::Disconnected) => return std::mem::forget(worker),
+        }
+    }
+}
+
+struct Worker {
+    choice: AdapterChoice,
+    app: Option<Headless>,
+    has_drawn: bool,
+}
+
+impl Worker {
+    fn app(&mut self) -> Result<&mut Headless> {
+        let app = self.app.take().map_or_else(|| Gpu::open(&self.choice).map(Headless::new), Ok)?;
+        Ok(self.app.insert(app))
+    }
+
+    fn picture(&mut self, order: &mut Order) -> Result<RgbaImage> {
+        loop {
+            let app = self.app()?;
+            order.progress.advance(0)?;
+            if !app.is_showing(&order.loaded) {
+                app.show(order.prepared.take().unwrap_or_else(|| ShowLevel::of(order.loaded.clone())));
+            }
+            let picture = app.picture(&order.exposure, &order.progress);
+            self.has_drawn |= picture.is_ok();
+            // An adapter can open and yet draw nothing, as when it cannot compile a shader.
+            match self.app.take_if(|app| app.has_failed()) {
+                Some(Headless { gpu, .. }) if gpu.has_fallback && !self.has_drawn => {
+                    self.choice.skip = gpu.choice.skip + 1
                 }
-                app.picture(&exposure, &progress)
-            }));
+                _ => return picture,
+            }
         }
     }
 }
