@@ -26,7 +26,7 @@ pub struct Args {
     /// Check only the data, which is instant, and look for no holes or waste
     #[arg(long, conflicts_with_all = ["density", "seed", "strict"])]
     no_rays: bool,
-    /// Rays for each cell, in units of 512 [default: from 4 for a small level to 0.2 for 30,000 cells]
+    /// Scales the number of rays [default: from 4 for a small level to 0.2 for 30,000 cells]
     #[arg(long, value_parser = density, allow_negative_numbers = true)]
     density: Option<f32>,
     /// Chooses the sample; the same seed gives the same report

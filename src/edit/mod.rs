@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::IVec3;
 use serde::Serialize;
 
+use crate::analysis::audit::rays::usual_density;
 use crate::analysis::audit::{Audit, Hole, RayOptions};
 use crate::analysis::bake::{self, Bake, Baked};
 use crate::analysis::bits::BitTable;
@@ -22,8 +23,8 @@ use crate::progress::Progress;
 pub use copy::SourceCopy;
 use core_data::CoreLayout;
 
-/// How often the result is audited, and the holes that this finds are closed.
-const MOST_AUDITS: usize = 3;
+/// How often the result gets the usual audit. Between two, the holes that it finds are closed.
+const MOST_AUDITS: usize = 4;
 
 /// What to do to a level's occlusion.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,15 +96,17 @@ pub fn edit(level: &Level, method: &Method, options: EditOptions, progress: &Pro
         }
     };
     let mut edited = editor.apply(level, plan)?;
+    let is_meant_to_be_whole = !matches!(method, Method::Reveal { .. });
+    if *method == Method::Bake || (is_meant_to_be_whole && !holes.is_empty()) {
+        let missed = editor.search_hard(&edited)?;
+        edited = editor.close(edited, &missed)?;
+    }
     let (mut after, mut holes) = measure(&edited, progress)?;
     for _ in 1..MOST_AUDITS {
-        let wants_none = !matches!(method, Method::Reveal { .. });
-        let Some(occlusion) = edited.occlusion.as_ref().filter(|_| wants_none && !holes.is_empty()) else { break };
-        // Setting a bit in a shared mask makes no new mask, so it still fits.
-        let mut grid = occlusion.grid.clone();
-        close(&edited, &mut grid, &holes);
-        editor.layout = CoreLayout::read(&edited.lumps)?;
-        edited = editor.apply(&edited, Plan::of(&grid))?;
+        if holes.is_empty() || !is_meant_to_be_whole {
+            break;
+        }
+        edited = editor.close(edited, &holes)?;
         (after, holes) = measure(&edited, progress)?;
     }
     Ok(Edit { level: edited, before, after, warnings: editor.warnings })
@@ -126,18 +129,6 @@ fn measure(level: &Level, progress: &Progress) -> Result<(Figures, Vec<Hole>)> {
         mean_triangles: audit.data.mean_cell.triangles,
     };
     Ok((figures, audit.rays.holes))
-}
-
-/// Shows each hole's object from its cell and from those beside it, since a hole seldom ends at a cell's border.
-fn close(level: &Level, grid: &mut Grid, holes: &[Hole]) {
-    for hole in holes {
-        let bit = level.object(hole.object()).map_or(ALWAYS_VISIBLE, |object| object.bit());
-        for cell in cells_beside(hole.cell).chain([hole.cell]) {
-            if let Some(cell) = grid.find(cell) {
-                grid.masks[cell.mask].set(bit);
-            }
-        }
-    }
 }
 
 struct Editor<'a> {
@@ -227,6 +218,38 @@ impl Editor<'_> {
         let mut plan = Plan::of(grid);
         cells.into_iter().for_each(|cell| plan.masks[cell].set(object.bit()));
         Ok(plan)
+    }
+
+    /// The holes that new masks still have. They are few, so an audit can spend all its rays on the likely places.
+    fn search_hard(&self, level: &Level) -> Result<Vec<Hole>> {
+        let (mut audit, Bake { seed, density }) = (Audit::of_data(level), self.options.bake);
+        // Four times the usual for a large level, and eight times for a small one, which can afford it.
+        let usual = usual_density(audit.data.cells);
+        let density = density * usual * (4.0 + usual);
+        audit.find_holes(
+            level,
+            &RayScene::new(level),
+            RayOptions { seed: !seed, density: Some(density) },
+            self.progress,
+        )?;
+        Ok(audit.rays.holes)
+    }
+
+    /// Shows each hole's object from its cell and from those beside it, since a hole seldom ends at a cell's border.
+    fn close(&mut self, level: Level, holes: &[Hole]) -> Result<Level> {
+        let Some(occlusion) = level.occlusion.as_ref().filter(|_| !holes.is_empty()) else { return Ok(level) };
+        // Setting a bit in a shared mask makes no new mask, so it still fits.
+        let mut grid = occlusion.grid.clone();
+        for hole in holes {
+            let bit = level.object(hole.object()).map_or(ALWAYS_VISIBLE, |object| object.bit());
+            for cell in cells_beside(hole.cell).chain([hole.cell]) {
+                if let Some(cell) = grid.find(cell) {
+                    grid.masks[cell.mask].set(bit);
+                }
+            }
+        }
+        self.layout = CoreLayout::read(&level.lumps)?;
+        self.apply(&level, Plan::of(&grid))
     }
 
     /// How many masks a grid of these cells can have.

@@ -117,8 +117,7 @@ impl Audit {
                 count(rays.waste.cells.len(), "cell")
             ),
             format!(
-                "Both are estimates, from up to {} a cell (density {}, seed {}; {} left out).",
-                count(effort.rays_per_cell, "ray"),
+                "Both are estimates, from a sample of rays (density {}, seed {}; {} left out).",
                 effort.density,
                 effort.seed,
                 count(effort.buried_cells, "buried cell")

@@ -105,8 +105,11 @@ impl Bake {
                 seed: !self.seed.wrapping_mul(1000).wrapping_add(number),
                 stance: Stance { margin, clearance: 0.1, doubt: Doubt::Open },
                 sweep_rays: scaled(if number == 0 { 192.0 } else { 64.0 }),
-                aimed_rays: scaled(1000.0),
+                aimed_rays: scaled(600.0),
                 rays_per_object: scaled(24.0).max(8),
+                // Slits are left to the audit that follows, which then has far less to look for.
+                beacons: 0,
+                second_looks: 0,
             };
             // At first everything is new, and the next pass looks beside it anyway.
             seen.follows_leads = number > 0;

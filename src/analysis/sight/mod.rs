@@ -4,17 +4,21 @@
 //! eye's own chunk draws exists, and nothing blocks from beyond its draw distance.
 
 mod frame;
+mod goal;
 mod lookout;
 mod open_air;
+mod rails;
+mod shadows;
 mod site;
 pub mod survey;
+mod visit;
 
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use glam::{IVec3, Quat, Vec2, Vec3, Vec4};
 
-use crate::level::ray::{CollisionRays, Contact, Ray, RayScene};
+use crate::level::ray::{CollisionRays, Contact, Obstacle, Ray, RayScene, SAME_DEPTH};
 use crate::level::{Kind, Level, Shape};
 pub use frame::Frame;
 pub use lookout::Lookout;
@@ -93,6 +97,13 @@ impl<'a> Sight<'a> {
         self.rays.obstacle(self.level, ray, |object| self.blocks(object, from, chunk)).is_none()
     }
 
+    /// Something other than the object itself that is between an eye and one of its points.
+    #[inline]
+    fn obstacle(&self, eye: Vec3, chunk: Option<u8>, object: usize, point: Vec3) -> Option<Obstacle> {
+        let ray = Ray { max_distance: eye.distance(point) - SAME_DEPTH, ..Ray::new(eye, point - eye) };
+        self.rays.obstacle(self.level, ray, |other| other != object && self.blocks(other, eye, chunk))
+    }
+
     fn is_present(&self, object: usize, chunk: Option<u8>) -> bool {
         self.targets[object].is_some_and(|target| target.is_in(chunk))
     }
@@ -115,7 +126,7 @@ impl<'a> Sight<'a> {
             }
             stops
         });
-        contacts.retain(|contact| contact.distance <= end + crate::level::ray::SAME_DEPTH);
+        contacts.retain(|contact| contact.distance <= end + SAME_DEPTH);
         nearest
     }
 }

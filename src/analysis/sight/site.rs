@@ -54,13 +54,7 @@ pub struct Stance {
 
 impl<'a> Eye<'a> {
     fn new(sight: &'a Sight<'a>, at: Vec3, is_known_open: bool, cells: &[SiteCell], stance: Stance) -> Option<Self> {
-        let post = |cell: &SiteCell| {
-            let Bounds { min, max } = cell_bounds(cell.at);
-            let inside = rounded(at.clamp(min + INSET, max - INSET));
-            ((inside - at).abs().max_element() <= stance.margin + 2.0 * INSET)
-                .then_some(Post { cell: cell.index, inside })
-        };
-        let near: Vec<Post> = cells.iter().filter_map(post).collect();
+        let near = posts_near(at, cells, stance);
         (!near.is_empty()).then(|| Self {
             lookout: Lookout::new(sight, at),
             near,
@@ -85,6 +79,30 @@ impl<'a> Eye<'a> {
     }
 }
 
+/// The posts of those cells that an eye lies in or beside.
+pub fn posts_near(eye: Vec3, cells: &[SiteCell], stance: Stance) -> Vec<Post> {
+    let post = |cell: &SiteCell| {
+        let Bounds { min, max } = cell_bounds(cell.at);
+        let inside = rounded(eye.clamp(min + INSET, max - INSET));
+        ((inside - eye).abs().max_element() <= stance.margin + 2.0 * INSET).then_some(Post { cell: cell.index, inside })
+    };
+    cells.iter().filter_map(post).collect()
+}
+
+/// Where a corner is. Cell 0 reaches below zero.
+pub fn lattice_point(corner: IVec3) -> Vec3 {
+    Vec3::select(corner.cmpeq(IVec3::ZERO), Vec3::NEG_ONE, corner.as_vec3()) * CELL_SIZE
+}
+
+/// An eye is never exactly on the lattice, where floors and walls often are.
+pub fn near_lattice(corner: IVec3, stance: Stance, random: &mut Rng) -> Vec3 {
+    lattice_point(corner) + (2.0 * unit_cube(random) - 1.0) * stance.margin.max(INSET / 2.0)
+}
+
+fn unit_cube(random: &mut Rng) -> Vec3 {
+    Vec3::new(random.f32(), random.f32(), random.f32())
+}
+
 /// The eyes around a corner, the best first. There are none where all is buried.
 pub fn eyes_at<'a>(
     sight: &'a Sight<'a>,
@@ -93,10 +111,7 @@ pub fn eyes_at<'a>(
     stance: Stance,
     random: &mut Rng,
 ) -> Vec<Eye<'a>> {
-    let unit_cube = |random: &mut Rng| Vec3::new(random.f32(), random.f32(), random.f32());
-    // Cell 0 reaches below zero. An eye is never exactly on the lattice, where floors and walls often are.
-    let lattice = Vec3::select(corner.cmpeq(IVec3::ZERO), Vec3::NEG_ONE, corner.as_vec3()) * CELL_SIZE;
-    let start = lattice + (2.0 * unit_cube(random) - 1.0) * stance.margin.max(INSET / 2.0);
+    let (lattice, start) = (lattice_point(corner), near_lattice(corner, stance, random));
     let open = |point| step_back(sight, point, stance.clearance).filter(|&point| !sight.is_buried(point, stance.doubt));
     // A corner just under the ground has open air beside it, and a room can lie between the corners of a cell.
     let mut nearby = (0..4).map(|_| lattice + (unit_cube(random) - 0.5) * 1.2);
@@ -135,8 +150,14 @@ pub fn eyes_at<'a>(
     eyes
 }
 
+/// The eye at the place of a sighting.
+pub fn eye_of_sighting<'a>(sight: &'a Sight<'a>, at: Vec3, cells: &[SiteCell], stance: Stance) -> Option<Eye<'a>> {
+    // It was moved into one cell, and must still speak for the others.
+    Eye::new(sight, at, true, cells, Stance { margin: stance.margin + INSET / 2.0, ..stance })
+}
+
 /// Moves a point away from whatever is too near along an axis. `None` in a crack that no camera fits into.
-fn step_back(sight: &Sight, mut point: Vec3, clearance: f32) -> Option<Vec3> {
+pub fn step_back(sight: &Sight, mut point: Vec3, clearance: f32) -> Option<Vec3> {
     let (chunk, mut contacts) = (sight.level.chunk_at(point), Vec::new());
     for axis in Vec3::AXES {
         if sight.is_clear_between(point - axis * clearance, point + axis * clearance) {

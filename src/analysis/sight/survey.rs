@@ -1,53 +1,38 @@
 //! A search of many cells for objects that are in sight and not yet accounted for.
 //!
 //! Rays are aimed at the objects themselves, the more the larger they look and the more the [`Goal`] wants them. What
-//! one corner finds is then looked for from the corners beside it, until nothing new turns up.
+//! one corner finds is then looked for from the corners beside it, and an eye that found something looks again, until
+//! nothing new turns up.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 use fastrand::Rng;
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
+use super::goal::Finds;
+pub use super::goal::{Goal, Sighting};
+use super::rails::Rails;
 pub use super::site::Stance;
-use super::site::{Eye, SiteCell, eyes_at};
-use super::{Sight, random_for, spread_directions};
+use super::site::{SiteCell, eye_of_sighting, eyes_at};
+use super::visit::Visit;
+use super::{Sight, random_for};
 use crate::format::occlusion::{CELL_SIZE, cell_order, cells_beside};
-use crate::level::ray::Ray;
 use crate::progress::Progress;
 
 /// Corners along each side of a block, which shares one list of objects to aim at.
 const BLOCK: i32 = 4;
+const BLOCK_SIZE: f32 = BLOCK as f32 * CELL_SIZE;
 /// Blocks between one taking in of results and the next.
 const BATCH: usize = 32;
 /// Of objects that look smaller than this, in radians, only a sample is aimed at.
 const SMALL: f32 = 0.02;
-
-/// An object in sight from a cell.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sighting {
-    /// In the survey's list.
-    pub cell: usize,
-    pub object: usize,
-    /// In the cell.
-    pub eye: Vec3,
-    pub point: Vec3,
-}
-
-/// What a survey looks for, and where it puts what it finds. Cells are named by their indices in the survey's list.
-pub trait Goal: Sync {
-    /// How much each object is worth looking for from a corner that these cells share.
-    fn interest(&self, cells: &[usize]) -> impl Fn(usize) -> f32;
-
-    fn lacks(&self, cell: usize, object: usize) -> bool;
-
-    /// Whether a sighting is one that it wants.
-    fn accepts(&self, sight: &Sight, sighting: &Sighting) -> bool;
-
-    /// Takes in a sighting, and tells whether it is worth following.
-    fn record(&mut self, sighting: Sighting) -> bool;
-}
+/// The points of a lead that the eyes on rails look for, besides the one that was seen.
+const BEACONS_PER_LEAD: usize = 3;
+const SECOND_LOOK_RAYS: usize = 6000;
+/// Eyes nearer to each other than this share a second look.
+const SPOT_SIZE: f32 = 0.4;
 
 /// How hard one pass looks. The same values always give the same answer.
 #[derive(Clone, Copy, Debug)]
@@ -55,30 +40,45 @@ pub struct Pass {
     pub title: &'static str,
     pub seed: u64,
     pub stance: Stance,
-    /// From each corner: rays spread evenly, and rays aimed at objects.
+    /// From the fixed eyes of each corner: rays spread evenly, and rays aimed at objects. Both may be 0.
     pub sweep_rays: usize,
     pub aimed_rays: usize,
-    /// The most that one object gets from one corner, and what a lead gets.
+    /// For each block, the points of objects that the eyes on its rails look for.
+    pub beacons: usize,
+    /// The most rays or beacons that one object gets from one place, and the rays that a lead gets.
     pub rays_per_object: usize,
+    /// How many of the eyes that find something may look again.
+    pub second_looks: usize,
 }
 
-/// An object that was seen from next door, and the point of it that was seen.
-#[derive(Clone, Copy)]
-struct Lead {
-    object: usize,
-    point: Vec3,
+/// What is left to follow.
+struct Trails {
+    /// By corner in the order of [`cell_order`]: objects that were seen from next door, and the points that were seen.
+    leads: BTreeMap<[i32; 3], BTreeMap<usize, Vec3>>,
+    spots: Vec<Spot>,
+    /// Each spot of this pass, in units of [`SPOT_SIZE`].
+    known_spots: HashSet<IVec3>,
+    most_spots: usize,
 }
 
-/// What one corner found.
-struct Finds {
+/// An eye that found something. It is likely to be at a gap that more shows through.
+struct Spot {
     corner: IVec3,
-    sightings: Vec<Sighting>,
-    /// The cells in which it had an eye.
-    open_cells: Vec<usize>,
+    eye: Vec3,
 }
 
-/// Leads by corner, in the order of [`cell_order`].
-type Leads = BTreeMap<[i32; 3], BTreeMap<usize, Vec3>>;
+impl Trails {
+    fn add(&mut self, corner: IVec3, sighting: &Sighting) {
+        for beside in cells_beside(corner).chain([corner]) {
+            self.leads.entry(cell_order(beside)).or_default().insert(sighting.object, sighting.point);
+        }
+        if self.known_spots.len() < self.most_spots
+            && self.known_spots.insert((sighting.eye / SPOT_SIZE).round().as_ivec3())
+        {
+            self.spots.push(Spot { corner, eye: sighting.eye });
+        }
+    }
+}
 
 /// The casting of rays from all of a level's cells.
 pub struct Survey<'a> {
@@ -92,6 +92,25 @@ pub struct Survey<'a> {
 
 fn cube() -> impl Iterator<Item = IVec3> {
     (0..8).map(|i| IVec3::new(i & 1, (i >> 1) & 1, i >> 2))
+}
+
+fn middle_of_block(corner: IVec3) -> Vec3 {
+    (corner.div_euclid(IVec3::splat(BLOCK)).as_vec3() + 0.4) * BLOCK_SIZE
+}
+
+/// Turns each object's weight into its share of `tries`. Fractions are carried over, so that even the smallest object
+/// is tried from some places.
+fn share_out(
+    tries: usize,
+    weights: Vec<(usize, f32)>,
+    random: &mut Rng,
+) -> impl Iterator<Item = (usize, usize)> + use<> {
+    let per_weight = tries as f32 / weights.iter().map(|(_, weight)| weight).sum::<f32>();
+    let mut owed = random.f32();
+    weights.into_iter().filter_map(move |(object, weight)| {
+        owed = owed.fract() + weight * per_weight;
+        (owed >= 1.0).then_some((object, owed as usize))
+    })
 }
 
 impl<'a> Survey<'a> {
@@ -110,39 +129,43 @@ impl<'a> Survey<'a> {
         self.cells.get(&cell).copied()
     }
 
-    /// Looks from every corner, then follows what the goal finds worth following.
+    /// Looks from every corner and edge, then follows what the goal finds worth following.
     pub fn run(&mut self, goal: &mut impl Goal, pass: &Pass, progress: &Progress) -> Result<()> {
         progress.begin(pass.title, self.blocks.len() as u64);
-        let mut leads = Leads::new();
+        let mut trails = Trails {
+            leads: BTreeMap::new(),
+            spots: Vec::new(),
+            known_spots: HashSet::new(),
+            most_spots: pass.second_looks,
+        };
         for first in (0..self.blocks.len()).step_by(BATCH) {
             let batch = &self.blocks[first..self.blocks.len().min(first + BATCH)];
             let search = |block: &Vec<IVec3>| progress.advance(1).map(|()| self.search_block(block, goal, pass));
-            let finds: Vec<Vec<Finds>> = batch.par_iter().with_max_len(1).map(search).collect::<Result<_>>()?;
-            self.take_in(finds.into_iter().flatten(), goal, &mut leads);
+            let finds = batch.par_iter().with_max_len(1).map(search).collect::<Result<_>>()?;
+            self.take_in(finds, goal, &mut trails);
         }
-        let mut seed = pass.seed;
-        while !leads.is_empty() {
-            seed = seed.wrapping_add(0x9E37_79B9);
-            let pass = Pass { seed, ..*pass };
-            let follow = |([z, y, x], leads): ([i32; 3], BTreeMap<usize, Vec3>)| {
-                let leads = leads.into_iter().map(|(object, point)| Lead { object, point }).collect();
+        let mut pass = *pass;
+        while !trails.leads.is_empty() {
+            pass.seed = pass.seed.wrapping_add(0x9E37_79B9);
+            let look_again = |spot| progress.advance(0).map(|()| vec![self.look_again(&spot, goal, &pass)]);
+            let finds = std::mem::take(&mut trails.spots).into_par_iter().map(look_again).collect::<Result<_>>()?;
+            self.take_in(finds, goal, &mut trails);
+            let follow = |([z, y, x], leads): ([i32; 3], _)| {
                 progress.advance(0).map(|()| self.follow(IVec3::new(x, y, z), leads, goal, &pass))
             };
-            let finds: Vec<Finds> = std::mem::take(&mut leads).into_par_iter().map(follow).collect::<Result<_>>()?;
-            self.take_in(finds.into_iter(), goal, &mut leads);
+            let finds = std::mem::take(&mut trails.leads).into_par_iter().map(follow).collect::<Result<_>>()?;
+            self.take_in(finds, goal, &mut trails);
         }
         Ok(())
     }
 
-    fn take_in(&mut self, finds: impl Iterator<Item = Finds>, goal: &mut impl Goal, leads: &mut Leads) {
-        for Finds { corner, sightings, open_cells } in finds {
+    fn take_in(&mut self, finds: Vec<Vec<Finds>>, goal: &mut impl Goal, trails: &mut Trails) {
+        for Finds { corner, sightings, open_cells } in finds.into_iter().flatten() {
             open_cells.into_iter().for_each(|cell| self.is_open[cell] = true);
             let mut followed = None;
             for sighting in sightings {
                 if goal.record(sighting) && followed.replace(sighting.object) != Some(sighting.object) {
-                    for beside in cells_beside(corner).chain([corner]) {
-                        leads.entry(cell_order(beside)).or_default().insert(sighting.object, sighting.point);
-                    }
+                    trails.add(corner, &sighting);
                 }
             }
         }
@@ -153,27 +176,81 @@ impl<'a> Survey<'a> {
         cube().filter_map(cell).collect()
     }
 
-    fn search_block(&self, corners: &[IVec3], goal: &impl Goal, pass: &Pass) -> Vec<Finds> {
-        let middle = (corners[0].div_euclid(IVec3::splat(BLOCK)).as_vec3() + 0.4) * BLOCK as f32 * CELL_SIZE;
-        let mut random = random_for(!pass.seed, corners[0]);
+    /// The objects to aim at from a corner's block.
+    fn candidates(&self, corner: IVec3, random: &mut Rng) -> Vec<usize> {
+        let middle = middle_of_block(corner);
         let is_sampled = |&object: &usize| {
             self.sight.targets[object].is_some_and(|target| {
-                let nearest = (target.centre.distance(middle) - BLOCK as f32 * CELL_SIZE).max(0.01);
+                let nearest = (target.centre.distance(middle) - BLOCK_SIZE).max(0.01);
                 target.radius / nearest >= SMALL * random.f32()
             })
         };
-        let candidates: Vec<usize> = (0..self.sight.targets.len()).filter(is_sampled).collect();
-        corners.iter().map(|&corner| self.search(corner, &candidates, goal, pass)).collect()
+        (0..self.sight.targets.len()).filter(is_sampled).collect()
     }
 
-    fn search(&self, corner: IVec3, candidates: &[usize], goal: &impl Goal, pass: &Pass) -> Finds {
-        let cells = self.cells_at(corner);
-        let mut visit = Visit::new(self.sight, corner, &cells, goal, pass);
+    fn visit<'v, G: Goal>(&'v self, corner: IVec3, cells: &[SiteCell], goal: &'v G, pass: &Pass) -> Visit<'v, G> {
+        let mut random = random_for(pass.seed, corner);
+        let eyes = eyes_at(self.sight, corner, cells, pass.stance, &mut random);
+        Visit::new(self.sight, goal, pass.stance, corner, eyes, random)
+    }
+
+    fn search_block(&self, corners: &[IVec3], goal: &impl Goal, pass: &Pass) -> Vec<Finds> {
+        let mut random = random_for(!pass.seed, corners[0]);
+        let candidates = self.candidates(corners[0], &mut random);
+        let mut finds = Vec::new();
+        if pass.sweep_rays + pass.aimed_rays > 0 {
+            for &corner in corners {
+                let cells = self.cells_at(corner);
+                let mut visit = self.visit(corner, &cells, goal, pass);
+                visit.sweep(pass.sweep_rays);
+                finds.push(self.aim_at_all(visit, &cells, &candidates, goal, pass));
+            }
+        }
+        if pass.beacons > 0 {
+            finds.extend(self.search_rails(corners, &candidates, goal, pass, random));
+        }
+        finds
+    }
+
+    fn search_rails(
+        &self,
+        corners: &[IVec3],
+        candidates: &[usize],
+        goal: &impl Goal,
+        pass: &Pass,
+        mut random: Rng,
+    ) -> Vec<Finds> {
+        let (mut rails, mut finds) = (Rails::new(self.sight, goal, pass.stance), Vec::new());
+        for &corner in corners {
+            rails.lay_from(corner, &self.cells_at(corner), &mut random);
+        }
+        let (middle, cells) = (middle_of_block(corners[0]), rails.cells());
+        let interest = goal.interest(&cells);
+        let weighed = |&object: &usize| {
+            let (target, worth) = (self.sight.targets[object]?, interest(object));
+            let is_in_range = target.centre.distance(middle) < target.reach + BLOCK_SIZE;
+            (worth > 0.0 && is_in_range)
+                .then(|| (object, worth * target.apparent_radius(middle).clamp(SMALL, 0.5).powf(0.7)))
+        };
+        for (object, beacons) in share_out(pass.beacons, candidates.iter().filter_map(weighed).collect(), &mut random) {
+            let points =
+                (0..beacons.min(pass.rays_per_object)).filter_map(|_| self.sight.point_on(object, &mut random));
+            finds.extend(rails.search(object, points));
+        }
+        finds
+    }
+
+    fn aim_at_all<G: Goal>(
+        &self,
+        mut visit: Visit<G>,
+        cells: &[SiteCell],
+        candidates: &[usize],
+        goal: &G,
+        pass: &Pass,
+    ) -> Finds {
         let Some(first) = visit.eyes.first() else { return visit.finds };
         let (eye, chunk) = (first.lookout.eye, first.lookout.chunk);
         let has_two_chunks = visit.eyes.iter().any(|eye| eye.lookout.chunk != chunk);
-        visit.sweep(pass.sweep_rays);
-
         let indices: Vec<usize> = cells.iter().map(|cell| cell.index).collect();
         let interest = goal.interest(&indices);
         let mut weights = Vec::new();
@@ -186,112 +263,45 @@ impl<'a> Survey<'a> {
                 weights.push((object, worth * in_range * target.apparent_radius(eye).clamp(SMALL, 0.5)));
             }
         }
-        let rays_per_weight = pass.aimed_rays as f32 / weights.iter().map(|(_, weight)| weight).sum::<f32>();
-        // Fractions of a ray are carried over, so that even the smallest object is tried from some corners.
-        let mut owed = visit.random.f32();
-        for (object, weight) in weights {
-            owed += weight * rays_per_weight;
-            visit.aim(object, (owed as usize).min(pass.rays_per_object), None);
-            owed = owed.fract();
+        for (object, rays) in share_out(pass.aimed_rays, weights, &mut visit.random) {
+            visit.aim(object, rays.min(pass.rays_per_object), None);
         }
         visit.finds
     }
 
-    fn follow(&self, corner: IVec3, mut leads: Vec<Lead>, goal: &impl Goal, pass: &Pass) -> Finds {
+    fn look_again(&self, &Spot { corner, eye }: &Spot, goal: &impl Goal, pass: &Pass) -> Finds {
+        let pass = Pass { aimed_rays: SECOND_LOOK_RAYS, rays_per_object: SECOND_LOOK_RAYS / 64, ..*pass };
+        let (cells, mut random) = (self.cells_at(corner), random_for(pass.seed, (eye / SPOT_SIZE).as_ivec3()));
+        let candidates = self.candidates(corner, &mut random);
+        let eyes = eye_of_sighting(self.sight, eye, &cells, pass.stance).into_iter().collect();
+        self.aim_at_all(
+            Visit::new(self.sight, goal, pass.stance, corner, eyes, random),
+            &cells,
+            &candidates,
+            goal,
+            &pass,
+        )
+    }
+
+    fn follow(&self, corner: IVec3, mut leads: BTreeMap<usize, Vec3>, goal: &impl Goal, pass: &Pass) -> Vec<Finds> {
         let cells = self.cells_at(corner);
-        leads.retain(|lead| cells.iter().any(|cell| goal.lacks(cell.index, lead.object)));
+        leads.retain(|&object, _| cells.iter().any(|cell| goal.lacks(cell.index, object)));
         if leads.is_empty() {
-            return Finds { corner, sightings: Vec::new(), open_cells: Vec::new() };
+            return Vec::new();
         }
-        let mut visit = Visit::new(self.sight, corner, &cells, goal, pass);
-        for lead in leads {
-            visit.aim(lead.object, pass.rays_per_object, Some(lead.point));
+        let mut visit = self.visit(corner, &cells, goal, pass);
+        for (&object, &point) in &leads {
+            visit.aim(object, pass.rays_per_object, Some(point));
         }
-        visit.finds
-    }
-}
-
-/// One look from the eyes of one corner.
-struct Visit<'a, G> {
-    sight: &'a Sight<'a>,
-    goal: &'a G,
-    stance: Stance,
-    eyes: Vec<Eye<'a>>,
-    random: Rng,
-    /// For each object that was found, the cells that it was found from.
-    found: BTreeMap<usize, Vec<usize>>,
-    finds: Finds,
-    /// Kept only to save allocating it for each object.
-    scratch: Vec<usize>,
-}
-
-impl<'a, G: Goal> Visit<'a, G> {
-    fn new(sight: &'a Sight<'a>, corner: IVec3, cells: &[SiteCell], goal: &'a G, pass: &Pass) -> Self {
-        let mut random = random_for(pass.seed, corner);
-        let eyes = eyes_at(sight, corner, cells, pass.stance, &mut random);
-        let open_cells = eyes.iter().flat_map(|eye| &eye.near).map(|post| post.cell).collect();
-        let finds = Finds { corner, sightings: Vec::new(), open_cells };
-        Self { sight, goal, stance: pass.stance, eyes, random, found: BTreeMap::new(), finds, scratch: Vec::new() }
-    }
-
-    fn sweep(&mut self, rays: usize) {
-        let mut contacts = Vec::new();
-        for (direction, eye) in spread_directions(rays, &mut self.random).zip((0..self.eyes.len()).cycle()) {
-            let (origin, chunk) = (self.eyes[eye].lookout.eye, self.eyes[eye].lookout.chunk);
-            self.sight.cast(Ray::new(origin, direction), chunk, &mut contacts);
-            for contact in &contacts {
-                if self.is_wanted_by(eye, contact.object) {
-                    self.offer(eye, contact.object, origin + direction * contact.distance);
-                }
+        let (mut finds, mut random) = (vec![visit.finds], visit.random);
+        if pass.beacons > 0 {
+            let mut rails = Rails::new(self.sight, goal, pass.stance);
+            rails.lay_from(corner, &cells, &mut random);
+            for (object, point) in leads {
+                let others = (0..BEACONS_PER_LEAD).filter_map(|_| self.sight.point_on(object, &mut random));
+                finds.extend(rails.search(object, [point].into_iter().chain(others)));
             }
         }
-    }
-
-    /// Tries an object until every cell here has it. Each eye tries a lead's own point first.
-    fn aim(&mut self, object: usize, tries: usize, lead: Option<Vec3>) {
-        if tries == 0 || self.eyes.is_empty() {
-            return;
-        }
-        let mut eyes = std::mem::take(&mut self.scratch);
-        eyes.clear();
-        eyes.extend((0..self.eyes.len()).filter(|&eye| self.is_wanted_by(eye, object)));
-        let (sight, placed) = (self.sight, &self.sight.level.objects[object]);
-        // A few points are enough for what looks small.
-        let looks_small =
-            sight.targets[object].is_some_and(|target| target.apparent_radius(self.eyes[0].lookout.eye) < 0.15);
-        let samples =
-            placed.model.filter(|_| looks_small).map_or(&[][..], |model| sight.rays.samples_of(sight.level, model));
-        let mut samples = samples.iter().cycle().skip(self.random.usize(..samples.len().max(1)));
-        for number in 0..tries {
-            // The corner itself gets more rays than the rest.
-            let known = lead.filter(|_| number < eyes.len());
-            let rank = if known.is_some() { number } else { self.random.usize(..=eyes.len()).saturating_sub(1) };
-            let Some(&eye) = eyes.get(rank) else { break };
-            let sample = known.or_else(|| samples.next().map(|&sample| placed.matrix.transform_point3(sample)));
-            let Some(point) = sample.or_else(|| sight.point_on(object, &mut self.random)) else { continue };
-            if self.eyes[eye].lookout.sees(object, point) {
-                self.offer(eye, object, point);
-                eyes.retain(|&eye| self.is_wanted_by(eye, object));
-            }
-        }
-        self.scratch = eyes;
-    }
-
-    fn is_new(&self, cell: usize, object: usize) -> bool {
-        self.goal.lacks(cell, object) && self.found.get(&object).is_none_or(|cells| !cells.contains(&cell))
-    }
-
-    fn is_wanted_by(&self, eye: usize, object: usize) -> bool {
-        self.eyes[eye].likely_posts().iter().any(|post| self.is_new(post.cell, object))
-    }
-
-    fn offer(&mut self, eye: usize, object: usize, point: Vec3) {
-        for post in self.eyes[eye].posts(self.sight, self.stance.doubt) {
-            let sighting = Sighting { cell: post.cell, object, eye: post.inside, point };
-            if self.is_new(post.cell, object) && self.goal.accepts(self.sight, &sighting) {
-                self.found.entry(object).or_default().push(post.cell);
-                self.finds.sightings.push(sighting);
-            }
-        }
+        finds
     }
 }

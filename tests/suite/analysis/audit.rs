@@ -164,6 +164,33 @@ fn an_object_beyond_its_draw_distance_is_no_hole() {
 }
 
 #[test]
+fn a_hole_that_shows_only_through_a_slit_is_found_by_every_seed() {
+    let class = |number, size: Vec3| pack::TieClass::new(number, Mesh::cuboid(-size / 2.0, size / 2.0, 0));
+    let tie = |class, at| pack::Tie::new(class, glam::Affine3A::from_translation(at));
+    // The slit is 0.1 wide, at x = 41.3. The pillar is in sight from a twentieth of the cell's width.
+    let (cell, pillar) = (ivec3(10, 10, 10), ObjectId::new(Kind::Tie, 0));
+    let level = pack::Level {
+        textures: vec![pack::Texture::solid([90, 90, 90, 255])],
+        tie_classes: vec![class(1, vec3(0.4, 0.4, 20.0)), class(2, vec3(30.0, 0.2, 60.0))],
+        ties: vec![
+            pack::Tie { bit: Some(0), ..tie(1, vec3(41.3, 66.0, 42.0)) },
+            tie(2, vec3(26.25, 46.0, 42.0)),
+            tie(2, vec3(56.35, 46.0, 42.0)),
+        ],
+        occlusion: Some(pack::Occlusion { cells: vec![(cell, Mask::NONE)], octants: None }),
+        ..Default::default()
+    };
+    let level = level.load(Game::Rac4).unwrap();
+    for seed in 0..10 {
+        assert_eq!(
+            holes(&audit_with(&level, RayOptions { seed, density: Some(1.0) })),
+            set([(cell, pillar)]),
+            "{seed}"
+        );
+    }
+}
+
+#[test]
 fn hiding_an_exact_copy_of_what_is_shown_is_no_hole() {
     let mut level = walls::sound();
     let copy = pack::Tie { bit: Some(900), ..level.ties[Hall::Glass.statue().index].clone() };

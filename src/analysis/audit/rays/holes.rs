@@ -26,6 +26,11 @@ const MEASURED_HOLES: usize = 500;
 const ROUGHLY_MEASURED_HOLES: usize = 20_000;
 /// Rays at density 1 for each object that no cell shows.
 const VERDICT_RAYS: f32 = 1024.0;
+/// See [`Pass`]; both are at density 1.
+const BEACONS: f32 = 100.0;
+const SECOND_LOOKS: f32 = 1000.0;
+/// The passes between have only eyes that slide.
+const PASSES_PER_FIXED_EYES: u64 = 3;
 
 /// The holes so far.
 pub(super) struct Holes<'a> {
@@ -127,14 +132,19 @@ impl<'a> Caster<'a> {
         // Each pass has eyes of its own, and past a point more eyes find more than more rays do.
         let passes = self.density.powf(0.8).round().max(1.0);
         let scaled = |rays: f32| ((rays * self.density / passes) as usize).max(1);
+        // With rays too few to go around, a slit is the last place to spend them.
+        let beacons = if self.density < 0.5 { 0 } else { scaled(BEACONS) };
         for number in 0..passes as u64 {
+            let of_fixed_eyes = |rays| if number % PASSES_PER_FIXED_EYES == 0 { scaled(rays) } else { 0 };
             let pass = Pass {
                 title: "Looking for holes",
                 seed: self.seed.wrapping_mul(1000).wrapping_add(number),
                 stance: Stance { margin: 0.0, clearance: 0.45, doubt: Doubt::Buried },
-                sweep_rays: scaled(super::SWEEP_RAYS),
-                aimed_rays: scaled(super::AIMED_RAYS),
+                sweep_rays: of_fixed_eyes(super::SWEEP_RAYS),
+                aimed_rays: of_fixed_eyes(super::AIMED_RAYS),
+                beacons,
                 rays_per_object: scaled(24.0).max(16),
+                second_looks: (SECOND_LOOKS * self.density.min(1.0)) as usize,
             };
             survey.run(&mut holes, &pass, self.progress)?;
         }

@@ -27,7 +27,7 @@ const MOST_PAIRS: usize = 50_000_000_000;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RayOptions {
     pub seed: u64,
-    /// Rays for each cell, in units of 512. By default it runs from 4 for a small level to 0.2 for 30,000 cells.
+    /// Scales the number of rays. By default it runs from 4 for a small level to 0.2 for 30,000 cells.
     pub density: Option<f32>,
 }
 
@@ -141,7 +141,7 @@ impl RayAudit {
 }
 
 /// A small level can afford more rays for each cell.
-fn usual_density(cells: usize) -> f32 {
+pub(crate) fn usual_density(cells: usize) -> f32 {
     (10.0 * (9_000.0 / cells as f32).powf(1.3)).round().clamp(2.0, 40.0) / 10.0
 }
 
