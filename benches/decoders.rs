@@ -5,12 +5,13 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use racview::format::bytes::{Bytes, LumpId};
-use racview::format::core_index::{CoreIndex, header};
-use racview::format::{Decoder, collision, moby, occlusion, shrub, texture, tfrag, tie, wad};
-use racview::level::Kind;
-use racview::limits::Budget;
-use racview::{Level, Source, pack};
+use racview::internal::base::limits::Budget;
+use racview::internal::format::bytes::{Bytes, LumpId};
+use racview::internal::format::core_index::{CoreIndex, header};
+use racview::internal::format::{Decoder, collision, moby, occlusion, shrub, texture, tfrag, tie, wad};
+use racview::internal::level::Kind;
+use racview::{Level, Source};
+use racview_pack;
 
 fn largest_level() -> (Source, Level) {
     let source = Source::open(std::env::var_os("RACVIEW_BENCH_DISC").unwrap_or("demo".into())).unwrap();
@@ -31,7 +32,7 @@ fn bytes(criterion: &mut Criterion) {
     let (_, level) = largest_level();
     let data = level.lumps.bytes(LumpId::CoreData).data();
     let mut group = criterion.benchmark_group("bytes");
-    let stream = pack::wad::compress(data);
+    let stream = racview_pack::wad::compress(data);
     group.throughput(Throughput::Bytes(data.len() as u64));
     group.bench_function("wad", |bencher| bencher.iter(|| wad::decompress(black_box(&stream)).unwrap()));
     let pixels = &data[..256 * 256];

@@ -13,70 +13,64 @@
 //! # anyhow::Ok(())
 //! ```
 //!
-//! What these pages show is the supported interface. The hidden modules are public only so that the program, its
-//! tests and its benchmarks can reach them, and change without notice.
+//! What these pages show is the supported interface.
 
-#[doc(hidden)]
-pub mod analysis;
-#[doc(hidden)]
-pub mod choice;
-#[doc(hidden)]
-pub mod cli;
-#[doc(hidden)]
-pub mod disc;
-#[doc(hidden)]
-pub mod edit;
-#[doc(hidden)]
-pub mod export;
+mod base;
+mod cli;
+mod disc;
+mod format;
 #[cfg(feature = "viewer")]
-mod fonts;
-#[doc(hidden)]
-pub mod format;
-mod game;
-#[doc(hidden)]
-pub mod id;
-#[doc(hidden)]
-pub mod level;
-#[doc(hidden)]
-pub mod limits;
-#[doc(hidden)]
-pub mod live;
-#[doc(hidden)]
-pub mod names;
-#[doc(hidden)]
-pub mod ops;
-#[doc(hidden)]
-pub mod output;
-#[doc(hidden)]
-pub mod pack;
-#[doc(hidden)]
-pub mod parse;
-#[doc(hidden)]
-pub mod phrases;
-#[doc(hidden)]
-pub mod problem;
-#[doc(hidden)]
-pub mod progress;
-
-#[doc(hidden)]
-pub mod pvars;
-#[doc(hidden)]
-pub mod route;
-#[doc(hidden)]
-pub mod scene;
+mod gpu;
+mod level;
+mod platform;
 #[cfg(feature = "viewer")]
 pub mod stage;
-#[doc(hidden)]
-pub mod store;
+mod tools;
+mod view;
 #[cfg(feature = "viewer")]
-#[doc(hidden)]
-pub mod studio;
-#[doc(hidden)]
-pub mod view;
-#[cfg(feature = "viewer")]
-#[doc(hidden)]
-pub mod viewer;
+mod viewer;
 
+pub use base::game::Game;
 pub use disc::{LevelEntry, Source};
-pub use game::Game;
 pub use level::{Counts, Level, OutsideRule, Visible};
+
+/// What the program, its tests and its benchmarks must reach. It changes without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub mod base {
+        pub use crate::base::*;
+    }
+    pub mod cli {
+        pub use crate::cli::*;
+    }
+    pub mod disc {
+        pub use crate::disc::*;
+    }
+    pub mod format {
+        pub use crate::format::*;
+    }
+    #[cfg(feature = "viewer")]
+    pub mod gpu {
+        pub use crate::gpu::*;
+    }
+    pub mod level {
+        pub use crate::level::*;
+    }
+    pub mod platform {
+        pub use crate::platform::*;
+    }
+    #[cfg(feature = "viewer")]
+    pub mod stage {
+        pub use crate::stage::*;
+    }
+    pub mod tools {
+        pub use crate::tools::*;
+    }
+    pub mod view {
+        pub use crate::view::*;
+    }
+    #[cfg(feature = "viewer")]
+    pub mod viewer {
+        pub use crate::viewer::*;
+    }
+}

@@ -3,9 +3,9 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Quat, Vec2, Vec3, vec3};
-use racview::format::animation::JointKey;
-use racview::format::material::{Material, Paint};
-use racview::pack::{Frame, Joint, Mesh, MobyClass, Sequence};
+use racview::internal::format::animation::JointKey;
+use racview::internal::format::material::{Material, Paint};
+use racview_pack::{Frame, Joint, Mesh, MobyClass, Sequence};
 
 use crate::shapes::{Place, ball, block, dome, hoop, join, lathe, pole, sheet};
 use crate::textures::Tex;

@@ -4,11 +4,11 @@ use anyhow::Result;
 use fastrand::Rng;
 use glam::{IVec3, Vec2, Vec3, ivec3, vec2};
 use racview::Game;
-use racview::format::material::Paint;
-use racview::format::occlusion::cell_bounds;
-use racview::pack::collision::ORDINARY;
-use racview::pack::occlusion::mask_of;
-use racview::pack::{Collision, Fragment, Level, Lumps, Mesh, Moby, Occlusion, Shrub, Tie};
+use racview::internal::format::material::Paint;
+use racview::internal::format::occlusion::cell_bounds;
+use racview_pack::collision::ORDINARY;
+use racview_pack::occlusion::mask_of;
+use racview_pack::{Collision, Fragment, Level, Lumps, Mesh, Moby, Occlusion, Shrub, Tie};
 
 use crate::builder::{Builder, placed};
 use crate::land::{FLOOR, Land};

@@ -3,11 +3,11 @@
 use anyhow::{Context, Result};
 use glam::IVec3;
 use glam::{Affine3A, Quat, Vec3};
-use racview::analysis::bake::Bake;
-use racview::format::gameplay::Fog;
-use racview::format::occlusion::{ALWAYS_VISIBLE, cell_bounds};
-use racview::pack::collision::ORDINARY;
-use racview::pack::{Collision, Level, Mesh, Moby, Shrub, Tie};
+use racview::internal::format::gameplay::Fog;
+use racview::internal::format::occlusion::{ALWAYS_VISIBLE, cell_bounds};
+use racview::internal::tools::repair::bake::Bake;
+use racview_pack::collision::ORDINARY;
+use racview_pack::{Collision, Level, Mesh, Moby, Shrub, Tie};
 use strum::VariantArray;
 
 use crate::GAME;

@@ -5,8 +5,8 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use anyhow::Result;
 use fastrand::Rng;
 use glam::{IVec3, Vec2, Vec3, ivec3, vec2, vec3};
-use racview::format::occlusion::cell_bounds;
-use racview::pack::Level;
+use racview::internal::format::occlusion::cell_bounds;
+use racview_pack::Level;
 
 use crate::actors::Actor;
 use crate::builder::{Builder, placed};

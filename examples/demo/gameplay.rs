@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use glam::{Affine3A, Mat4, Vec2, Vec3, vec3};
-use racview::format::gameplay::records::{camera, environment_point, sound};
-use racview::pack::{Area, Fields, Mission, Moby, Path};
+use racview::internal::format::gameplay::records::{camera, environment_point, sound};
+use racview_pack::{Area, Fields, Mission, Moby, Path};
 
 use crate::actors::Actor;
 use crate::builder::Builder;

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3, vec2, vec3};
-use racview::pack::Mesh;
+use racview_pack::Mesh;
 
 use crate::shapes::{Place, ball, block, card, dome, floor, join, lathe, pole, sheet, walls};
 use crate::textures::Tex;

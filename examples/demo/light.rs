@@ -6,10 +6,10 @@ use std::f32::consts::TAU;
 use anyhow::Result;
 use glam::{Vec2, Vec3, vec3};
 use racview::Level;
-use racview::level::Kind;
-use racview::level::lighting::{Light, LightSet};
-use racview::level::ray::{Contact, Ray, RayScene};
-use racview::pack::{LightSlot, Mesh};
+use racview::internal::level::Kind;
+use racview::internal::level::lighting::{Light, LightSet};
+use racview::internal::level::ray::{Contact, Ray, RayScene};
+use racview_pack::{LightSlot, Mesh};
 use rayon::prelude::*;
 
 use crate::GAME;

@@ -26,9 +26,9 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
 use racview::Game;
-use racview::analysis::bake::Bake;
-use racview::output::OutputFile;
-use racview::pack::{Disc, Lumps};
+use racview::internal::platform::output::OutputFile;
+use racview::internal::tools::repair::bake::Bake;
+use racview_pack::{Disc, Lumps};
 
 const GAME: Game = Game::Rac4;
 

@@ -1,7 +1,7 @@
 //! Patterns that tile, over coordinates from 0 to 1, and the arithmetic that paints with them.
 
 use glam::{IVec2, Vec2, Vec3, Vec4, ivec2, vec2};
-use racview::pack::Texture;
+use racview_pack::Texture;
 
 pub fn rgb(hex: u32) -> Vec3 {
     Vec3::from_array([16, 8, 0].map(|shift| f32::from((hex >> shift) as u8) / 255.0))

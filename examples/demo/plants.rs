@@ -4,8 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3, vec2, vec3};
-use racview::format::shrub::Billboard;
-use racview::pack::{Mesh, ShrubClass};
+use racview::internal::format::shrub::Billboard;
+use racview_pack::{Mesh, ShrubClass};
 
 use crate::shapes::{Place, card, join, sheet};
 use crate::textures::Tex;

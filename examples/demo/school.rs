@@ -4,10 +4,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use anyhow::{Context, Result};
 use glam::{IVec3, Vec2, Vec3, ivec3, vec2, vec3};
-use racview::format::gameplay::Fog;
-use racview::format::occlusion::{Mask, Octants, cell_bounds};
-use racview::pack::collision::ORDINARY;
-use racview::pack::{Level, Mesh, Vertex};
+use racview::internal::format::gameplay::Fog;
+use racview::internal::format::occlusion::{Mask, Octants, cell_bounds};
+use racview_pack::collision::ORDINARY;
+use racview_pack::{Level, Mesh, Vertex};
 
 use crate::actors::Actor;
 use crate::builder::{Builder, placed};
@@ -53,7 +53,7 @@ pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     // Its only holes must be the planted ones.
     builder.bake(
         &cells,
-        racview::analysis::bake::Bake { density: 3.0 * quality.occlusion.density, ..quality.occlusion },
+        racview::internal::tools::repair::bake::Bake { density: 3.0 * quality.occlusion.density, ..quality.occlusion },
     )?;
     let mut level = builder.level;
     // The sand ends sooner here than around the canyon.

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
-use racview::pack::{Mesh, Vertex};
+use racview_pack::{Mesh, Vertex};
 
 use crate::textures::Tex;
 
@@ -12,7 +12,7 @@ const STEP: f32 = 2.0;
 
 /// Joins meshes.
 macro_rules! join {
-    ($($mesh:expr),* $(,)?) => { [$($mesh),*].into_iter().collect::<racview::pack::Mesh>() };
+    ($($mesh:expr),* $(,)?) => { [$($mesh),*].into_iter().collect::<racview_pack::Mesh>() };
 }
 pub(crate) use join;
 
@@ -97,8 +97,9 @@ pub fn surface(rows: &[Vec<Vec3>], tex: Tex) -> Mesh {
     for (row, column) in (0..last_row).flat_map(|row| (0..last).map(move |column| (row, column))) {
         mesh.push_quad(tex.material(), [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(up, on)| vertex(row + up, column + on)));
     }
-    mesh.triangles
-        .retain(|triangle| racview::format::mesh::triangle_area(triangle.corners.map(|corner| corner.position)) > 1e-6);
+    mesh.triangles.retain(|triangle| {
+        racview::internal::format::mesh::triangle_area(triangle.corners.map(|corner| corner.position)) > 1e-6
+    });
     mesh
 }
 

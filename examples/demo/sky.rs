@@ -3,8 +3,8 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
-use racview::format::material::Paint;
-use racview::pack::{Mesh, Shell};
+use racview::internal::format::material::Paint;
+use racview_pack::{Mesh, Shell};
 
 use crate::pattern::{bytes, clouds, gradient, noise, rgb, smooth};
 use crate::shapes::{Place, ball, sheet};

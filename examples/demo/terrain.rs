@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use glam::{IVec3, Vec2, Vec3, ivec3, vec3};
-use racview::format::mesh::triangle_area;
-use racview::pack::collision::ORDINARY;
-use racview::pack::{Collision, Face, Fragment, Mesh, Triangle, Vertex};
+use racview::internal::format::mesh::triangle_area;
+use racview_pack::collision::ORDINARY;
+use racview_pack::{Collision, Face, Fragment, Mesh, Triangle, Vertex};
 use rayon::prelude::*;
 
 use crate::land::{self, FLOOR, Land};

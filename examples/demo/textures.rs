@@ -3,8 +3,8 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec4, ivec2, vec2};
-use racview::format::material::{Blend, Material, Paint};
-use racview::pack::Texture;
+use racview::internal::format::material::{Blend, Material, Paint};
+use racview_pack::Texture;
 
 use crate::pattern::{clouds, courses, gradient, hash, noise, picture, rgb, smooth, stones};
 use crate::sky;

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3, vec2, vec3};
-use racview::pack::{Mesh, TieClass};
+use racview_pack::{Mesh, TieClass};
 use strum::VariantArray;
 
 use crate::houses::{Roof, STOREY, awning, cupola, house, pergola, storey_block, window};

@@ -73,9 +73,13 @@ pub const STOPS: [Stop; 14] = [
 pub fn views() -> String {
     let line = |stop: &Stop| {
         let mut view = (stop.settings)();
-        (view["version"], view["level"]) = (json!(racview::view::VERSION), json!(stop.level));
+        (view["version"], view["level"]) = (json!(racview::internal::view::VERSION), json!(stop.level));
         view["camera"] = json!({"eye": stop.eye, "look_at": stop.look_at, "fov": 60});
         format!("  {}", json!({"name": stop.name, "view": view}))
     };
-    format!("{{\"version\":{},\"views\":[\n{}\n]}}\n", racview::view::VERSION, STOPS.each_ref().map(line).join(",\n"))
+    format!(
+        "{{\"version\":{},\"views\":[\n{}\n]}}\n",
+        racview::internal::view::VERSION,
+        STOPS.each_ref().map(line).join(",\n")
+    )
 }

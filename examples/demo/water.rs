@@ -1,8 +1,8 @@
 //! The sea and the river, as RAC4's own classes for them: an ocean, and water along a path.
 
 use glam::{Vec2, Vec3, vec2};
-use racview::format::effects::{ocean, path_water};
-use racview::pack::{Fields, Moby, MobyClass, Path, Texture};
+use racview::internal::format::effects::{ocean, path_water};
+use racview_pack::{Fields, Moby, MobyClass, Path, Texture};
 
 use crate::GAME;
 use crate::builder::Builder;

@@ -11,7 +11,7 @@ use crate::{Game, Level, Source};
 /// A path that may have been pasted from a file manager.
 pub fn path() -> impl clap::builder::TypedValueParser<Value = PathBuf> {
     use clap::builder::TypedValueParser;
-    clap::builder::PathBufValueParser::new().map(|typed| typed.to_str().map(crate::parse::path).unwrap_or(typed))
+    clap::builder::PathBufValueParser::new().map(|typed| typed.to_str().map(crate::base::parse::path).unwrap_or(typed))
 }
 
 pub fn positive(text: &str) -> Result<f32> {
@@ -66,7 +66,8 @@ impl SourceArgs {
 
     /// The number of the level that was asked for.
     pub fn level_number(&self, source: &Source) -> Result<u32> {
-        crate::ops::find::the_level(source, self.level.as_deref()).with_context(|| self.source.display().to_string())
+        crate::tools::search::the_level(source, self.level.as_deref())
+            .with_context(|| self.source.display().to_string())
     }
 
     /// The level that was asked for, if any was.
@@ -101,7 +102,7 @@ pub struct GameArgs {
     #[arg(long)]
     pub live: bool,
     /// The link's slot
-    #[arg(long, value_name = "N", default_value_t = crate::live::pine::USUAL_SLOT)]
+    #[arg(long, value_name = "N", default_value_t = crate::tools::live::pine::USUAL_SLOT)]
     pub slot: u16,
 }
 
@@ -112,7 +113,7 @@ pub struct GameArgs {
 pub struct AdapterArgs {
     /// The way to talk to the GPU [default: the best that works]
     #[arg(long, ignore_case = true)]
-    backend: Option<crate::studio::Backend>,
+    backend: Option<crate::gpu::Backend>,
     /// Part of the name of the graphics adapter to use
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
@@ -120,7 +121,7 @@ pub struct AdapterArgs {
 
 #[cfg(feature = "viewer")]
 impl AdapterArgs {
-    pub fn choice(&self) -> crate::studio::AdapterChoice {
-        crate::studio::AdapterChoice { backend: self.backend, name: self.adapter.clone(), skip: 0 }
+    pub fn choice(&self) -> crate::gpu::AdapterChoice {
+        crate::gpu::AdapterChoice { backend: self.backend, name: self.adapter.clone(), skip: 0 }
     }
 }

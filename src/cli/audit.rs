@@ -8,12 +8,12 @@ use anyhow::{Result, ensure};
 use super::args::{SourceArgs, density};
 use super::destination::{ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
-use crate::analysis::audit::{RayOptions, raw};
-use crate::export::OutputFolder;
-use crate::ops::audit::{Report, ReportFormat, audit};
-use crate::ops::picture::Photographer;
-use crate::phrases::count;
-use crate::scene::Loaded;
+use crate::base::phrases::count;
+use crate::level::Loaded;
+use crate::tools::audit::report::{Report, ReportFormat, audit};
+use crate::tools::audit::{RayOptions, raw};
+use crate::tools::export::OutputFolder;
+use crate::tools::picture::Photographer;
 
 ///  Find faults in the occlusion data of one level, or of all
 ///
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<()> {
     let raw_folder = args.raw.as_ref().map(|path| OutputFolder::create(path, source.files())).transpose()?;
 
     #[cfg(feature = "viewer")]
-    let photographer: Option<&dyn Photographer> = Some(&crate::studio::BackgroundPhotographer::new(Default::default()));
+    let photographer: Option<&dyn Photographer> = Some(&crate::gpu::BackgroundPhotographer::new(Default::default()));
     #[cfg(not(feature = "viewer"))]
     let photographer: Option<&dyn Photographer> = None;
     let names = names_for(&source);

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use strum::VariantArray;
 
-use crate::choice::Choice;
+use crate::base::choice::Choice;
 use crate::view::{CollisionColours, Culled, Detail, Filter, GridView, Labels, Layer, Shading, Switch};
 
 macro_rules! as_flag_values {
@@ -28,7 +28,7 @@ as_flag_values!(
     crate::OutsideRule,
     crate::disc::ClassKind,
     crate::level::Bangles,
-    crate::analysis::flaws::FlawKind
+    crate::level::flaws::FlawKind
 );
 #[cfg(feature = "viewer")]
-as_flag_values!(crate::studio::Backend);
+as_flag_values!(crate::gpu::Backend);

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::args::SourceArgs;
 use super::destination::{ResultArgs, TableFormat, names_for};
 use super::report::{warn_all, with_progress};
-use crate::id::Kind;
-use crate::ops::find;
+use crate::base::id::Kind;
+use crate::tools::search;
 
 /// List the classes of a disc or a level, with how often each is placed
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub fn run(args: Args) -> Result<()> {
     let source = args.input.open()?;
     let (destination, names, levels) =
         (args.result.open(source.files())?, names_for(&source), args.input.level_numbers(&source)?);
-    let mut list = with_progress(|progress| find::classes(&source, &levels, progress))?;
+    let mut list = with_progress(|progress| search::classes(&source, &levels, progress))?;
     warn_all(&list.problems);
     list.classes.retain(|class| args.input.hints.kind.is_none_or(|kind| Kind::from(kind) == class.kind));
     destination.write_table(format, &list.table(source.game(), &names), || list.json(source.game(), &names))

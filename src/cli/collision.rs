@@ -6,9 +6,9 @@ use serde_json::json;
 use super::args::SourceArgs;
 use super::destination::{ResultArgs, TableFormat};
 use super::report::{note, warn_all};
-use crate::analysis::flaws::{self, FlawKind};
-use crate::phrases::count;
-use crate::scene::Loaded;
+use crate::base::phrases::count;
+use crate::level::Loaded;
+use crate::level::flaws::{self, FlawKind};
 
 /// Search a level's collision for cracks, flipped faces, open edges, and what is drawn but not solid
 ///
@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<()> {
     let source = args.input.open()?;
     let destination = args.result.open(source.files())?;
     let loaded = Loaded::new(args.input.load(&source, None)?);
-    warn_all(&crate::problem::warnings(&loaded.level.collision().problems));
+    warn_all(&crate::base::problem::warnings(&loaded.level.collision().problems));
     let found: Vec<_> =
         loaded.flaws().iter().filter(|flaw| args.only.is_empty() || args.only.contains(&flaw.kind)).collect();
 

@@ -8,11 +8,11 @@ use clap::ValueEnum;
 
 use super::report::note;
 use crate::Source;
-use crate::export::table::{Table, TableForm};
-use crate::names::ClassNames;
-use crate::ops::WrongUsage;
-use crate::output::OutputFile;
-use crate::store::{self, Read, Stored};
+use crate::base::table::{Table, TableForm};
+use crate::platform::output::OutputFile;
+use crate::platform::store::{self, Read, Stored};
+use crate::tools::WrongUsage;
+use crate::tools::names::ClassNames;
 
 /// The forms of a result that is a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

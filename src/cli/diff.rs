@@ -9,8 +9,8 @@ use super::args::{HintArgs, SourceArgs, path};
 use super::destination::{Destination, ResultArgs, TableFormat, names_for};
 use super::report::{note, warn_all, with_progress};
 use crate::Source;
-use crate::analysis::diff::{self, Comparison, LevelState};
-use crate::export::table::Table;
+use crate::base::table::Table;
+use crate::tools::diff::{self, Comparison, LevelState};
 
 /// Tell what changed between two sources: which levels, or with --level what in one
 #[derive(clap::Args)]

@@ -9,11 +9,12 @@ use serde_json::json;
 use super::args::{SourceArgs, density};
 use super::destination::{FormatArgs, TableFormat};
 use super::report::{note, warn_all, with_progress};
-use crate::analysis::bake::Bake;
-use crate::edit::{EditOptions, Method, SourceCopy};
+use crate::base::{limits, parse};
 use crate::level::ObjectId;
-use crate::output::Replace;
-use crate::{limits, ops, parse};
+use crate::platform::output::Replace;
+use crate::tools;
+use crate::tools::repair::bake::Bake;
+use crate::tools::repair::{EditOptions, Method, SourceCopy};
 
 /// Write a copy with the holes in its occlusion closed; nothing that was shown gets hidden
 ///
@@ -95,8 +96,9 @@ fn run(args: &CommonArgs, method: &Method) -> Result<()> {
     };
     let mut copy = SourceCopy::create(&source, &args.output, if args.force { Replace::Yes } else { Replace::Refuse })?;
     let options = EditOptions { bake: Bake { seed: args.seed, density: args.density }, may_grow: args.grow };
-    let edits =
-        with_progress(|progress| ops::edit::edit_levels(&source, &levels, method, options, &mut copy, progress))?;
+    let edits = with_progress(|progress| {
+        tools::repair::levels::edit_levels(&source, &levels, method, options, &mut copy, progress)
+    })?;
     let warnings = with_progress(|progress| copy.finish(progress))?;
     for edit in &edits {
         warn_all(&edit.warnings.iter().map(|warning| format!("level {}: {warning}", edit.number)).collect::<Vec<_>>());
@@ -104,5 +106,9 @@ fn run(args: &CommonArgs, method: &Method) -> Result<()> {
     warn_all(&warnings);
     note(format_args!("Wrote {}", args.output.display()));
     let json = || if levels.len() == 1 { json!(edits[0]) } else { json!({ "game": source.game(), "levels": edits }) };
-    super::destination::Destination::default().write_table(args.format.chosen(None)?, &ops::edit::table(&edits), json)
+    super::destination::Destination::default().write_table(
+        args.format.chosen(None)?,
+        &tools::repair::levels::table(&edits),
+        json,
+    )
 }

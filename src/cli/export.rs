@@ -8,14 +8,15 @@ use glam::Vec3;
 use super::args::SourceArgs;
 use super::destination::{form, names_for};
 use super::report::{note, tell, warn_all, with_progress};
-use crate::export::{Choice, Subject, gltf};
+use crate::base::parse;
 use crate::level::{Bangles, Kind, Level, ObjectId};
-use crate::names::{ClassNames, ClassRef};
-use crate::ops::WrongUsage;
-use crate::ops::export::{Export, ExportFormat};
-use crate::output::file_stem;
+use crate::platform::output::file_stem;
+use crate::tools::WrongUsage;
+use crate::tools::export::request::{Export, ExportFormat};
+use crate::tools::export::{Choice, Subject, gltf};
+use crate::tools::names::{ClassNames, ClassRef};
 use crate::view::Layer;
-use crate::{OutsideRule, Source, parse};
+use crate::{OutsideRule, Source};
 
 /// Save a level or part of one as glTF, or its instances, textures or lumps
 #[derive(clap::Args)]

@@ -9,12 +9,12 @@ use super::args::{AdapterArgs, SourceArgs, path, positive};
 use super::destination::{names_for, with_warnings};
 use super::report::{print, warn_all, with_progress};
 use crate::OutsideRule;
-use crate::ops::WrongUsage;
-use crate::ops::film::{Film, FilmFile, Motion, USUAL_FPS, aim_turntable};
-use crate::ops::flags::{PictureFlags, ViewFlags};
-use crate::ops::wish::{self, Wish};
-use crate::scene::Loaded;
-use crate::studio::BackgroundPhotographer;
+use crate::cli::flags::{PictureFlags, ViewFlags};
+use crate::gpu::BackgroundPhotographer;
+use crate::level::Loaded;
+use crate::tools::WrongUsage;
+use crate::tools::film::{Film, FilmFile, Motion, USUAL_FPS, aim_turntable};
+use crate::tools::picture::request::{self, Wish};
 use crate::view::View;
 use crate::view::Views;
 use crate::view::saved::SavedView;
@@ -75,7 +75,7 @@ pub fn run(args: Args) -> Result<()> {
         (saved.view.camera, saved.view.occlusion.outside) =
             (route.camera_at(0.0).unwrap_or_default(), OutsideRule::Game);
     } else if needs_aim {
-        wish::for_an_overview(&mut saved.view);
+        request::for_an_overview(&mut saved.view);
         // A mask that is frozen does not flicker as the camera goes round.
         saved.view.occlusion.mode = flags.freeze.is_some().into();
     }

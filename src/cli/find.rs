@@ -8,12 +8,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::args::{HintArgs, SourceArgs, path};
 use super::destination::{ResultArgs, TableFormat, names_for, stored};
 use super::report::{note, warn_all, with_progress};
-use crate::analysis::find::Found;
-use crate::id::Kind;
-use crate::names::{ClassNames, ClassRef};
-use crate::ops::find::Search;
-use crate::phrases::count;
-use crate::pvars::{Condition, Layouts};
+use crate::base::id::Kind;
+use crate::base::phrases::count;
+use crate::tools::names::{ClassNames, ClassRef};
+use crate::tools::pvars::{Condition, Layouts};
+use crate::tools::search::Search;
+use crate::tools::search::placements::Found;
 use crate::{Game, Source};
 
 /// List every placement of a class on a disc

@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<()> {
         value["counts"] = json!(level.counts());
         value["missions"] = json!(level.lumps.missions);
         value["problems"] = json!(level.problems());
-        value["notes"] = json!(crate::problem::notes(&level.problems));
+        value["notes"] = json!(crate::base::problem::notes(&level.problems));
         text.extend(contents(&level));
     }
     if args.json { print_json(&value) } else { print(text.join("\n\n")) }
@@ -78,7 +78,7 @@ fn contents(level: &Level) -> [String; 2] {
         ("Occlusion cells", counts.occlusion_cells),
         ("Occlusion masks", counts.occlusion_masks),
     ];
-    let notes: String = crate::problem::notes(&level.problems).iter().map(|note| format!("\n  {note}")).collect();
+    let notes: String = crate::base::problem::notes(&level.problems).iter().map(|note| format!("\n  {note}")).collect();
     let notes = if notes.is_empty() { notes } else { format!("\n\nNotes:{notes}") };
     let title = format!("Level {}: {}", level.number(), level.name());
     let problems = if level.problems().is_empty() {

@@ -9,13 +9,15 @@ use super::args::path;
 use super::destination::{ResultArgs, TableFormat, change_stored, stored};
 use super::find::kind_with_classes;
 use super::report::{note, tell};
-use crate::export::table::Table;
-use crate::id::Kind;
-use crate::names::{ClassNames, ClassRef};
-use crate::ops::library::Import;
-use crate::output::OutputFile;
-use crate::pvars::{Field, FieldType, Layouts, word_name};
-use crate::{Game, parse, store};
+use crate::Game;
+use crate::base::id::Kind;
+use crate::base::parse;
+use crate::base::table::Table;
+use crate::platform::output::OutputFile;
+use crate::platform::store;
+use crate::tools::import::Import;
+use crate::tools::names::{ClassNames, ClassRef};
+use crate::tools::pvars::{Field, FieldType, Layouts, word_name};
 
 /// Name and type the fields of pvars, for the window, `pvars` and `find`
 #[derive(clap::Args)]

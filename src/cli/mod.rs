@@ -14,6 +14,7 @@ mod export;
 #[cfg(feature = "viewer")]
 mod film;
 mod find;
+pub mod flags;
 mod info;
 mod layouts;
 mod names;
@@ -75,7 +76,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     // Without a handler the program still ends, and only leaves its temporary files behind.
-    _ = ctrlc::set_handler(|| crate::output::clean_up_and_exit(130));
+    _ = ctrlc::set_handler(|| crate::platform::output::clean_up_and_exit(130));
     match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has all that it wants, as with `racview info … | head`.
@@ -86,7 +87,8 @@ pub fn main() -> ExitCode {
         }
         Err(error) => {
             report::note(format_args!("racview: {error:#}"));
-            let is_wrong_usage = error.is::<crate::ops::WrongUsage>() || error.is::<crate::names::UnknownClass>();
+            let is_wrong_usage =
+                error.is::<crate::tools::WrongUsage>() || error.is::<crate::tools::names::UnknownClass>();
             ExitCode::from(if is_wrong_usage { 2 } else { 1 })
         }
     }

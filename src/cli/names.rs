@@ -7,11 +7,12 @@ use serde_json::json;
 
 use super::destination::{ResultArgs, TableFormat, change_stored, stored};
 use super::report::tell;
+use crate::Game;
+use crate::base::parse;
+use crate::base::table::Table;
 use crate::disc::ClassKind;
-use crate::export::table::Table;
-use crate::names::ClassNames;
-use crate::ops::library::Import;
-use crate::{Game, parse};
+use crate::tools::import::Import;
+use crate::tools::names::ClassNames;
 
 /// Give classes names, which then appear in the window and in every command
 #[derive(clap::Args)]

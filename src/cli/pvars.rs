@@ -5,11 +5,11 @@ use anyhow::Result;
 use super::destination::{ResultArgs, TableFormat, names_for, stored};
 use super::find::ScopeArgs;
 use super::report::{note, warn_all};
-use crate::id::Kind;
-use crate::names::ClassRef;
-use crate::ops::find::{Search, compare_pvars};
-use crate::phrases::count;
-use crate::pvars::{FieldType, Layouts};
+use crate::base::id::Kind;
+use crate::base::phrases::count;
+use crate::tools::names::ClassRef;
+use crate::tools::pvars::{FieldType, Layouts};
+use crate::tools::search::{Search, compare_pvars};
 
 /// Put the parameter blocks of a class's instances side by side
 ///

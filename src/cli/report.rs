@@ -8,8 +8,8 @@ use std::time::Duration;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::export::table::aligned;
-use crate::progress::Progress;
+use crate::base::progress::Progress;
+use crate::base::table::aligned;
 
 pub fn print(text: impl Display) -> Result<()> {
     Ok(writeln!(std::io::stdout().lock(), "{text}")?)
@@ -32,7 +32,7 @@ pub fn warn_all(problems: &[String]) {
     }
 }
 
-pub fn tell(done: &crate::ops::Done) {
+pub fn tell(done: &crate::tools::Done) {
     done.warnings.iter().take(100).for_each(|warning| note(format_args!("warning: {warning}")));
     note(&done.message);
 }

@@ -9,11 +9,11 @@ use super::args::{SourceArgs, path, positive};
 use super::destination::{ResultArgs, TableFormat, stored, with_warnings};
 use super::report::{note, warn_all};
 use crate::Source;
-use crate::analysis::bits::BitTable;
-use crate::id::ObjectId;
-use crate::output::OutputFile;
-use crate::route::{Route, Survey, USUAL_SPEED};
-use crate::store;
+use crate::base::id::ObjectId;
+use crate::level::bits::BitTable;
+use crate::platform::output::OutputFile;
+use crate::platform::store;
+use crate::tools::route::{Route, Survey, USUAL_SPEED};
 use crate::view::Views;
 use crate::view::saved::SourceId;
 

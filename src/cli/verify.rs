@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 
 use super::args::{GameArgs, SourceArgs};
 use super::report::{print, print_json, with_progress};
-use crate::analysis::verify::{Verdict, verify};
-use crate::live::pine::Endpoint;
-use crate::live::{Located, MemoryReport, SaveState, verify_live};
+use crate::tools::live::pine::Endpoint;
+use crate::tools::live::{Located, MemoryReport, SaveState, verify_live};
+use crate::tools::verify::{Verdict, verify};
 
 /// Read every level, check it, and compare the counts with those published for retail discs
 ///

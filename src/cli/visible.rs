@@ -6,8 +6,9 @@ use glam::Vec3;
 use super::args::SourceArgs;
 use super::destination::{ResultArgs, TableFormat};
 use super::report::note;
-use crate::export::table::Table;
-use crate::{OutsideRule, parse};
+use crate::OutsideRule;
+use crate::base::parse;
+use crate::base::table::Table;
 
 /// Tell what occlusion shows from each position
 ///

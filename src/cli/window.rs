@@ -7,14 +7,15 @@ use anyhow::{Result, ensure};
 use super::args::{AdapterArgs, GameArgs, HintArgs, path};
 use super::destination::with_warnings;
 use super::report;
-use crate::ops::WrongUsage;
-use crate::ops::flags::ViewFlags;
-use crate::studio::{AdapterChoice, Gpu};
+use crate::Source;
+use crate::cli::flags::ViewFlags;
+use crate::gpu::{AdapterChoice, Gpu};
+use crate::platform::store;
+use crate::tools::WrongUsage;
 use crate::view::saved::SavedView;
 use crate::viewer::commands::Game;
 use crate::viewer::state::loading::OpenSource;
 use crate::viewer::{self, Start, failure};
-use crate::{Source, store};
 
 /// How many adapters have failed to show a window. A process can open only one, so racview starts itself again.
 const FAILED_ADAPTERS: &str = "RACVIEW_FAILED_ADAPTERS";

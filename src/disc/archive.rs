@@ -9,8 +9,8 @@ use super::image::unpack::{self, Counted, Judge, Unpacked};
 use super::image::{HEAD, Image};
 use super::maps::Map;
 use super::zip::{Entry, Zip};
-use crate::limits;
-use crate::progress::Progress;
+use crate::base::limits;
+use crate::base::progress::Progress;
 
 /// What an archive turned out to hold.
 pub enum Contents {

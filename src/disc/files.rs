@@ -119,7 +119,7 @@ fn only_image_like(sheet: &Path, name: &str) -> Option<PathBuf> {
 }
 
 fn in_folder_of(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = crate::output::folder_of(path).read_dir().into_iter().flatten().flatten();
+    let entries = crate::platform::output::folder_of(path).read_dir().into_iter().flatten().flatten();
     entries.map(|entry| path.with_file_name(entry.file_name()))
 }
 

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::header::{self, Extent, LevelHeader};
 use super::{ClassKind, Content, Source, global};
 use crate::Game;
+use crate::base::problem::{Complaint, Fault, Problem, Severity, Subject};
 use crate::format::bytes::{Bytes, LumpId, Span};
 use crate::format::gameplay::Gameplay;
 use crate::format::{mission, wad};
-use crate::problem::{Complaint, Fault, Problem, Severity, Subject};
 
 /// One block of a level's data, decompressed.
 #[derive(Clone, Debug)]

@@ -20,8 +20,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use crate::Game;
-use crate::id::Kind;
-use crate::progress::Progress;
+use crate::base::id::Kind;
+use crate::base::progress::Progress;
 use header::LevelHeader;
 use image::Image;
 pub use iso::Boot;

@@ -12,7 +12,7 @@ use super::iso::{self, Volume};
 use super::maps::{self, Map};
 use super::{Content, DEMO, Hints, LevelEntry, Source, files, loose, names, refusal, toc};
 use crate::Game;
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 
 const DEMO_IMAGE: &[u8] = include_bytes!("../../assets/demo.iso.gz");
 

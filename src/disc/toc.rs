@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 use super::header::{self, Extent, LevelHeader};
 use super::image::{Image, SECTOR};
 use super::iso::Volume;
+use crate::Game;
+use crate::base::limits;
 use crate::format::bytes::{Bytes, LumpId};
-use crate::{Game, limits};
 
 pub const RAC1_SECTOR: u64 = 1500;
 pub const RAC1_SIZE: usize = 0x2960;

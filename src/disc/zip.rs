@@ -7,7 +7,7 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::image::{Image, Reader};
-use crate::limits;
+use crate::base::limits;
 
 pub const MAGIC: &[u8] = b"PK\x03\x04";
 

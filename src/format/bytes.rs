@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Result, anyhow};
 use bytemuck::Pod;
 
-pub use crate::id::{GlobalPart, LumpId};
+pub use crate::base::id::{GlobalPart, LumpId};
 
 const _: () = assert!(
     cfg!(target_endian = "little") && usize::BITS == 64,

@@ -7,9 +7,10 @@ use glam::{IVec3, Vec3};
 
 use super::Decoder;
 use super::bytes::{Bytes, QW, Span};
+use crate::Game;
+use crate::base::limits;
+use crate::base::problem::Piece;
 use crate::format::Measured;
-use crate::problem::Piece;
-use crate::{Game, limits};
 
 /// Vertices are exact in these units.
 pub const UNITS: f32 = 64.0;

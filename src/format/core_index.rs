@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 
 use super::bytes::Bytes;
 use super::record::{Field, Layout, Record, layout};
-use crate::{Game, limits};
+use crate::Game;
+use crate::base::limits;
 
 layout! {
     /// The index opens with this. A table is a count and an offset in the index.

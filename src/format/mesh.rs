@@ -256,6 +256,6 @@ pub fn uv_from_words(s: i16, t: i16) -> Vec2 {
 /// World units per stored unit for a class of this scale.
 pub fn class_unit(scale: f32) -> Result<f32> {
     let unit = scale / RAW_UNITS;
-    ensure!(crate::limits::is_sane(Vec3::splat(unit * 32768.0)), "its scale, {scale}, is not usable");
+    ensure!(crate::base::limits::is_sane(Vec3::splat(unit * 32768.0)), "its scale, {scale}, is not usable");
     Ok(unit)
 }

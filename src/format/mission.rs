@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::bytes::{Bytes, QW};
 use super::record::{Record, layout};
-use crate::{Game, limits};
+use crate::Game;
+use crate::base::limits;
 
 layout! {
     class_entry, size 0x10 {

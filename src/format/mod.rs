@@ -19,12 +19,13 @@ pub mod tfrag;
 pub mod tie;
 pub mod vif;
 pub mod wad;
+pub mod write;
 
 use anyhow::Result;
 
 use crate::Game;
-use crate::limits::Budget;
-use crate::problem::{Complaint, Fault, Piece, Severity};
+use crate::base::limits::Budget;
+use crate::base::problem::{Complaint, Fault, Piece, Severity};
 
 /// The retail discs on which a self-check is known to hold. On any other, failing it is only a note.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use glam::{IVec3, Vec3};
 
 use super::bytes::{Bytes, QW, Span};
 use super::mesh::Bounds;
-use crate::limits;
+use crate::base::limits;
 
 pub const CELL_SIZE: f32 = 4.0;
 pub const MASK_BITS: usize = 1024;

@@ -11,8 +11,8 @@ use super::mesh::{
 };
 use super::record::layout;
 use super::vif;
+use crate::base::problem::Piece;
 use crate::format::Measured;
-use crate::problem::Piece;
 
 layout! {
     /// The packet table follows: an offset and a size for each.
@@ -79,7 +79,7 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<ShrubClass> {
 
 fn billboard([distance, width, height, lower_edge]: [f32; 4], unit: f32) -> Result<Billboard> {
     let sizes = Vec3::new(width, height, lower_edge) * unit;
-    anyhow::ensure!(crate::limits::is_sane(sizes), "its size is not usable");
+    anyhow::ensure!(crate::base::limits::is_sane(sizes), "its size is not usable");
     // The game keeps the low byte only, so 256 means "always".
     Ok(Billboard { distance: f32::from(distance as i32 as u8), width: sizes.x, height: sizes.y, lower_edge: sizes.z })
 }
@@ -132,7 +132,7 @@ fn packet(list: Bytes, unit: f32, normals: &[Vec3], mesh: &mut Mesh, decoder: &m
             PRIMITIVE_LIST => mesh.triangles_for(material).extend(corners.as_chunks::<3>().0),
             other => bail!("unknown primitive {other}"),
         }
-        crate::limits::check("materials", mesh.parts.len(), 256)?;
+        crate::base::limits::check("materials", mesh.parts.len(), 256)?;
     }
     // A packet is padded to six vertices.
     decoder.check(

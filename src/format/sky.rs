@@ -11,8 +11,9 @@ use super::material::{Blend, Material, Paint};
 use super::mesh::{Mesh, Part, RAW_UNITS, Vertex, uv_from_words, vec3_from_words};
 use super::record::{Record, layout};
 use super::texture::{Picture, PixelOrder};
+use crate::Game;
+use crate::base::limits;
 use crate::format::Measured;
-use crate::{Game, limits};
 
 layout! {
     header, size 0x40 {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::bytes::Bytes;
-use crate::limits::{self, Budget};
+use crate::base::limits::{self, Budget};
 
 pub const PALETTE_SIZE: usize = 0x400;
 pub const PIF_MAGIC: &[u8; 4] = b"2FIP";

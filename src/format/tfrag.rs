@@ -9,9 +9,10 @@ use super::material::{Material, TFRAG_ORDER};
 use super::mesh::{Mesh, RAW_UNITS, UV_UNITS, Vertex, normal_from_angles, vec3_from_words};
 use super::record::{Record, layout};
 use super::vif::{self, Unpack};
+use crate::Game;
+use crate::base::limits;
+use crate::base::problem::Piece;
 use crate::format::Measured;
-use crate::problem::Piece;
-use crate::{Game, limits};
 
 layout! {
     /// Offsets of lists count from the fragment's data.

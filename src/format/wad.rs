@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use byteorder::{ByteOrder, LittleEndian};
 
-use crate::limits::LUMP_BYTES;
+use crate::base::limits::LUMP_BYTES;
 
 pub const MAGIC: &[u8; 3] = b"WAD";
 pub const HEADER_SIZE: usize = 0x10;
@@ -38,7 +38,7 @@ pub fn decompress_within(stream: &[u8], limit: usize) -> Result<Vec<u8>> {
         outcome.map_err(|fault| anyhow!("the stream is corrupt near byte {:#x}: {fault}", HEADER_SIZE + at.read))?;
         ensure!(
             at.written <= limit,
-            crate::limits::PastLimit(format!("it expands past the limit of {} MiB", limit >> 20))
+            crate::base::limits::PastLimit(format!("it expands past the limit of {} MiB", limit >> 20))
         );
         if at.read == packets.len() {
             output.truncate(at.written);

@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::loader::Loader;
 use super::{Bangles, Kind, Level, Model, TextureTable, classes, scenery};
+use crate::base::problem::{Complaint, Fault, Problem, Severity, Subject};
 use crate::disc::lumps::Lumps;
 use crate::format::Measured;
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, header};
 use crate::format::material::Paint;
-use crate::problem::{Complaint, Fault, Problem, Severity, Subject};
 
 #[doc(hidden)]
 impl Level {

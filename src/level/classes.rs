@@ -11,14 +11,14 @@ use super::object::RATCHET;
 use super::textures::{self, Tables};
 use super::{DetailRule, Kind, Level, Model, Rig, TextureTable};
 use crate::Game;
+use crate::base::problem::Piece;
+use crate::base::problem::Subject;
 use crate::format::animation::{Pose, SequenceSlot, Skeleton};
 use crate::format::bytes::{Bytes, LumpId};
 use crate::format::core_index::{CoreIndex, EMPTY_SLOT, class_entry, header, shrub_entry};
 use crate::format::mesh::class_unit;
 use crate::format::texture::Picture;
 use crate::format::{Decoder, mission, moby, shrub, tie};
-use crate::problem::Piece;
-use crate::problem::Subject;
 
 /// What a class needs from outside its own bytes.
 #[derive(Clone, Copy, Default)]

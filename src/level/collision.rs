@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::Level;
 use super::loader::Loader;
+use crate::base::problem::{Problem, Subject};
 use crate::format::bytes::LumpId;
 use crate::format::collision::{self, Collision, Face, HeroGroup};
 use crate::format::core_index::{CoreIndex, header};
-use crate::problem::{Problem, Subject};
 
 #[derive(Debug, Default)]
 pub struct LevelCollision {

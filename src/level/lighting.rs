@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec4};
 
+use crate::base::limits;
 use crate::format::gameplay::records::light_set;
 use crate::format::record::Record;
-use crate::limits;
 
 pub const NEUTRAL: u8 = 0x80;
 /// What ties and shrubs are capped at. Terrain and mobys reach 255.

@@ -9,6 +9,8 @@ use super::lighting::LightSet;
 use super::loader::Loader;
 use super::{Kind, Level, Shape, classes, mapping, markers, scenery, textures};
 use crate::Source;
+use crate::base::limits;
+use crate::base::problem::{self, Problem, Subject};
 use crate::disc::lumps::{Lump, Lumps};
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, gadget_entry, header};
@@ -17,8 +19,6 @@ use crate::format::record::Record;
 use crate::format::sky::Sky;
 use crate::format::wad;
 use crate::format::{Measured, collision};
-use crate::limits::{self};
-use crate::problem::{self, Problem, Subject};
 
 /// Bytes of one of RAC1's hand items, decompressed. A retail level has 21.
 const GADGET_BYTES: usize = 4 << 20;

@@ -1,10 +1,10 @@
 //! What the steps of loading a level share, and how they report problems.
 
 use crate::Game;
+use crate::base::limits::Budget;
+use crate::base::problem::{Problem, Subject};
 use crate::disc::lumps::Lumps;
 use crate::format::Decoder;
-use crate::limits::Budget;
-use crate::problem::{Problem, Subject};
 use anyhow::Result;
 use std::sync::{Mutex, PoisonError};
 

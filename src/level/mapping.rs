@@ -9,6 +9,7 @@ pub use super::bit::{Mapping, Rule};
 use super::loader::Loader;
 use super::{Kind, Level, Object, Occlusion};
 use crate::Game;
+use crate::base::problem::{Complaint, Fault, Severity};
 use crate::disc::lumps::Lumps;
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, header};
@@ -17,7 +18,6 @@ use crate::format::gameplay::records::{moby, tie};
 use crate::format::occlusion::{Grid, MappingRecord, Mappings, Octants};
 use crate::format::record::Field;
 use crate::format::tfrag;
-use crate::problem::{Complaint, Fault, Severity};
 
 impl Occlusion {
     pub fn records(&self, kind: Kind) -> &[MappingRecord] {

@@ -5,6 +5,9 @@ use glam::{Affine3A, Vec3};
 
 use super::loader::Loader;
 use super::{Kind, Level, Object, ObjectId, Shape};
+use crate::Game;
+use crate::base::limits;
+use crate::base::problem::Piece;
 use crate::format::Decoder;
 use crate::format::bytes::Bytes;
 use crate::format::gameplay::records::{
@@ -13,8 +16,6 @@ use crate::format::gameplay::records::{
 use crate::format::gameplay::{self, Gameplay, Section};
 use crate::format::mesh::{Bounds, vec3_from_words};
 use crate::format::record::{Layout, Origin, Record};
-use crate::problem::Piece;
-use crate::{Game, limits};
 
 /// Adds objects in the order of [`Kind`].
 pub(super) fn add_all(level: &mut Level, loader: &Loader) {

@@ -1,12 +1,17 @@
 //! The decoded level: models, textures, placed objects, lighting and visibility.
 
 mod bit;
+pub mod bits;
+mod cache;
 mod checks;
 mod classes;
 mod collision;
 pub mod effects;
+pub mod explain;
 mod extent;
+pub mod flaws;
 mod global;
+pub mod ground;
 pub mod lighting;
 mod load;
 mod loader;
@@ -15,6 +20,7 @@ mod markers;
 mod model;
 mod object;
 mod vertex_colour;
+pub mod viewpoint;
 
 pub mod ray;
 mod scenery;
@@ -27,11 +33,12 @@ use std::sync::OnceLock;
 use serde::Serialize;
 
 use crate::Game;
+pub use crate::base::id::{Kind, ObjectId};
+use crate::base::problem::Problem;
 use crate::disc::lumps::Lumps;
 use crate::format::gameplay::Settings;
 use crate::format::sky::Shell;
-pub use crate::id::{Kind, ObjectId};
-use crate::problem::Problem;
+pub use cache::Loaded;
 pub use collision::LevelCollision;
 pub use model::{Bangles, DetailRule, Model, Rig};
 pub use object::{Lighting, Object, Shape, Unseen};

@@ -7,6 +7,7 @@ use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Level, TextureTable};
+use crate::base::problem::Subject;
 use crate::disc::lumps::Lumps;
 use crate::format::animation::{Pose, Sequence, SequenceSlot, Skeleton, TICKS_PER_SECOND};
 use crate::format::bytes::LumpId;
@@ -17,7 +18,6 @@ use crate::format::moby::collision::ClassCollision;
 use crate::format::record::Origin;
 use crate::format::shrub::Billboard;
 use crate::format::tie::sheen::Sheen;
-use crate::problem::Subject;
 
 /// How the game picks a level of detail.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -185,7 +185,7 @@ impl Model {
     pub fn joint_position(&self, joint: usize, pose: Option<&Pose>) -> Option<Vec3> {
         let bound = self.rig.as_ref()?.skeleton.joints.get(joint)?.inverse_bind.inverse().translation;
         let posed = pose.and_then(|pose| pose.joint_positions.get(joint).copied());
-        Some(posed.unwrap_or(bound.into())).filter(|&position| crate::limits::is_sane(position))
+        Some(posed.unwrap_or(bound.into())).filter(|&position| crate::base::limits::is_sane(position))
     }
 
     /// Tidies the meshes and measures them.

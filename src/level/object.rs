@@ -6,10 +6,10 @@ use glam::{Affine3A, Vec3};
 
 use super::bit::Mapping;
 use super::lighting::LightSet;
+use crate::base::id::{Kind, ObjectId};
 use crate::format::bytes::Span;
 use crate::format::mesh::Bounds;
 use crate::format::record::Origin;
-use crate::id::{Kind, ObjectId};
 
 /// The moby class of the hero.
 pub const RATCHET: i32 = 0;

@@ -12,6 +12,10 @@ use super::lighting::{INSTANCE_LIMIT, Light, LightSet, normal_matrix};
 use super::loader::Loader;
 use super::textures::Tables;
 use super::{DetailRule, Kind, Level, Lighting, Model, Object, ObjectId, Shape, classes};
+use crate::Game;
+use crate::base::limits;
+use crate::base::problem::Piece;
+use crate::base::problem::{Complaint, Fault, Severity, Subject};
 use crate::disc::ClassKind;
 use crate::format::Measured;
 use crate::format::bytes::{Bytes, LumpId};
@@ -23,9 +27,6 @@ use crate::format::record::Record;
 use crate::format::tfrag::{self, Terrain};
 use crate::format::tie::{ambient_colours, ambient_entries, expand_colour};
 use crate::format::{Decoder, collision};
-use crate::problem::Piece;
-use crate::problem::{Complaint, Fault, Severity, Subject};
-use crate::{Game, limits};
 
 /// For what the disc gives no ambient colour.
 const DEFAULT_AMBIENT: [u8; 3] = [0x40; 3];

@@ -9,14 +9,14 @@ use rayon::prelude::*;
 use super::Level;
 use super::loader::Loader;
 use crate::Game;
+use crate::base::limits;
+use crate::base::problem::{Complaint, Fault, Severity, Subject};
 use crate::format::Decoder;
 use crate::format::bytes::{Bytes, LumpId};
 use crate::format::core_index::{CoreIndex, GS_BLOCK, class_entry, header, shrub_entry, texture_entry};
 use crate::format::record::Record;
 use crate::format::sky::Sky;
 use crate::format::texture::{Picture, PixelOrder};
-use crate::limits;
-use crate::problem::{Complaint, Fault, Severity, Subject};
 
 /// Which of a level's lists a texture is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::IntoStaticStr)]

@@ -84,7 +84,7 @@ impl CameraProjection for Lens {
     fn update(&mut self, _: f32, _: f32) {}
 
     fn far(&self) -> f32 {
-        4.0 * crate::limits::COORDINATE
+        4.0 * crate::base::limits::COORDINATE
     }
 
     /// Only shadows ask, and a level casts none.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::scene::{Extras, Loaded, Scene};
+use crate::level::Loaded;
+use crate::view::rules::{Extras, Scene};
 use crate::view::{MOST_SECONDS, View};
 use crate::{Level, OutsideRule};
 

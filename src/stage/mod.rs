@@ -16,25 +16,11 @@
 // Systems take their resources by value and their queries by long types.
 #![allow(clippy::type_complexity)]
 
-mod appearance;
-mod assets;
 mod camera;
 mod current;
-mod dress;
-mod effects;
-mod filters;
-mod frame;
-mod guests;
-mod load;
-mod material;
-mod mesh;
-mod objects;
+mod loader;
 mod occlusion;
-mod order;
-mod overlays;
-mod poses;
-mod sky;
-mod stats;
+mod render;
 
 use bevy::camera::CameraUpdateSystems;
 use bevy::camera::visibility::VisibilitySystems;
@@ -46,18 +32,18 @@ pub use camera::{Tile, ViewDriven};
 pub use current::{Canvas, CurrentScene, SceneExtras};
 pub use current::{CurrentLevel, LevelView};
 #[doc(hidden)]
-pub use load::UploadPace;
-pub use load::{LevelSpawned, ShowLevel};
-pub use material::LevelMaterial;
-pub use objects::{
+pub use loader::UploadPace;
+pub use loader::components::{
     Class, DrawDistance, InChunk, InMission, LevelObject, LevelRoot, Moby, OcclusionBit, Shrub, SkyShell, Tfrag, Tie,
 };
+pub use loader::{LevelSpawned, ShowLevel};
 pub use occlusion::ActiveMask;
-pub use stats::{CullingStats, Tally};
+pub use occlusion::stats::{CullingStats, Tally};
+pub use render::material::LevelMaterial;
 
-pub use crate::analysis::bits::Cost;
-pub use crate::id::{Kind, ObjectId};
-pub use crate::scene::Hiding;
+pub use crate::base::id::{Kind, ObjectId};
+pub use crate::level::bits::Cost;
+pub use crate::view::rules::Hiding;
 
 /// Spawns the level of each [`ShowLevel`], draws it as the game does, and culls it for the [`LevelCamera`].
 pub struct LevelPlugin;
@@ -99,8 +85,6 @@ impl Plugin for LevelPlugin {
         for set in [Locate, Filter, Apply, Dress, Count] {
             app.configure_sets(PostUpdate, set.run_if(current::is_spawned));
         }
-        app.add_plugins((current::plugin, material::plugin, order::plugin, load::plugin, camera::plugin))
-            .add_plugins((occlusion::plugin, filters::plugin, dress::plugin, guests::plugin, stats::plugin))
-            .add_plugins((frame::plugin, poses::plugin, sky::plugin, overlays::plugin, effects::plugin));
+        app.add_plugins((current::plugin, loader::plugin, camera::plugin, occlusion::plugin, render::plugin));
     }
 }

@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 use glam::{BVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
+use crate::base::limits;
 use crate::format::mesh::Bounds;
 use crate::level::ray::Ray;
-use crate::limits;
 
 pub const FOV_RANGE: RangeInclusive<f32> = 1.0..=170.0;
 const ORTHO_RANGE: RangeInclusive<f32> = 0.001..=limits::COORDINATE;

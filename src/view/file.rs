@@ -14,9 +14,9 @@ use serde_json::value::RawValue;
 use super::saved::SavedView;
 use super::{Camera, Layer, VERSION};
 use crate::Source;
-use crate::choice::Choice;
-use crate::limits;
-use crate::store::{self, Read, Stored};
+use crate::base::choice::Choice;
+use crate::base::limits;
+use crate::platform::store::{self, Read, Stored};
 
 const DEMO_TOUR: &str = include_str!("../../assets/demo-views.json");
 /// More than version 1 could hold in a file of the greatest size.

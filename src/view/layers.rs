@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::choice::Choice;
+use crate::base::choice::Choice;
 use crate::level::{Kind, Object, Shape};
 
 /// Part of the game's picture, or something that racview draws over it.

@@ -3,6 +3,7 @@
 mod camera;
 mod file;
 mod layers;
+pub mod rules;
 
 mod options;
 pub mod saved;
@@ -14,8 +15,9 @@ use anyhow::{Result, ensure};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::base::limits;
 use crate::level::{Bangles, ObjectId};
-use crate::{Game, Level, OutsideRule, limits};
+use crate::{Game, Level, OutsideRule};
 pub use camera::{Camera, FOV_RANGE, ORTHO_DEPTH};
 pub use file::{MOST_VIEWS, Views};
 pub use layers::{Layer, Layers};

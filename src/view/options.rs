@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Level;
+use crate::base::parse;
 use crate::level::Kind;
-use crate::{Level, parse};
 
 macro_rules! choices {
     ($($item:item)*) => {$(

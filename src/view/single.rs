@@ -2,7 +2,7 @@
 
 use super::file::{Views, read_view};
 use super::saved::SavedView;
-use crate::store::{self, Stored};
+use crate::platform::store::{self, Stored};
 use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
 use serde::Deserialize;

@@ -12,10 +12,11 @@ use super::Start;
 use super::commands::{Desktop, EditView, Open};
 use super::state::jobs::Jobs;
 use super::state::notices::Notices;
-use crate::scene::{Loaded, Scene};
+use crate::gpu::{Gpu, Shutter};
+use crate::level::Loaded;
 use crate::stage::{LevelSystems, LevelView, ShowLevel, UploadPace};
-use crate::studio::{Gpu, Shutter};
 use crate::view::View;
+use crate::view::rules::Scene;
 
 const LOADS: usize = 50;
 /// Before these, memory is still finding its level.
@@ -52,7 +53,7 @@ pub fn mask_times(loaded: &Arc<Loaded>, flight: &[View]) -> MaskTimes {
             stop.after(LevelSystems::Apply).before(LevelSystems::Dress),
         ),
     );
-    crate::studio::run_on_one_thread(&mut app);
+    crate::gpu::run_on_one_thread(&mut app);
     app.world_mut().write_message(ShowLevel::of(loaded.clone()));
     let mut last_mask = None;
     for view in flight.iter().flat_map(|view| [view, view]) {

@@ -6,18 +6,18 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::analysis::Viewpoint;
-use crate::analysis::audit::RayOptions;
-use crate::edit::{EditOptions, Method};
-use crate::export::gltf;
+use crate::level::Loaded;
+use crate::level::viewpoint::Viewpoint;
 use crate::level::{Kind, ObjectId};
-use crate::ops::audit::ReportFormat;
-use crate::ops::export::ExportFormat;
-use crate::ops::film::Film;
-use crate::ops::find::Search;
-use crate::pvars::{Field, FieldType};
-use crate::route::Route;
-use crate::scene::Loaded;
+use crate::tools::audit::RayOptions;
+use crate::tools::audit::report::ReportFormat;
+use crate::tools::export::gltf;
+use crate::tools::export::request::ExportFormat;
+use crate::tools::film::Film;
+use crate::tools::pvars::{Field, FieldType};
+use crate::tools::repair::{EditOptions, Method};
+use crate::tools::route::Route;
+use crate::tools::search::Search;
 use crate::view::saved::{PictureOptions, SavedView};
 use crate::view::{Camera, ClassId, View};
 

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use crate::store;
+use crate::platform::store;
 
 /// A longer log is started afresh.
 const MOST_LOG_BYTES: u64 = 1 << 20;

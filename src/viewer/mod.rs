@@ -25,9 +25,9 @@ use self::commands::{Game, LevelOpened, Open, send};
 use self::state::loading::{OpenSource, StartWith, fresh_view};
 use self::state::preferences::{ConfigFolder, Preferences};
 use self::state::viewport::Graphics;
-use crate::ops::flags::ViewFlags;
-use crate::ops::wish::Wish;
-use crate::studio::{self, AdapterChoice, BackgroundPhotographer, Gpu};
+use crate::cli::flags::ViewFlags;
+use crate::gpu::{self, AdapterChoice, BackgroundPhotographer, Gpu};
+use crate::tools::picture::request::Wish;
 use crate::view::saved::SavedView;
 
 /// What the window opens with.
@@ -72,7 +72,7 @@ pub fn run(gpu: Gpu, start: Start) -> Result<(), Failure> {
 }
 
 fn app(gpu: Gpu, start: Start) -> Result<App> {
-    let plugins = studio::bevy_plugins(&gpu)
+    let plugins = gpu::bevy_plugins(&gpu)
         .set(WindowPlugin { primary_window: Some(desktop::primary_window()), close_when_requested: false, ..default() })
         .set(LogPlugin { level: LogLevel::ERROR, filter: "rfd=off".to_owned(), ..default() });
     let mut app = App::new();
@@ -83,11 +83,11 @@ fn app(gpu: Gpu, start: Start) -> Result<App> {
              libxkbcommon-x11-0, libxcursor1, libxi6, libx11-xcb1). `racview shot` makes pictures without a display"
         )
     })?;
-    app.add_plugins(studio::plugin);
+    app.add_plugins(gpu::plugin);
     add_state(&mut app, gpu.name(), gpu.is_software(), gpu.choice.clone(), start.folder.clone());
     app.insert_resource(gpu).add_plugins(desktop::plugin);
     begin(app.world_mut(), start)?;
-    studio::run_on_one_thread(&mut app);
+    gpu::run_on_one_thread(&mut app);
     Ok(app)
 }
 
@@ -96,7 +96,7 @@ pub fn app_without_window(start: Start) -> Result<App> {
     let mut app = scene_without_renderer();
     add_state(&mut app, "none".to_owned(), false, AdapterChoice::default(), start.folder.clone());
     app.finish();
-    studio::run_on_one_thread(&mut app);
+    gpu::run_on_one_thread(&mut app);
     begin(app.world_mut(), start).map(|()| app)
 }
 

@@ -32,7 +32,7 @@ pub fn disc_file(game: Game, folder: &Path) -> PathBuf {
 }
 
 pub fn open_bytes(bytes: Vec<u8>) -> anyhow::Result<Source> {
-    Source::from_image(racview::disc::image::Image::from_bytes(bytes), Default::default())
+    Source::from_image(racview::internal::disc::image::Image::from_bytes(bytes), Default::default())
 }
 
 pub fn disc(game: Game) -> Source {

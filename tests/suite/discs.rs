@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Mat4, Vec3};
-use racview::format::collision::Face;
-use racview::format::material::Paint;
-use racview::format::mesh::{Bounds, Mesh, Vertex, triangle_area};
-use racview::level::mapping::Mapping;
-use racview::level::visibility::MaskSource;
-use racview::level::{Kind, Model, Object, Shape, TextureTable};
+use racview::internal::format::collision::Face;
+use racview::internal::format::material::Paint;
+use racview::internal::format::mesh::{Bounds, Mesh, Vertex, triangle_area};
+use racview::internal::level::mapping::Mapping;
+use racview::internal::level::visibility::MaskSource;
+use racview::internal::level::{Kind, Model, Object, Shape, TextureTable};
 use racview::{Game, Level, OutsideRule};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -56,7 +56,7 @@ fn area(corners: [&Vertex; 3]) -> f64 {
     triangle_area(corners.map(|corner| corner.position)).into()
 }
 
-fn solid(mesh: &Mesh) -> impl Iterator<Item = (racview::format::material::Material, [&Vertex; 3])> {
+fn solid(mesh: &Mesh) -> impl Iterator<Item = (racview::internal::format::material::Material, [&Vertex; 3])> {
     mesh.triangles().filter(|(_, corners)| area(*corners) > 1e-7)
 }
 
@@ -224,7 +224,7 @@ fn classes_and_instances() {
 #[test]
 fn sky() {
     on_every_level(|level, _| {
-        let describe = |shell: &racview::format::sky::Shell| {
+        let describe = |shell: &racview::internal::format::sky::Shell| {
             let mut summary = json!({ "mesh": mesh_summary(&shell.mesh) });
             if shell.mesh.parts[0].material.paint == Paint::Plain {
                 summary["mean_rgb"] = json!(mean(&shell.mesh, |vertex| Vec3::from_slice(&vertex.light.map(f32::from))));
@@ -239,7 +239,7 @@ fn sky() {
 fn collision() {
     on_every_level(|level, _| {
         assert_eq!(level.collision().problems, []);
-        let describe = |(chunk, collision): &(u8, racview::format::collision::Collision)| {
+        let describe = |(chunk, collision): &(u8, racview::internal::format::collision::Collision)| {
             let (faces, stored) = (&collision.faces, collision.stored);
             let bounds = Bounds::of(faces.iter().flat_map(|face| face.corners));
             json!({

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use racview::scene::Loaded;
+use racview::internal::level::Loaded;
+use racview::internal::view::{self, Chunk, Layer};
+use racview::internal::viewer::controls::{Controls, camera_of_orbit, orbit_at};
+use racview::internal::viewer::scene_without_renderer;
 use racview::stage::{
     CullingStats, CurrentLevel, Kind, LevelCamera, LevelMaterial, LevelObject, LevelView, ShowLevel, SkyShell,
 };
-use racview::view::{self, Chunk, Layer};
-use racview::viewer::controls::{Controls, camera_of_orbit, orbit_at};
-use racview::viewer::scene_without_renderer;
 
 use crate::common::{disc, levels, list};
 

@@ -11,7 +11,7 @@ use chd::header::CodecType;
 use chd::map::{CompressionTypeV5, MapEntry};
 
 use super::{Image, Reader, SECTOR, Store, pieces};
-use crate::limits;
+use crate::base::limits;
 
 pub const MAGIC: &[u8] = b"MComprHD";
 const HEADER_SIZE: usize = 124;

@@ -9,8 +9,8 @@ use flate2::{Decompress, FlushDecompress};
 use rayon::prelude::*;
 
 use super::{Image, SECTOR, Store, pieces};
+use crate::base::limits;
 use crate::format::bytes::{Bytes, LumpId};
-use crate::limits;
 
 pub const MAGICS: [&[u8]; 2] = [b"CISO", b"ZISO"];
 const HEADER_SIZE: u64 = 0x18;

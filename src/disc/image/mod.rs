@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 
-use crate::limits;
+use crate::base::limits;
 
 pub use raw::HEAD;
 

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow};
 use flate2::bufread::GzDecoder;
 
 use super::Image;
-use crate::limits;
-use crate::progress::Progress;
+use crate::base::limits;
+use crate::base::progress::Progress;
 
 pub const GZIP_MAGIC: &[u8] = b"\x1F\x8B\x08";
 const IN_MEMORY: u64 = 32 << 20;

@@ -11,7 +11,8 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use super::bytes::Bytes;
 use super::mesh::{class_unit, vec3_from_words};
 use super::moby::header;
-use crate::{Game, limits};
+use crate::Game;
+use crate::base::limits;
 pub use sequence::{Sequence, SequenceSlot};
 
 pub const TICKS_PER_SECOND: f32 = 60.0;

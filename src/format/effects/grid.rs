@@ -6,12 +6,12 @@ use glam::{UVec2, Vec2, Vec3};
 use super::overlay::Overlay;
 use super::{Colour, check_numbers};
 use crate::Game;
+use crate::base::limits::Budget;
 use crate::format::bytes::{Bytes, QW};
 use crate::format::gameplay::Fog;
 use crate::format::mesh::RAW_UNITS;
 use crate::format::record::{Record, layout};
 use crate::format::vif;
-use crate::limits::Budget;
 
 layout! {
     record, size 0x40 {

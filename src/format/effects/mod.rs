@@ -18,7 +18,8 @@ use glam::Vec3;
 
 use super::bytes::Bytes;
 use super::record::{Layout, Record};
-use crate::{Game, limits};
+use crate::Game;
+use crate::base::limits;
 
 /// Red, green, blue and alpha, where 128 is 1.0.
 pub type Colour = [u8; 4];

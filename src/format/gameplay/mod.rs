@@ -9,7 +9,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3, Vec4};
 use super::bytes::{Bytes, LumpId, QW};
 use super::record::{Layout, Record};
 use crate::Game;
-use crate::limits::{self, Budget};
+use crate::base::limits::{self, Budget};
 pub use settings::{Fog, Settings};
 
 /// What a member of a group or an area is charged to the budget. Lists can be shared, and each member is looked up.
@@ -101,7 +101,7 @@ impl Section {
     }
 }
 
-impl From<Section> for crate::problem::Subject {
+impl From<Section> for crate::base::problem::Subject {
     fn from(section: Section) -> Self {
         Self::Part(section.into())
     }

@@ -4,10 +4,11 @@ use anyhow::Result;
 use glam::Vec3;
 
 use super::records::{chunk_plane, settings};
+use crate::Game;
+use crate::base::limits;
 use crate::format::bytes::Bytes;
 use crate::format::mesh::RAW_UNITS;
 use crate::format::record::Origin;
-use crate::{Game, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fog {

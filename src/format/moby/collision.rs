@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, bail};
 use glam::Vec3;
 
+use crate::base::limits::{self, Budget};
 use crate::format::bytes::{Bytes, QW};
 use crate::format::mesh::vec3_from_words;
-use crate::limits::{self, Budget};
 
 const PRIMITIVE_SIZE: usize = 0x20;
 /// Real classes have a dozen at most.

@@ -18,8 +18,8 @@ use super::mesh::{Mesh, PACKET_COST, class_unit};
 use super::record::{Record, layout};
 use super::vif;
 use crate::Game;
+use crate::base::problem::Piece;
 use crate::format::Measured;
-use crate::problem::Piece;
 use vertices::{TableForm, VertexReader};
 
 layout! {

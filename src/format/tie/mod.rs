@@ -15,9 +15,10 @@ use super::mesh::{
     vec3_from_words,
 };
 use super::record::{Record, layout};
+use crate::Game;
+use crate::base::limits;
+use crate::base::problem::Piece;
 use crate::format::Measured;
-use crate::problem::Piece;
-use crate::{Game, limits};
 
 layout! {
     header, size 0x80 {

@@ -2,10 +2,10 @@
 
 use glam::{Affine3A, Vec3};
 
+use crate::base::limits;
 use crate::format::gameplay::records::transition;
 use crate::format::gameplay::{self, Fog};
 use crate::format::record::Record;
-use crate::limits;
 
 const BLENDS_FOG: u32 = 0x2;
 

@@ -5,6 +5,8 @@ use glam::Vec3;
 
 use super::{Effects, FogZone, Form, Liquid, LiquidSurface, LiquidVertex, Stars};
 use crate::Game;
+use crate::base::limits;
+use crate::base::problem::{Complaint, Fault, Piece, Severity};
 use crate::format::bytes::{Bytes, LumpId};
 use crate::format::effects::grid::{self, GridClass};
 use crate::format::effects::ocean::Ocean;
@@ -19,8 +21,6 @@ use crate::format::gameplay::records::transition;
 use crate::format::mesh::Bounds;
 use crate::level::loader::Loader;
 use crate::level::{Kind, Level, Object, ObjectId, Shape};
-use crate::limits;
-use crate::problem::{Complaint, Fault, Piece, Severity};
 
 /// Each one is drawn over much of the picture.
 const MOST_ENDLESS_LIQUIDS: usize = 8;

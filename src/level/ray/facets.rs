@@ -134,7 +134,8 @@ impl ModelFacets {
 /// The box around a model at rest, with every bangle.
 pub(super) fn rest_bounds(model: &Model) -> Bounds {
     let vertices = model.bangles.iter().filter(|bangle| !bangle.is_worn).flat_map(|bangle| &bangle.high.vertices);
-    let points = vertices.map(|vertex| vertex.posed(model.rest_skin())).filter(|&point| crate::limits::is_sane(point));
+    let points =
+        vertices.map(|vertex| vertex.posed(model.rest_skin())).filter(|&point| crate::base::limits::is_sane(point));
     model.bounds.union(Bounds::of(points))
 }
 

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use std::sync::OnceLock;
 
 use super::{Bangles, Level, Object, Shape};
+use crate::base::limits;
 use crate::format::material::Material;
-use crate::limits;
 pub use collision::{CollisionHit, CollisionOptions, CollisionRays};
 use facets::{Facet, ModelFacets, Opacity};
 use tree::{MISS, Tree, TreeRay};

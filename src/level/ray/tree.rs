@@ -8,8 +8,8 @@ use obvhs::aabb::Aabb;
 use obvhs::bvh2::{Bvh2, builder::build_bvh2};
 pub(super) use obvhs::ray::Ray as TreeRay;
 
+use crate::base::limits;
 use crate::format::mesh::Bounds;
-use crate::limits;
 
 /// What a visitor returns for an item that does not stop the ray.
 pub(super) const MISS: f32 = f32::INFINITY;

@@ -9,10 +9,10 @@ use bevy::render::texture::{GpuImage, ManualTextureViews};
 use bevy::render::{Extract, RenderApp};
 use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiTextureHandle, EguiUserTextures};
 
-use crate::ops::picture::{Exposure, Photographer};
-use crate::scene::{Extras, Scene};
+use crate::gpu::{Gpu, Shutter, Target};
 use crate::stage::{Canvas, LevelSystems, LevelView, SceneExtras, Tile, ViewDriven};
-use crate::studio::{Gpu, Shutter, Target};
+use crate::tools::picture::{Exposure, Photographer};
+use crate::view::rules::{Extras, Scene};
 use crate::view::{Camera, View};
 use crate::viewer::commands::{CancelJob, JobKind};
 use crate::viewer::state::Draft;
@@ -119,7 +119,7 @@ fn choose_quality(
         if display.shrubs.0 != opened.serial() {
             display.shrubs = (
                 opened.serial(),
-                loaded.level.of_kind(crate::id::Kind::Shrub).iter().map(|shrub| shrub.triangles).sum(),
+                loaded.level.of_kind(crate::base::id::Kind::Shrub).iter().map(|shrub| shrub.triangles).sum(),
             );
         }
         let triangles = || loaded.bits().cost(&Scene::new(loaded, &view.0).mask()).triangles + display.shrubs.1;

@@ -10,10 +10,10 @@ use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEve
 
 use super::display::Display;
 use super::steering::Steering;
-use crate::output::OutputFile;
+use crate::gpu::Shutter;
+use crate::platform::output::OutputFile;
+use crate::platform::store;
 use crate::stage::{LevelSystems, LevelView};
-use crate::store;
-use crate::studio::Shutter;
 use crate::viewer::commands::{Capture, Desktop, Destination, JobKind, Notify, Open, Report, send};
 use crate::viewer::state::edits::Edits;
 use crate::viewer::state::jobs::{Jobs, Waker};

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use bevy::prelude::{Event, Resource, World};
 
-use crate::names::ClassNames;
-use crate::scene::{Loaded, Scene};
+use crate::level::Loaded;
 use crate::stage::{LevelView, SceneExtras};
+use crate::tools::names::ClassNames;
 use crate::view::View;
+use crate::view::rules::Scene;
 use crate::viewer::commands::{EditView, Notify, send};
 use crate::viewer::state::library::Library;
 use crate::viewer::state::loading::Opened;

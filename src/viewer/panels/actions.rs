@@ -313,7 +313,7 @@ impl Action {
             Self::Compare => viewer.ask("Compare with an older disc or level", Wanted::FileToRead, Compare::With),
             Self::OpenMemory => viewer.ask("Open a save state or a memory dump", Wanted::FileToRead, Game::OpenMemory),
             Self::FollowGame if is_on => viewer.send(Game::Leave),
-            Self::FollowGame => viewer.send(Game::Connect { slot: crate::live::pine::USUAL_SLOT }),
+            Self::FollowGame => viewer.send(Game::Connect { slot: crate::tools::live::pine::USUAL_SLOT }),
             Self::ImportLayouts => viewer.ask(
                 "Import Forge's pvar list, C++ headers or saved layouts",
                 Wanted::FileToRead,
@@ -340,7 +340,7 @@ impl Action {
             Self::Start => viewer.send(Navigate::Start),
             Self::TopDown => viewer.send(Navigate::ToggleMap),
             Self::Orbit => viewer.send(Navigate::ToggleOrbit),
-            Self::CopyPosition => viewer.copy("the position", crate::phrases::exact_point(view.camera.eye)),
+            Self::CopyPosition => viewer.copy("the position", crate::base::phrases::exact_point(view.camera.eye)),
             Self::AddRouteKey => {
                 viewer.send(EditRoute::AddKey);
                 viewer.show_tab(RightTab::Route);

@@ -5,11 +5,11 @@ use strum::VariantArray;
 
 use super::access::Viewer;
 use super::widgets;
-use crate::analysis::audit::{Finding, RayOptions, Section, Topic};
-use crate::analysis::explain::cell_name;
-use crate::analysis::forge::ForgeId;
-use crate::edit::{EditOptions, Figures, Method};
-use crate::ops::audit::ReportFormat;
+use crate::level::explain::cell_name;
+use crate::tools::audit::report::ReportFormat;
+use crate::tools::audit::{Finding, RayOptions, Section, Topic};
+use crate::tools::export::forge::ForgeId;
+use crate::tools::repair::{EditOptions, Figures, Method};
 use crate::viewer::commands::{Audit, Edit, JobKind};
 use crate::viewer::state::audit::AuditState;
 use crate::viewer::state::edits::{Edited, Edits};

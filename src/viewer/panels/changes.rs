@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::access::Viewer;
 use super::{Action, table, widgets};
-use crate::analysis::diff::How;
+use crate::tools::diff::How;
 use crate::viewer::commands::{Compare, JobKind};
 use crate::viewer::state::compare::{Comparison, mark_of};
 

@@ -6,10 +6,10 @@ use super::access::Viewer;
 use super::widgets::{self, number};
 use super::{Action, table, theme};
 use crate::Level;
-use crate::analysis::flaws::{self, Flaw};
-use crate::choice::Choice;
+use crate::base::choice::Choice;
 use crate::format::collision::surface_name;
-use crate::scene::colours;
+use crate::level::flaws::{self, Flaw};
+use crate::view::rules::colours;
 use crate::view::{CollisionColours, Layer, View};
 use crate::viewer::commands::{JobKind, Navigate};
 

@@ -19,7 +19,7 @@ const MOST_MISSES: usize = 3;
 #[derive(Default)]
 pub struct Fallbacks {
     tried: HashSet<char>,
-    added: Vec<crate::fonts::SystemFont>,
+    added: Vec<crate::platform::fonts::SystemFont>,
     misses: usize,
     /// The level's serial and the library's revision.
     seen: Option<(u64, u64)>,
@@ -67,7 +67,7 @@ impl Fallbacks {
         if context.fonts_mut(|fonts| fonts.has_glyph(&egui::FontId::default(), letter)) {
             return;
         }
-        let Some(font) = crate::fonts::with_letter(letter) else { return self.misses += 1 };
+        let Some(font) = crate::platform::fonts::with_letter(letter) else { return self.misses += 1 };
         if self.added.iter().any(|added| std::sync::Arc::ptr_eq(&added.bytes, &font.bytes)) {
             return;
         }

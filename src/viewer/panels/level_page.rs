@@ -7,7 +7,7 @@ use super::inspector::record;
 use super::widgets::{self, fact, facts, number, section};
 
 use super::access::Viewer;
-use crate::choice::title_of;
+use crate::base::choice::title_of;
 use crate::format::bytes::Span;
 use crate::level::{Kind, ObjectId};
 use crate::viewer::commands::ShowDialog;

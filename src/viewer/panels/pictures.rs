@@ -9,7 +9,7 @@ use egui::{Color32, ColorImage, Rect, Response, TextureHandle, TextureId, Textur
 
 use super::access::Viewer;
 use crate::Level;
-use crate::scene::framing;
+use crate::view::rules::framing;
 use crate::view::saved::PictureOptions;
 use crate::view::{ClassId, View};
 use crate::viewer::commands::WantThumbnail;

@@ -6,7 +6,7 @@ use egui::{Key, Modifiers, Ui};
 
 use super::access::Viewer;
 use super::widgets;
-use crate::parse;
+use crate::base::parse;
 use crate::viewer::state::prompt::{AskPath, PathPrompt, PathRequest, Wanted};
 
 const MOST_SHOWN: usize = 6;

@@ -5,10 +5,10 @@ use egui_plot::{Line, Plot, VLine};
 
 use super::access::Viewer;
 use super::{Action, table, theme, widgets};
+use crate::base::phrases::short_list;
 use crate::level::Kind;
-use crate::phrases::short_list;
-use crate::route::{Key, Route, Survey};
-use crate::scene::colours;
+use crate::tools::route::{Key, Route, Survey};
+use crate::view::rules::colours;
 use crate::viewer::commands::{Dialog, EditRoute};
 use crate::viewer::state::prompt::Wanted;
 use crate::viewer::state::routes::RouteState;

@@ -54,7 +54,7 @@ fn path_field(ui: &mut Ui, text: &mut String, viewer: &Viewer) {
         let field =
             ui.add(egui::TextEdit::singleline(text).hint_text("Type or paste a path").desired_width(WIDTH - 62.0));
         if (ui.button("Open").clicked() || widgets::was_entered(&field)) && !text.trim().is_empty() {
-            viewer.send(Open::Path(crate::parse::path(text)));
+            viewer.send(Open::Path(crate::base::parse::path(text)));
         }
     });
 }

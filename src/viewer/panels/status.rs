@@ -4,11 +4,11 @@ use egui::{RichText, Ui};
 
 use super::access::Viewer;
 use super::widgets::{self, number};
-use crate::analysis::explain::cell_name;
+use crate::base::phrases::count;
+use crate::level::explain::cell_name;
 use crate::level::visibility::MaskSource;
-use crate::phrases::count;
-use crate::scene::Scene;
 use crate::stage::CullingStats;
+use crate::view::rules::Scene;
 use crate::viewer::commands::{CancelJob, JobKind, Notify};
 use crate::viewer::state::jobs::Jobs;
 use crate::viewer::state::notices::Notices;

@@ -7,8 +7,8 @@ use serde_json::Value;
 use strum::VariantArray;
 
 use super::access::Viewer;
-use crate::choice::title_of;
-use crate::export::table::{Table, TableForm};
+use crate::base::choice::title_of;
+use crate::base::table::{Table, TableForm};
 use crate::viewer::commands::Capture;
 
 const ROW_HEIGHT: f32 = 19.0;

@@ -2,7 +2,7 @@
 
 use egui::{Color32, FontId, TextStyle, vec2};
 
-use crate::scene::colours::Rgb;
+use crate::view::rules::colours::Rgb;
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 64);
 pub const PIN: Color32 = Color32::from_rgb(255, 96, 110);

@@ -7,9 +7,9 @@ use glam::Vec3;
 
 use super::access::Viewer;
 use super::{Action, KeyLayout, theme};
-use crate::choice::Choice;
+use crate::base::choice::Choice;
 use crate::level::ObjectId;
-use crate::scene::colours::Rgb;
+use crate::view::rules::colours::Rgb;
 use crate::viewer::commands::{CancelJob, JobKind, Navigate, Select};
 use crate::viewer::state::jobs::Jobs;
 

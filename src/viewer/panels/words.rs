@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::widgets;
-use crate::choice::{Choice, title_of};
+use crate::base::choice::{Choice, title_of};
 use crate::level::Kind;
 use crate::view::Layer;
 

@@ -9,12 +9,12 @@ use super::jobs::{Jobs, StartJob, then, then_tell_saved};
 use super::library::Library;
 use super::loading::Opened;
 use super::viewport::Graphics;
-use crate::analysis::audit::{self, Finding, RayOptions, Section, Topic};
-use crate::export::OutputFolder;
 use crate::level::ObjectId;
-use crate::ops::audit::{Report as AuditReport, audit};
-use crate::output::OutputFile;
+use crate::platform::output::OutputFile;
 use crate::stage::LevelView;
+use crate::tools::audit::report::{Report as AuditReport, audit};
+use crate::tools::audit::{self, Finding, RayOptions, Section, Topic};
+use crate::tools::export::OutputFolder;
 use crate::view::{Culled, Layer, Switch};
 use crate::viewer::commands::{Arrival, Audit, CancelJob, EditView, JobKind, LevelOpened, Navigate, Report};
 

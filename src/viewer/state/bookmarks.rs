@@ -5,10 +5,10 @@ use bevy::prelude::*;
 
 use super::loading::Opened;
 use super::preferences::load_kept;
-use crate::output::OutputFile;
-use crate::phrases::count;
+use crate::base::phrases::count;
+use crate::platform::output::OutputFile;
+use crate::platform::store::{self, Kept};
 use crate::stage::LevelView;
-use crate::store::{self, Kept};
 use crate::view::View;
 use crate::view::Views;
 use crate::view::saved::SavedView;

@@ -13,14 +13,15 @@ use super::preferences::Preferences;
 use super::settings::RightTab;
 use super::viewport::Viewport;
 use crate::Source;
-use crate::analysis::Viewpoint;
-use crate::analysis::diff::{self, How, LevelDiff};
-use crate::export::table::Table;
+use crate::base::table::Table;
 use crate::format::occlusion::cell_bounds;
+use crate::level::Loaded;
 use crate::level::ObjectId;
-use crate::scene::outlines::{Line, Pen};
-use crate::scene::{Loaded, Mark, framing};
+use crate::level::viewpoint::Viewpoint;
 use crate::stage::LevelView;
+use crate::tools::diff::{self, How, LevelDiff};
+use crate::view::rules::outlines::{Line, Pen};
+use crate::view::rules::{Mark, framing};
 use crate::viewer::commands::{Arrival, CancelJob, Compare, JobKind, LevelOpened, Navigate, Notify, Open, send};
 
 /// Of the boxes that stand for cells, and for objects that the level on show lacks.

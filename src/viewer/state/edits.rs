@@ -9,11 +9,11 @@ use bevy::prelude::*;
 use super::jobs::{StartJob, then, then_tell};
 use super::loading::Opened;
 use crate::Source;
-use crate::edit::{Figures, SourceCopy, edit};
-use crate::ops::Done;
-use crate::output::Replace;
-use crate::progress::Progress;
-use crate::scene::Loaded;
+use crate::base::progress::Progress;
+use crate::level::Loaded;
+use crate::platform::output::Replace;
+use crate::tools::Done;
+use crate::tools::repair::{Figures, SourceCopy, edit};
 use crate::viewer::commands::{Arrival, CancelJob, Edit, JobKind, LevelOpened, Notify, Open, send};
 
 pub(super) fn plugin(app: &mut App) {

@@ -14,10 +14,10 @@ use super::routes::RouteState;
 use super::selection::{Links, Pointing};
 use super::settings::RightTab;
 use crate::level::{Kind, Level, Object};
-use crate::scene::outlines::{Line, Pen};
-use crate::scene::{Extras, Mark, colours};
 use crate::stage::{LevelSystems, LevelView, SceneExtras};
 use crate::view::View;
+use crate::view::rules::outlines::{Line, Pen};
+use crate::view::rules::{Extras, Mark, colours};
 
 const HERO: colours::Rgb = [255, 120, 40];
 const ROUTE: colours::Rgb = [255, 110, 220];

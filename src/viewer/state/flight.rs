@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::loading::Opened;
-use crate::analysis::bits::Changes;
 use crate::format::occlusion::Mask;
-use crate::scene::active_mask;
+use crate::level::bits::Changes;
 use crate::stage::{CullingStats, LevelSystems, LevelView};
+use crate::view::rules::active_mask;
 use crate::viewer::commands::LevelOpened;
 
 pub(super) fn plugin(app: &mut App) {

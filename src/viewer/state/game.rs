@@ -10,11 +10,12 @@ use super::jobs::{Jobs, StartJob, Waker, then};
 use super::loading::Opened;
 use super::preferences::Preferences;
 use super::settings::RightTab;
-use crate::live::pine::Endpoint;
-use crate::live::{Follower, LinkStatus, Located, MemoryReport, Sample, SaveState};
-use crate::scene::{LiveMobys, Loaded};
+use crate::level::Loaded;
 use crate::stage::LevelView;
+use crate::tools::live::pine::Endpoint;
+use crate::tools::live::{Follower, LinkStatus, Located, MemoryReport, Sample, SaveState};
 use crate::view::View;
+use crate::view::rules::LiveMobys;
 use crate::viewer::commands::{CancelJob, EditView, Game, JobKind, LevelOpened, Navigate, Notify, Open, send};
 
 pub(super) fn plugin(app: &mut App) {
@@ -82,7 +83,7 @@ impl RunningGame {
     /// Whether the level on show is the one that the game is in.
     pub fn is_in(&self, opened: &Opened) -> bool {
         let key = |loaded: &Arc<Loaded>| {
-            (loaded.level.number(), loaded.level.of_kind(crate::id::Kind::Moby).len(), loaded.level.models.len())
+            (loaded.level.number(), loaded.level.of_kind(crate::base::id::Kind::Moby).len(), loaded.level.models.len())
         };
         self.loaded.as_ref().zip(opened.loaded()).is_some_and(|(own, shown)| key(own) == key(shown))
     }

@@ -7,12 +7,12 @@ use bevy::prelude::*;
 use super::jobs::{StartJob, then};
 use super::library::Library;
 use super::loading::Opened;
-use crate::analysis::find::Found;
-use crate::analysis::pvar_comparison::PvarComparison;
-use crate::analysis::verify::{Report, verify};
-use crate::export::table::Table;
-use crate::names::ClassRef;
-use crate::ops::find::{Search, compare_pvars};
+use crate::base::table::Table;
+use crate::tools::names::ClassRef;
+use crate::tools::pvars::comparison::PvarComparison;
+use crate::tools::search::placements::Found;
+use crate::tools::search::{Search, compare_pvars};
+use crate::tools::verify::{Report, verify};
 use crate::view::ClassId;
 use crate::viewer::commands::{CancelJob, Inquire, JobKind, LevelOpened, Notify, send};
 
@@ -94,7 +94,7 @@ fn inquire(command: On<Inquire>, opened: Res<Opened>, library: Res<Library>, mut
             commands.start(JobKind::Pvars, "Reading pvars", move |progress| {
                 let search = Search {
                     classes: vec![ClassRef::Number(class)],
-                    kind: class.kind.or(Some(crate::id::Kind::Moby)),
+                    kind: class.kind.or(Some(crate::base::id::Kind::Moby)),
                     ..default()
                 };
                 let found = search.run(

@@ -7,8 +7,8 @@ use std::thread::JoinHandle;
 use anyhow::Result;
 use bevy::prelude::*;
 
-use crate::ops::Done;
-use crate::progress::Progress;
+use crate::base::progress::Progress;
+use crate::tools::Done;
 use crate::viewer::commands::{CancelJob, JobKind, Notify, send};
 
 pub(super) fn plugin(app: &mut App) {

@@ -7,11 +7,11 @@ use bevy::prelude::*;
 
 use super::preferences::load_kept;
 use crate::Source;
-use crate::names::ClassNames;
-use crate::ops::library::Import;
-use crate::output::OutputFile;
-use crate::pvars::Layouts;
-use crate::store::{self, Kept};
+use crate::platform::output::OutputFile;
+use crate::platform::store::{self, Kept};
+use crate::tools::import::Import;
+use crate::tools::names::ClassNames;
+use crate::tools::pvars::Layouts;
 use crate::viewer::commands::{Annotate, Notify, Report};
 
 pub(super) fn plugin(app: &mut App) {

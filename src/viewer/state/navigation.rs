@@ -9,8 +9,8 @@ use super::preferences::Preferences;
 use super::viewport::Viewport;
 use crate::format::occlusion::cell_bounds;
 use crate::level::Level;
-use crate::scene::{active_mask, framing};
 use crate::stage::LevelView;
+use crate::view::rules::{active_mask, framing};
 use crate::view::saved::SavedView;
 use crate::view::{Camera, Chunk, Culled, Layer, MOST_SECONDS, OcclusionView, Switch, View};
 use crate::viewer::commands::{Arrival, EditView, LevelOpened, Navigate, Notify, Open, Play, Report};
@@ -68,7 +68,7 @@ impl Target {
             Ok(id) => framing::bounds_of(level, [&id])
                 .map(|_| Self::Object(id))
                 .with_context(|| format!("this level has no {id}")),
-            Err(_) => crate::parse::position(text).map(Self::Position),
+            Err(_) => crate::base::parse::position(text).map(Self::Position),
         }
     }
 }

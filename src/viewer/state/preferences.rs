@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::settings::Settings;
-use crate::store::{Kept, Stored};
+use crate::platform::store::{Kept, Stored};
 use crate::viewer::commands::Notify;
 
 const MOST_RECENT: usize = 8;

@@ -12,13 +12,14 @@ use super::jobs::{StartJob, then};
 use super::loading::Opened;
 use super::preferences::Preferences;
 use super::settings::RightTab;
-use crate::output::OutputFile;
-use crate::route::{Key, MOST_KEYS, Route, Survey, USUAL_SPEED};
+use crate::OutsideRule;
+use crate::platform::output::OutputFile;
+use crate::platform::store;
 use crate::stage::LevelView;
+use crate::tools::route::{Key, MOST_KEYS, Route, Survey, USUAL_SPEED};
 use crate::view::saved::SavedView;
 use crate::view::{MOST_SECONDS, View};
 use crate::viewer::commands::{EditRoute, EditView, JobKind, LevelOpened, Navigate, Notify, Open, Report};
-use crate::{OutsideRule, store};
 
 /// Seconds between the keys of a recording.
 const KEY_INTERVAL: f32 = 0.1;

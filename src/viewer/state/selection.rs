@@ -9,10 +9,10 @@ use super::loading::Opened;
 use super::preferences::Preferences;
 use super::settings::RightTab;
 use crate::level::ObjectId;
-use crate::pvars::{FixUps, Link, links_of};
-use crate::scene::Scene;
 use crate::stage::LevelView;
+use crate::tools::pvars::{FixUps, Link, links_of};
 use crate::view::MOST_TAPE_POINTS;
+use crate::view::rules::Scene;
 use crate::viewer::commands::{Arrival, EditView, LevelOpened, Measure, Navigate, Point, Select};
 
 pub(super) fn plugin(app: &mut App) {

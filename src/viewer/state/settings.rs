@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::store;
+use crate::platform::store;
 use crate::view::Style;
 
 /// Units a second.

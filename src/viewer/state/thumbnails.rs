@@ -9,7 +9,7 @@ use super::jobs::{Jobs, StartJob, then};
 use super::library::Library;
 use super::loading::Opened;
 use super::viewport::Graphics;
-use crate::ops::picture::Request;
+use crate::tools::picture::Request;
 use crate::viewer::commands::{CancelJob, JobKind, LevelOpened, WantThumbnail};
 
 /// Past this many pixels they are all let go, and those in sight are drawn again.

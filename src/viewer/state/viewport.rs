@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::studio::BackgroundPhotographer;
+use crate::gpu::BackgroundPhotographer;
 use crate::view::saved::PictureOptions;
 
 pub(super) fn plugin(app: &mut App) {

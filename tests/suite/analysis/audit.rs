@@ -3,19 +3,19 @@
 use std::collections::BTreeSet;
 
 use glam::{IVec3, Vec3, ivec3, vec3};
-use racview::analysis::audit::mappings::Fault;
-use racview::analysis::audit::{Audit, RayOptions, Topic, html};
-use racview::analysis::sight::{Doubt, Sight};
-use racview::format::gameplay::Section;
-use racview::format::gameplay::records::tie;
-use racview::format::occlusion::{Mask, cell_of};
-use racview::level::ray::RayScene;
-use racview::level::{Kind, ObjectId};
-use racview::names::ClassNames;
-use racview::pack::occlusion::mappings;
-use racview::pack::{self, Fields, Fragment, Mesh};
-use racview::progress::Progress;
+use racview::internal::base::progress::Progress;
+use racview::internal::format::gameplay::Section;
+use racview::internal::format::gameplay::records::tie;
+use racview::internal::format::occlusion::{Mask, cell_of};
+use racview::internal::level::ray::RayScene;
+use racview::internal::level::{Kind, ObjectId};
+use racview::internal::tools::audit::mappings::Fault;
+use racview::internal::tools::audit::{Audit, RayOptions, Topic, html};
+use racview::internal::tools::names::ClassNames;
+use racview::internal::tools::sight::{Doubt, Sight};
 use racview::{Game, Level};
+use racview_pack::occlusion::mappings;
+use racview_pack::{self, Fields, Fragment, Mesh};
 use serde_json::{Value, json};
 
 use super::said;
@@ -28,7 +28,7 @@ fn audit_with(level: &Level, options: RayOptions) -> Audit {
     audit
 }
 
-fn audit(level: &pack::Level) -> Audit {
+fn audit(level: &racview_pack::Level) -> Audit {
     audit_with(&level.load(Game::Rac3).unwrap(), RayOptions::default())
 }
 
@@ -40,7 +40,7 @@ fn holes(audit: &Audit) -> BTreeSet<([i32; 3], ObjectId)> {
     set(audit.rays.holes.iter().map(|hole| (hole.cell, hole.object())))
 }
 
-fn cells(level: &mut pack::Level) -> &mut Vec<(IVec3, Mask)> {
+fn cells(level: &mut racview_pack::Level) -> &mut Vec<(IVec3, Mask)> {
     &mut level.occlusion.as_mut().unwrap().cells
 }
 
@@ -70,7 +70,7 @@ fn a_hole_fills_as_much_of_the_view_as_a_count_of_pixels_says() {
         let cast = |pixel| {
             rays.cast(
                 &level,
-                racview::level::ray::Ray::new(hole.camera.eye, world_from_view * pixel),
+                racview::internal::level::ray::Ray::new(hole.camera.eye, world_from_view * pixel),
                 &Default::default(),
             )
         };
@@ -165,19 +165,19 @@ fn an_object_beyond_its_draw_distance_is_no_hole() {
 
 #[test]
 fn a_hole_that_shows_only_through_a_slit_is_found_by_every_seed() {
-    let class = |number, size: Vec3| pack::TieClass::new(number, Mesh::cuboid(-size / 2.0, size / 2.0, 0));
-    let tie = |class, at| pack::Tie::new(class, glam::Affine3A::from_translation(at));
+    let class = |number, size: Vec3| racview_pack::TieClass::new(number, Mesh::cuboid(-size / 2.0, size / 2.0, 0));
+    let tie = |class, at| racview_pack::Tie::new(class, glam::Affine3A::from_translation(at));
     // The slit is 0.1 wide, at x = 41.3. The pillar is in sight from a twentieth of the cell's width.
     let (cell, pillar) = (ivec3(10, 10, 10), ObjectId::new(Kind::Tie, 0));
-    let level = pack::Level {
-        textures: vec![pack::Texture::solid([90, 90, 90, 255])],
+    let level = racview_pack::Level {
+        textures: vec![racview_pack::Texture::solid([90, 90, 90, 255])],
         tie_classes: vec![class(1, vec3(0.4, 0.4, 20.0)), class(2, vec3(30.0, 0.2, 60.0))],
         ties: vec![
-            pack::Tie { bit: Some(0), ..tie(1, vec3(41.3, 66.0, 42.0)) },
+            racview_pack::Tie { bit: Some(0), ..tie(1, vec3(41.3, 66.0, 42.0)) },
             tie(2, vec3(26.25, 46.0, 42.0)),
             tie(2, vec3(56.35, 46.0, 42.0)),
         ],
-        occlusion: Some(pack::Occlusion { cells: vec![(cell, Mask::NONE)], octants: None }),
+        occlusion: Some(racview_pack::Occlusion { cells: vec![(cell, Mask::NONE)], octants: None }),
         ..Default::default()
     };
     let level = level.load(Game::Rac4).unwrap();
@@ -193,7 +193,7 @@ fn a_hole_that_shows_only_through_a_slit_is_found_by_every_seed() {
 #[test]
 fn hiding_an_exact_copy_of_what_is_shown_is_no_hole() {
     let mut level = walls::sound();
-    let copy = pack::Tie { bit: Some(900), ..level.ties[Hall::Glass.statue().index].clone() };
+    let copy = racview_pack::Tie { bit: Some(900), ..level.ties[Hall::Glass.statue().index].clone() };
     level.ties.push(copy.clone());
     assert_eq!(audit(&level).rays.hole_count, 0);
     level.ties.last_mut().unwrap().matrix.translation.y += 2.0;
@@ -202,10 +202,10 @@ fn hiding_an_exact_copy_of_what_is_shown_is_no_hole() {
 
 #[test]
 fn the_inside_of_overlapping_rocks_is_buried_with_no_collision() {
-    let rock = |at| pack::Tie::new(1, glam::Affine3A::from_translation(at));
-    let level = pack::Level {
-        textures: vec![pack::Texture::solid([90, 90, 90, 255])],
-        tie_classes: vec![pack::TieClass::new(1, Mesh::cuboid(Vec3::splat(-5.0), Vec3::splat(5.0), 0))],
+    let rock = |at| racview_pack::Tie::new(1, glam::Affine3A::from_translation(at));
+    let level = racview_pack::Level {
+        textures: vec![racview_pack::Texture::solid([90, 90, 90, 255])],
+        tie_classes: vec![racview_pack::TieClass::new(1, Mesh::cuboid(Vec3::splat(-5.0), Vec3::splat(5.0), 0))],
         // The others reach into the first from above and below, so that it has a floor and a ceiling that face in.
         ties: [20.0, 12.0, 28.0].map(|z| rock(vec3(20.0, 20.0, z))).into(),
         ..Default::default()
@@ -330,9 +330,11 @@ fn the_page_holds_its_pictures_and_keeps_names_as_text() {
 #[test]
 fn the_command_reports_in_each_form_and_strict_fails_on_a_hole() {
     let (folder, (holed, planted)) = (tempfile::tempdir().unwrap(), walls::holed());
-    for (name, level) in
-        [("holed", holed), ("sound", walls::sound()), ("open", pack::Level { occlusion: None, ..walls::sound() })]
-    {
+    for (name, level) in [
+        ("holed", holed),
+        ("sound", walls::sound()),
+        ("open", racview_pack::Level { occlusion: None, ..walls::sound() }),
+    ] {
         std::fs::write(folder.path().join(name), level.image(Game::Rac2).unwrap()).unwrap();
     }
     let run = |flags: &str| racview().current_dir(&folder).arg("audit").args(flags.split(' ')).assert();

@@ -1,13 +1,13 @@
 //! A damaged level that still loads can be audited and exported.
 
 use racview::Level;
-use racview::analysis::audit::{Audit, RayOptions, html};
-use racview::export::gltf::{Options, Scene};
-use racview::export::instances;
-use racview::format::bytes::Span;
-use racview::level::Kind;
-use racview::level::ray::RayScene;
-use racview::view::Layer;
+use racview::internal::format::bytes::Span;
+use racview::internal::level::Kind;
+use racview::internal::level::ray::RayScene;
+use racview::internal::tools::audit::{Audit, RayOptions, html};
+use racview::internal::tools::export::gltf::{Options, Scene};
+use racview::internal::tools::export::instances;
+use racview::internal::view::Layer;
 
 use crate::common::levels;
 use crate::exports::validator::assert_valid;

@@ -3,10 +3,10 @@
 use glam::Vec3;
 use proptest::prelude::*;
 use racview::Game;
-use racview::analysis::diff::{LevelDiff, Listed};
-use racview::format::gameplay::records::{moby, tie};
-use racview::level::Kind;
-use racview::pack::{Fields, Moby, Texture};
+use racview::internal::format::gameplay::records::{moby, tie};
+use racview::internal::level::Kind;
+use racview::internal::tools::diff::{LevelDiff, Listed};
+use racview_pack::{Fields, Moby, Texture};
 use serde_json::json;
 
 use super::{seeded, walls};
@@ -45,7 +45,7 @@ proptest! {
 }
 
 /// The writer numbers instances by their position, which a map's editor does not.
-fn with_lasting_ids() -> racview::pack::Level {
+fn with_lasting_ids() -> racview_pack::Level {
     let mut level = walls::sound();
     (0..).zip(&mut level.mobys).for_each(|(id, own)| own.fields = Fields::new().with(moby::UID, id));
     (0..)

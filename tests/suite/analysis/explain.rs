@@ -1,11 +1,11 @@
 //! Explanations in words, and the masks seen from the objects' side.
 
 use glam::Vec3;
-use racview::analysis::bits::{BitTable, Changes, Cost};
-use racview::analysis::explain::{cells_showing, explain, nearest_cell_showing};
-use racview::level::visibility::ActiveMask;
-use racview::level::{Kind, ObjectId};
-use racview::phrases::short_list;
+use racview::internal::base::phrases::short_list;
+use racview::internal::level::bits::{BitTable, Changes, Cost};
+use racview::internal::level::explain::{cells_showing, explain, nearest_cell_showing};
+use racview::internal::level::visibility::ActiveMask;
+use racview::internal::level::{Kind, ObjectId};
 use racview::{Game, Level, OutsideRule};
 use serde_json::Value;
 

@@ -2,10 +2,10 @@
 
 use glam::{Mat4, Vec3};
 use racview::Game;
-use racview::analysis::find::find;
-use racview::level::Kind;
-use racview::pack::{self, Moby};
-use racview::progress::Progress;
+use racview::internal::base::progress::Progress;
+use racview::internal::level::Kind;
+use racview::internal::tools::search::placements::find;
+use racview_pack::{self, Moby};
 use serde_json::{Value, json};
 
 use super::said;
@@ -42,10 +42,13 @@ fn every_instance_of_every_level_and_mission_is_found() {
 
 #[test]
 fn a_level_with_no_usable_core_is_still_searched() {
-    let level =
-        pack::Level { mobys: vec![Moby::new(500, Vec3::new(1.0, f32::NAN, f32::NEG_INFINITY))], ..Default::default() };
+    let level = racview_pack::Level {
+        mobys: vec![Moby::new(500, Vec3::new(1.0, f32::NAN, f32::NEG_INFINITY))],
+        ..Default::default()
+    };
     let mut image = level.image(Game::Rac2).unwrap();
-    let core = level.load(Game::Rac2).unwrap().lumps.all[&racview::format::bytes::LumpId::CoreData].stored.unwrap();
+    let core =
+        level.load(Game::Rac2).unwrap().lumps.all[&racview::internal::format::bytes::LumpId::CoreData].stored.unwrap();
     image[core.offset as usize..][..core.len as usize].fill(0xEE);
     let source = crate::common::open_bytes(image).unwrap();
     assert!(source.load(0).is_err());

@@ -2,9 +2,9 @@
 
 use glam::{Vec3, vec3};
 use racview::Game;
-use racview::analysis::flaws::FlawKind;
-use racview::pack::{Collision, Fragment, Level, Mesh, Texture};
-use racview::scene::Loaded;
+use racview::internal::level::Loaded;
+use racview::internal::level::flaws::FlawKind;
+use racview_pack::{Collision, Fragment, Level, Mesh, Texture};
 
 use crate::common::{json_of, list, racview};
 

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use glam::{IVec3, Vec3};
 use proptest::prelude::*;
 use racview::OutsideRule;
-use racview::format::bytes::{Bytes, LumpId};
-use racview::format::occlusion::{Grid, Mask, Octants, cell_bounds, cell_of};
-use racview::level::Occlusion;
-use racview::pack;
-use racview::pack::occlusion::mask_of;
+use racview::internal::format::bytes::{Bytes, LumpId};
+use racview::internal::format::occlusion::{Grid, Mask, Octants, cell_bounds, cell_of};
+use racview::internal::level::Occlusion;
+use racview_pack;
+use racview_pack::occlusion::mask_of;
 
 use super::seeded;
 
@@ -90,7 +90,7 @@ proptest! {
         flight in prop::collection::vec(prop::array::uniform3(coordinate()), 1..30),
     ) {
         let written = cells.iter().map(|(&at, &bit)| (IVec3::from(at), mask_of([bit]))).collect();
-        let bytes = pack::Occlusion { cells: written, octants: None }.grid().unwrap();
+        let bytes = racview_pack::Occlusion { cells: written, octants: None }.grid().unwrap();
         let masks = std::array::from_fn(|octant| mask_of([FIRST_OCTANT_BIT + octant as u16]));
         let occlusion = Occlusion {
             grid: Grid::read(Bytes::new(LumpId::CoreData, &bytes)).unwrap(),

@@ -3,8 +3,8 @@
 use std::fs;
 
 use racview::Game;
-use racview::level::Kind;
-use racview::names::ClassNames;
+use racview::internal::level::Kind;
+use racview::internal::tools::names::ClassNames;
 use serde_json::json;
 
 use super::said;

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec3, vec3};
-use racview::export::instances::fields;
-use racview::format::bytes::Span;
-use racview::format::gameplay::records::{camera, environment_point, sound};
-use racview::format::record::Origin;
-use racview::format::wad;
-use racview::level::lighting::LightSet;
-use racview::level::{Kind, Object, Shape};
-use racview::pack::{self, Area, Fields, Mesh, Path, Shrub, ShrubClass};
+use racview::internal::format::bytes::Span;
+use racview::internal::format::gameplay::records::{camera, environment_point, sound};
+use racview::internal::format::record::Origin;
+use racview::internal::format::wad;
+use racview::internal::level::lighting::LightSet;
+use racview::internal::level::{Kind, Object, Shape};
+use racview::internal::tools::export::instances::fields;
 use racview::{Game, Level};
+use racview_pack::{self, Area, Fields, Mesh, Path, Shrub, ShrubClass};
 use serde_json::Value;
 use strum::VariantArray;
 
@@ -19,10 +19,10 @@ use super::walls;
 use crate::common::{disc, disc_bytes, levels, list};
 
 /// The walls, with one or two of everything else.
-fn one_of_each() -> pack::Level {
+fn one_of_each() -> racview_pack::Level {
     let at = |x: f32| Affine3A::from_translation(vec3(x, 30.0, 10.0));
     let path = |x: f32| Path { points: vec![vec3(x, 1.0, 2.0), vec3(x, 3.0, 4.0)], closed: false };
-    let mut level = pack::Level {
+    let mut level = racview_pack::Level {
         shrub_classes: vec![ShrubClass {
             number: 9,
             mesh: Mesh::cuboid(Vec3::ZERO, Vec3::ONE, 0),
@@ -178,7 +178,7 @@ fn editing_a_field_changes_that_object_and_no_other_of_its_kind() {
             let edited = Level::from_lumps(lumps).unwrap();
             if kind == Kind::Tfrag {
                 // No field of a fragment's header moves it, but its triangle count is checked.
-                let faults = racview::analysis::audit::Audit::of_data(&edited).data.mapping_faults;
+                let faults = racview::internal::tools::audit::Audit::of_data(&edited).data.mapping_faults;
                 assert_eq!(faults.iter().map(|fault| fault.object).collect::<Vec<_>>(), [Some(object.id)]);
             } else {
                 let look = |object: &Object| -> (Affine3A, Shape, usize) {

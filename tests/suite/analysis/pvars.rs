@@ -3,18 +3,20 @@
 use std::path::Path;
 
 use glam::{Affine3A, vec3};
-use racview::level::{Kind, ObjectId};
-use racview::pvars::{FixUps, Layouts, import, links_of};
-use racview::{Game, pack, store};
+use racview::Game;
+use racview::internal::level::{Kind, ObjectId};
+use racview::internal::platform::store;
+use racview::internal::tools::pvars::{FixUps, Layouts, import, links_of};
+use racview_pack;
 use serde_json::json;
 
 use super::{said, walls};
 use crate::common::{fixture, json_of, list, racview};
 
 /// The halls, whose crates have a speed, a path, two bytes, and a link to the door.
-pub fn with_pvars() -> pack::Level {
+pub fn with_pvars() -> racview_pack::Level {
     let mut level = walls::sound();
-    level.paths = vec![pack::Path {
+    level.paths = vec![racview_pack::Path {
         points: vec![vec3(18.0, 20.0, 10.0), vec3(22.0, 20.0, 10.0), vec3(22.0, 52.0, 10.0)],
         closed: false,
     }];

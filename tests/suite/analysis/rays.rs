@@ -1,8 +1,8 @@
 //! The ray query, against trying every triangle.
 
 use glam::{Affine3A, Vec3, vec3};
-use racview::level::ray::{CollisionOptions, CollisionRays, Ray, RayOptions, RayScene};
-use racview::level::{Bangles, Kind};
+use racview::internal::level::ray::{CollisionOptions, CollisionRays, Ray, RayOptions, RayScene};
+use racview::internal::level::{Bangles, Kind};
 use racview::{Game, Level};
 
 use super::walls::{self, Hall};
@@ -85,7 +85,8 @@ fn a_ray_passes_cut_outs_and_hidden_objects_but_not_glass() {
 #[test]
 fn a_posed_moby_is_hit_where_its_pose_puts_it() {
     let level = &levels()[1].0;
-    let is_rigged = |object: &racview::level::Object| level.mesh_model(object).is_some_and(|model| model.rig.is_some());
+    let is_rigged =
+        |object: &racview::internal::level::Object| level.mesh_model(object).is_some_and(|model| model.rig.is_some());
     let place = level.objects.iter().position(is_rigged).unwrap();
     let (object, scene) = (&level.objects[place], RayScene::new(level));
     let lift = Affine3A::from_translation(object.matrix.inverse().transform_vector3(Vec3::Z * 300.0));

@@ -2,9 +2,9 @@
 
 use glam::{Vec3, vec3};
 use racview::Game;
-use racview::analysis::bits::BitTable;
-use racview::route::{Key, Route, Survey};
-use racview::view::Camera;
+use racview::internal::level::bits::BitTable;
+use racview::internal::tools::route::{Key, Route, Survey};
+use racview::internal::view::Camera;
 
 use super::walls::{self, Hall};
 use crate::common::fixture;

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use racview::Game;
-use racview::level::Kind;
-use racview::names::ClassNames;
-use racview::store::{self, Kept, Stored};
-use racview::view::MOST_VIEWS;
-use racview::view::Views;
-use racview::view::saved::SavedView;
+use racview::internal::level::Kind;
+use racview::internal::platform::store::{self, Kept, Stored};
+use racview::internal::tools::names::ClassNames;
+use racview::internal::view::MOST_VIEWS;
+use racview::internal::view::Views;
+use racview::internal::view::saved::SavedView;
 
 use crate::common::fixture;
 

@@ -4,10 +4,10 @@
 //! cells a side each. Only the first hall's partition hides anything. A sixth statue stands where no cell can see it.
 
 use glam::{Affine3A, IVec3, Vec3, ivec3, vec3};
-use racview::format::occlusion::Mask;
-use racview::level::{Kind, ObjectId};
-use racview::pack::occlusion::mask_of;
-use racview::pack::{Collision, Fragment, Level, Mesh, Moby, MobyClass, Occlusion, Texture, Tie, TieClass};
+use racview::internal::format::occlusion::Mask;
+use racview::internal::level::{Kind, ObjectId};
+use racview_pack::occlusion::mask_of;
+use racview_pack::{Collision, Fragment, Level, Mesh, Moby, MobyClass, Occlusion, Texture, Tie, TieClass};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Hall {

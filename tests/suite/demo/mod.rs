@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use glam::ivec3;
-use racview::analysis::audit::mappings::Fault;
-use racview::analysis::audit::{Audit, RayOptions};
-use racview::format::occlusion::{Cell, cell_of};
-use racview::level::ray::RayScene;
-use racview::level::{Kind, ObjectId};
-use racview::names::ClassNames;
-use racview::view::Views;
+use racview::internal::format::occlusion::{Cell, cell_of};
+use racview::internal::level::ray::RayScene;
+use racview::internal::level::{Kind, ObjectId};
+use racview::internal::tools::audit::mappings::Fault;
+use racview::internal::tools::audit::{Audit, RayOptions};
+use racview::internal::tools::names::ClassNames;
+use racview::internal::view::Views;
 use racview::{Level, Source};
 
 /// Not one that the baker uses.

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use racview::format::bytes::LumpId;
-use racview::format::gameplay::Section;
-use racview::pack::{Disc, wad};
+use racview::internal::format::bytes::LumpId;
+use racview::internal::format::gameplay::Section;
 use racview::{Game, Source};
+use racview_pack::{Disc, wad};
 use serde_json::Value;
 
 use super::streams::decode_strictly;
@@ -21,7 +21,7 @@ fn edit(command: &str, source: &Path, copy: &Path, flags: &[&str]) -> Value {
 fn only_the_occlusion_of_the_chosen_level_changes_on_a_disc() {
     for (game, command) in Game::ALL.into_iter().flat_map(|game| [(game, "repair"), (game, "bake")]) {
         let folder = tempfile::tempdir().unwrap();
-        let levels = [1, 2].map(|number| racview::pack::Level { number, ..walls::holed().0 }.lumps(game).unwrap());
+        let levels = [1, 2].map(|number| racview_pack::Level { number, ..walls::holed().0 }.lumps(game).unwrap());
         let (source, copy) = (folder.path().join("game.iso"), folder.path().join("copy.iso"));
         let image = Disc::new(game, levels.into()).image().unwrap();
         fs::write(&source, &image).unwrap();
@@ -46,13 +46,13 @@ fn only_the_occlusion_of_the_chosen_level_changes_on_a_disc() {
 }
 
 /// A level with no occlusion and so much ground that its grid cannot fit the sectors that it has.
-fn bare_level() -> racview::pack::Level {
+fn bare_level() -> racview_pack::Level {
     let mut level = crate::formats::small_level(1);
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..250 {
         let corner = glam::vec3(random.f32() * 900.0, random.f32() * 900.0, 20.0);
-        level.collision[0].add_mesh(&racview::pack::Mesh::cuboid(corner, corner + 1.0, 0), 0x1F);
-        level.ties.push(racview::pack::Tie::new(7, glam::Affine3A::from_translation(corner)));
+        level.collision[0].add_mesh(&racview_pack::Mesh::cuboid(corner, corner + 1.0, 0), 0x1F);
+        level.ties.push(racview_pack::Tie::new(7, glam::Affine3A::from_translation(corner)));
     }
     (level.occlusion, level.sections) = (None, vec![(Section::OcclusionMappings, Vec::new())]);
     level

@@ -4,16 +4,17 @@ mod copies;
 mod streams;
 
 use glam::{IVec3, Vec3, vec3};
-use racview::analysis::audit::{Audit, RayOptions};
-use racview::analysis::bake::{Bake, merge_masks};
-use racview::edit::{Edit, EditOptions, Method, edit};
-use racview::format::gameplay::Section;
-use racview::format::occlusion::{Mask, Octants};
-use racview::level::ray::RayScene;
-use racview::level::{Kind, ObjectId};
-use racview::pack::{self, occlusion::mask_of};
-use racview::progress::Progress;
+use racview::internal::base::progress::Progress;
+use racview::internal::format::gameplay::Section;
+use racview::internal::format::occlusion::{Mask, Octants};
+use racview::internal::level::ray::RayScene;
+use racview::internal::level::{Kind, ObjectId};
+use racview::internal::tools::audit::{Audit, RayOptions};
+use racview::internal::tools::repair::bake::{Bake, merge_masks};
+use racview::internal::tools::repair::{Edit, EditOptions, Method, edit};
 use racview::{Game, Level, OutsideRule, Source};
+use racview_pack;
+use racview_pack::occlusion::mask_of;
 
 use crate::analysis::walls::{self, Hall};
 
@@ -70,7 +71,8 @@ fn repair_never_hides_what_was_shown() {
             .iter_mut()
             .for_each(|tie| tie.bit = [None, Some(-1), Some(random.i32(0..6)), tie.bit][random.usize(..4)]);
         if random.bool() {
-            level.terrain[0].fields = pack::Fields::new().with(racview::format::tfrag::header::TRIANGLE_COUNT, 9);
+            level.terrain[0].fields =
+                racview_pack::Fields::new().with(racview::internal::format::tfrag::header::TRIANGLE_COUNT, 9);
         }
         let old = level.load(game).unwrap();
         let Edit { level: new, before, after, .. } = run(&old, Method::Repair, QUICK);
@@ -118,7 +120,7 @@ fn a_level_with_no_occlusion_grows_and_every_block_survives() {
                 .level
                 .check_everything()
                 .iter()
-                .filter(|problem| problem.severity() > racview::problem::Severity::Note)
+                .filter(|problem| problem.severity() > racview::internal::base::problem::Severity::Note)
                 .count(),
             0
         );

@@ -1,7 +1,7 @@
 //! Every stream that racview writes, through a decoder that is as strict as the game's.
 
-use racview::format::wad::check_for_the_game;
-use racview::pack::wad::compress;
+use racview::internal::format::wad::check_for_the_game;
+use racview_pack::wad::compress;
 
 /// Panics wherever the game would trap or run on.
 pub fn decode_strictly(stream: &[u8]) -> Vec<u8> {

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use glam::{Affine3A, Mat4};
-use racview::export::{Choice, instances};
-use racview::format::gameplay::placement;
-use racview::format::gameplay::records::moby;
-use racview::level::{Kind, ObjectId};
+use racview::internal::format::gameplay::placement;
+use racview::internal::format::gameplay::records::moby;
+use racview::internal::level::{Kind, ObjectId};
+use racview::internal::tools::export::{Choice, instances};
 use racview::{Game, Level};
 use serde_json::{Value, json};
 use tempfile::TempDir;

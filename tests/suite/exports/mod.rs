@@ -7,9 +7,9 @@ mod tables;
 pub mod validator;
 
 use racview::Level;
-use racview::export::gltf::{Options, Scene};
-use racview::export::{Choice, Subject};
-use racview::view::Layer;
+use racview::internal::tools::export::gltf::{Options, Scene};
+use racview::internal::tools::export::{Choice, Subject};
+use racview::internal::view::Layer;
 
 /// The default options, with these layers switched.
 fn options(subject: Subject, switched: &[Layer]) -> Options {

@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec2, Vec3};
 use gltf::animation::util::ReadOutputs;
 use gltf::{Gltf, Node, Primitive};
-use racview::level::ObjectId;
+use racview::internal::level::ObjectId;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 

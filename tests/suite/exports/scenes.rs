@@ -6,15 +6,15 @@ use glam::{Affine3A, Mat3, Mat4, Quat, Vec3};
 use gltf::material::AlphaMode;
 use gltf::texture::WrappingMode;
 use proptest::prelude::*;
-use racview::export::Subject;
-use racview::export::gltf::{Options, Scene, axes};
-use racview::format::animation::JointKey;
-use racview::format::mesh::{Bounds, triangle_area};
-use racview::level::{Bangles, Kind, Object, ObjectId};
-use racview::pack::{self, Frame, Joint, Moby, MobyClass, Sequence};
-use racview::progress::Progress;
-use racview::view::Layer;
+use racview::internal::base::progress::Progress;
+use racview::internal::format::animation::JointKey;
+use racview::internal::format::mesh::{Bounds, triangle_area};
+use racview::internal::level::{Bangles, Kind, Object, ObjectId};
+use racview::internal::tools::export::Subject;
+use racview::internal::tools::export::gltf::{Options, Scene, axes};
+use racview::internal::view::Layer;
 use racview::{Game, Level, OutsideRule, Source};
+use racview_pack::{self, Frame, Joint, Moby, MobyClass, Sequence};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -179,8 +179,8 @@ fn arms(game: Game, unfolds: bool) -> Level {
     let tip = Joint { parent: Some(1), bind: Affine3A::from_rotation_translation(turn, Vec3::Z * 2.0) };
     let limb = |joint: u8| {
         let foot = Vec3::Z * f32::from(joint);
-        pack::Mesh::cuboid(foot - 0.2, foot + Vec3::new(0.2, 0.3, 0.8), 0)
-            .with_vertices(|vertex| vertex.skin = pack::Vertex::rigid(joint))
+        racview_pack::Mesh::cuboid(foot - 0.2, foot + Vec3::new(0.2, 0.3, 0.8), 0)
+            .with_vertices(|vertex| vertex.skin = racview_pack::Vertex::rigid(joint))
     };
     let frame = |ticks, bend: f32, size: f32| {
         let rotation = Quat::from_axis_angle(Vec3::new(1.0, 2.0, 3.0).normalize(), bend);
@@ -200,8 +200,9 @@ fn arms(game: Game, unfolds: bool) -> Level {
         ..MobyClass::default()
     };
     let mobys = vec![Moby::new(7, Vec3::ONE), Moby { rotation: Vec3::ONE, scale: 2.0, ..Moby::new(7, Vec3::X * 9.0) }];
-    let textures = vec![pack::Texture::solid([255; 4])];
-    let level = pack::Level { textures, moby_classes: vec![class], mobys, ..Default::default() }.load(game).unwrap();
+    let textures = vec![racview_pack::Texture::solid([255; 4])];
+    let level =
+        racview_pack::Level { textures, moby_classes: vec![class], mobys, ..Default::default() }.load(game).unwrap();
     assert_eq!(level.models[0].rest_skin().is_empty(), unfolds);
     level
 }

@@ -1,6 +1,6 @@
 //! Text stays text in every form of table.
 
-use racview::export::table::Table;
+use racview::internal::base::table::Table;
 use serde_json::{Value, json};
 
 fn hostile() -> Table {

@@ -3,8 +3,8 @@
 use std::process::Command;
 
 use clap::ValueEnum;
-use racview::export::Subject;
-use racview::view::Layer;
+use racview::internal::tools::export::Subject;
+use racview::internal::view::Layer;
 use racview::{Level, Source};
 use serde_json::Value;
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use racview::Game;
-use racview::format::bytes::LumpId;
+use racview::internal::format::bytes::LumpId;
 
 use super::harness;
 use crate::common::{disc, disc_bytes, levels, open_bytes};

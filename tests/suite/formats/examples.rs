@@ -1,14 +1,14 @@
 //! The worked examples that the formats' descriptions give, and frames written out by hand from their rules.
 
 use glam::{IVec3, Quat, Vec3, vec3};
-use racview::format::animation::{Sequence, SequenceSlot, Skeleton};
-use racview::format::bytes::{Bytes, LumpId};
-use racview::format::gameplay::records;
-use racview::format::{Decoder, collision, moby, occlusion, texture, wad};
-use racview::level::Kind;
-use racview::level::lighting::{Light, LightSet};
-use racview::pack::Fields;
+use racview::internal::format::animation::{Sequence, SequenceSlot, Skeleton};
+use racview::internal::format::bytes::{Bytes, LumpId};
+use racview::internal::format::gameplay::records;
+use racview::internal::format::{Decoder, collision, moby, occlusion, texture, wad};
+use racview::internal::level::Kind;
+use racview::internal::level::lighting::{Light, LightSet};
 use racview::{Game, Level};
+use racview_pack::Fields;
 
 use super::{bytes_of, set};
 
@@ -86,7 +86,7 @@ fn vertex_lighting() {
         Light { colour: vec3(1.0, 0.5, 0.25), back: 0.0, direction: vec3(0.0, 0.6, -0.8) },
         Light { colour: vec3(0.25, 0.25, 0.5), back: -0.5, direction: vec3(0.6, 0.0, 0.8) },
     ]);
-    assert_eq!(lights.shade(racview::format::tie::expand_colour(0x94A5), Vec3::Z, 255), [154, 103, 90, 128]);
+    assert_eq!(lights.shade(racview::internal::format::tie::expand_colour(0x94A5), Vec3::Z, 255), [154, 103, 90, 128]);
 }
 
 #[test]

@@ -4,17 +4,17 @@
 use std::io::{Read, Write};
 use std::sync::LazyLock;
 
-use racview::analysis::verify::{Tally, verify};
-use racview::disc::image::{Image, SECTOR};
-use racview::disc::lumps::{Lump, Lumps};
-use racview::disc::{ClassKind, Hints};
-use racview::format::bytes::{Bytes, GlobalPart, LumpId};
-use racview::format::core_index::{CoreIndex, header};
-use racview::format::mesh::Mesh;
-use racview::format::texture::Picture;
-use racview::format::{Decoder, collision, moby, occlusion, sky, tfrag, wad};
-use racview::level::{Bangles, Kind, Lighting};
-use racview::limits::{self, Budget};
+use racview::internal::base::limits::{self, Budget};
+use racview::internal::disc::image::{Image, SECTOR};
+use racview::internal::disc::lumps::{Lump, Lumps};
+use racview::internal::disc::{ClassKind, Hints};
+use racview::internal::format::bytes::{Bytes, GlobalPart, LumpId};
+use racview::internal::format::core_index::{CoreIndex, header};
+use racview::internal::format::mesh::Mesh;
+use racview::internal::format::texture::Picture;
+use racview::internal::format::{Decoder, collision, moby, occlusion, sky, tfrag, wad};
+use racview::internal::level::{Bangles, Kind, Lighting};
+use racview::internal::tools::verify::{Tally, verify};
 use racview::{Game, Level, OutsideRule, Source};
 
 const DISCS: [&[u8]; 4] = [
@@ -72,7 +72,7 @@ pub fn examine(lumps: Lumps) -> bool {
     let Ok(level) = Level::from_lumps(lumps) else { return false };
     assert_drawable(&level);
     Tally::of(&level);
-    racview::problem::warnings(&level.check_everything()).is_empty()
+    racview::internal::base::problem::warnings(&level.check_everything()).is_empty()
 }
 
 /// The sectors that describe a disc: runs of a first sector and a count. The rest of a disc lies between and after.

@@ -1,14 +1,14 @@
 //! Input that would multiply the work, or put unusable numbers in a level, is refused by name.
 
 use glam::{Affine3A, Vec3};
-use racview::format::bytes::{Bytes, LumpId};
-use racview::format::gameplay::Section;
-use racview::format::gameplay::records::{moby, settings};
-use racview::format::{Decoder, collision, occlusion, wad};
-use racview::level::{Kind, Shape};
-use racview::limits::{Budget, DECODED_BYTES};
-use racview::pack::{self, Fields};
+use racview::internal::base::limits::{Budget, DECODED_BYTES};
+use racview::internal::format::bytes::{Bytes, LumpId};
+use racview::internal::format::gameplay::Section;
+use racview::internal::format::gameplay::records::{moby, settings};
+use racview::internal::format::{Decoder, collision, occlusion, wad};
+use racview::internal::level::{Kind, Shape};
 use racview::{Game, Level};
+use racview_pack::{self, Fields};
 
 use super::examples::stream;
 use super::{assert_one_problem, bytes_of, core_word, edited, harness, set, small_level, sound};
@@ -72,9 +72,9 @@ fn every_decoder_of_classes_charges_for_its_output() {
         budget.spend(DECODED_BYTES - 100).unwrap();
         let decoder = &mut Decoder::new(Game::Rac1, &budget);
         let refusal = match block[0] {
-            0 => message(racview::format::tie::read(bytes, decoder)),
-            1 => message(racview::format::shrub::read(bytes, decoder)),
-            _ => message(racview::format::moby::read(bytes, decoder)),
+            0 => message(racview::internal::format::tie::read(bytes, decoder)),
+            1 => message(racview::internal::format::shrub::read(bytes, decoder)),
+            _ => message(racview::internal::format::moby::read(bytes, decoder)),
         };
         assert!(refusal.contains("limit of 768 MiB"), "{refusal}");
     }
@@ -90,7 +90,7 @@ fn counts_and_sizes_past_their_limits() {
     );
     let sections = vec![(Section::Ties, bytes_of(&[i32::MAX, 0, 0, 0]))];
     assert_one_problem(
-        pack::Level { sections, ..small_level(1) }.load(Game::Rac2).unwrap().problems(),
+        racview_pack::Level { sections, ..small_level(1) }.load(Game::Rac2).unwrap().problems(),
         "past the limit of 200000",
     );
 }
@@ -111,8 +111,9 @@ fn every_table_of_a_gameplay_file_on_one_run_of_zeros() {
 #[test]
 fn groups_that_all_share_one_long_list() {
     let section = [bytes_of(&[4000, 8000, 0, 0]), vec![0; 4 * 4000 + 8000]].concat();
-    let level =
-        pack::Level { sections: vec![(Section::MobyGroups, section)], ..small_level(1) }.load(Game::Rac2).unwrap();
+    let level = racview_pack::Level { sections: vec![(Section::MobyGroups, section)], ..small_level(1) }
+        .load(Game::Rac2)
+        .unwrap();
     assert_one_problem(level.problems(), "limit of 768 MiB");
 }
 
@@ -121,11 +122,11 @@ fn numbers_that_are_not_finite_or_are_huge_reach_nothing() {
     for bad in [f32::NAN, f32::INFINITY, -1e30] {
         let mut level = small_level(1);
         let matrix = Affine3A::from_translation(Vec3::ONE.with_y(bad));
-        let moby = |fields| pack::Moby { fields, ..pack::Moby::new(500, Vec3::ONE) };
+        let moby = |fields| racview_pack::Moby { fields, ..racview_pack::Moby::new(500, Vec3::ONE) };
         level.mobys =
             [Fields::new().with(moby::POSITION, [bad; 3]), Fields::new().with(moby::SCALE, bad)].map(moby).into();
-        (level.ties[0].matrix, level.shrubs) = (matrix, vec![pack::Shrub::new(1, matrix)]);
-        level.paths = vec![pack::Path { points: vec![Vec3::ONE, Vec3::splat(bad)], closed: false }];
+        (level.ties[0].matrix, level.shrubs) = (matrix, vec![racview_pack::Shrub::new(1, matrix)]);
+        level.paths = vec![racview_pack::Path { points: vec![Vec3::ONE, Vec3::splat(bad)], closed: false }];
         level.settings_fields = Fields::new()
             .with(settings::FOG_COLOUR, [1; 3])
             .with(settings::FOG_DISTANCES, [bad; 2])
@@ -141,8 +142,8 @@ fn numbers_that_are_not_finite_or_are_huge_reach_nothing() {
 
 #[test]
 fn many_problems_of_one_kind_become_one_line() {
-    let ties = vec![pack::Tie::new(7, Affine3A::from_translation(Vec3::NAN)); 120];
-    let level = pack::Level { ties, ..small_level(1) }.load(Game::Rac3).unwrap();
+    let ties = vec![racview_pack::Tie::new(7, Affine3A::from_translation(Vec3::NAN)); 120];
+    let level = racview_pack::Level { ties, ..small_level(1) }.load(Game::Rac3).unwrap();
     assert_one_problem(level.problems(), "(and 119 more like it)");
     assert!(level.problems()[0].starts_with("tie:0 skipped"));
 }

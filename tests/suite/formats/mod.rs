@@ -9,9 +9,9 @@ mod outside;
 mod retail;
 
 use glam::{Affine3A, IVec3, Quat, Vec3, vec3};
-use racview::format::bytes::LumpId;
-use racview::pack::{self, Mesh};
+use racview::internal::format::bytes::LumpId;
 use racview::{Game, Level};
+use racview_pack::{self, Mesh};
 
 fn floor(height: f32) -> Mesh {
     Mesh::quad([vec3(0., 0., height), vec3(8., 0., height), vec3(8., 8., height), vec3(0., 8., height)], 0)
@@ -22,32 +22,40 @@ fn cube() -> Mesh {
 }
 
 /// A cube on one joint. Its second sequence is packed where the game can pack.
-fn turning_class(number: i32) -> pack::MobyClass {
-    let class =
-        pack::MobyClass { joints: vec![pack::Joint::at(None, Vec3::ZERO)], ..pack::MobyClass::new(number, cube()) };
+fn turning_class(number: i32) -> racview_pack::MobyClass {
+    let class = racview_pack::MobyClass {
+        joints: vec![racview_pack::Joint::at(None, Vec3::ZERO)],
+        ..racview_pack::MobyClass::new(number, cube())
+    };
     let frame = |turn: f32| {
         let mut key = class.rest_key();
         (key[0].rotation, key[0].translation.z) = (Quat::from_rotation_z(turn), turn);
-        pack::Frame { ticks: 30, key }
+        racview_pack::Frame { ticks: 30, key }
     };
-    let sequence = |packed| pack::Sequence { frames: vec![frame(0.0), frame(1.0)], packed };
-    pack::MobyClass { sequences: vec![sequence(false), sequence(true)], ..class }
+    let sequence = |packed| racview_pack::Sequence { frames: vec![frame(0.0), frame(1.0)], packed };
+    racview_pack::MobyClass { sequences: vec![sequence(false), sequence(true)], ..class }
 }
 
 /// A floor 2 units up with collision, a tie, a moby of class 500, and one cell of occlusion that hides them all.
-pub fn small_level(number: u32) -> pack::Level {
-    let mut collision = pack::Collision::default();
-    collision.add_mesh(&floor(2.0), pack::collision::ORDINARY);
-    pack::Level {
+pub fn small_level(number: u32) -> racview_pack::Level {
+    let mut collision = racview_pack::Collision::default();
+    collision.add_mesh(&floor(2.0), racview_pack::collision::ORDINARY);
+    racview_pack::Level {
         number,
-        textures: vec![pack::Texture::solid([200, 100, 50, 255])],
-        terrain: vec![pack::Fragment { bit: Some(1), ..pack::Fragment::new(floor(2.0)) }],
+        textures: vec![racview_pack::Texture::solid([200, 100, 50, 255])],
+        terrain: vec![racview_pack::Fragment { bit: Some(1), ..racview_pack::Fragment::new(floor(2.0)) }],
         collision: vec![collision],
-        occlusion: Some(pack::Occlusion { cells: vec![(IVec3::ONE, pack::occlusion::mask_of([]))], octants: None }),
-        tie_classes: vec![pack::TieClass { number: 7, lods: vec![cube()], ..Default::default() }],
-        ties: vec![pack::Tie { bit: Some(2), ..pack::Tie::new(7, Affine3A::from_translation(Vec3::splat(3.0))) }],
+        occlusion: Some(racview_pack::Occlusion {
+            cells: vec![(IVec3::ONE, racview_pack::occlusion::mask_of([]))],
+            octants: None,
+        }),
+        tie_classes: vec![racview_pack::TieClass { number: 7, lods: vec![cube()], ..Default::default() }],
+        ties: vec![racview_pack::Tie {
+            bit: Some(2),
+            ..racview_pack::Tie::new(7, Affine3A::from_translation(Vec3::splat(3.0)))
+        }],
         moby_classes: vec![turning_class(500)],
-        mobys: vec![pack::Moby { bit: Some(3), ..pack::Moby::new(500, vec3(3.0, 5.0, 30.0)) }],
+        mobys: vec![racview_pack::Moby { bit: Some(3), ..racview_pack::Moby::new(500, vec3(3.0, 5.0, 30.0)) }],
         ..Default::default()
     }
 }
@@ -74,9 +82,9 @@ fn core_word(level: &Level, at: usize) -> usize {
 
 /// Loads a level that must have no problem.
 #[track_caller]
-fn sound(level: &pack::Level, game: Game) -> Level {
+fn sound(level: &racview_pack::Level, game: Game) -> Level {
     let level = level.load(game).unwrap();
-    assert_eq!(racview::problem::warnings(&level.check_everything()), [""; 0]);
+    assert_eq!(racview::internal::base::problem::warnings(&level.check_everything()), [""; 0]);
     harness::assert_drawable(&level);
     level
 }

@@ -2,15 +2,15 @@
 //! the tests of inputs.
 
 use glam::{Affine3A, Mat3, Vec3, vec3};
-use racview::format::bytes::LumpId;
-use racview::format::core_index::{self, texture_entry};
-use racview::format::gameplay::Section;
-use racview::format::gameplay::records::{moby, settings, tie};
-use racview::format::material::Paint;
-use racview::format::{self, tfrag};
-use racview::level::{Kind, ObjectId, Shape, TextureTable};
-use racview::pack::{self, Fields};
+use racview::internal::format::bytes::LumpId;
+use racview::internal::format::core_index::{self, texture_entry};
+use racview::internal::format::gameplay::Section;
+use racview::internal::format::gameplay::records::{moby, settings, tie};
+use racview::internal::format::material::Paint;
+use racview::internal::format::{self, tfrag};
+use racview::internal::level::{Kind, ObjectId, Shape, TextureTable};
 use racview::{Game, Level, OutsideRule};
+use racview_pack::{self, Fields};
 
 use super::{assert_one_problem, bytes_of, core_word, cube, edited, floor, set, small_level, sound};
 
@@ -20,27 +20,27 @@ fn shown(level: &Level) -> [usize; 3] {
     [visible.tfrags.len(), visible.ties.len(), visible.mobys.len()]
 }
 
-fn load(lumps: pack::Lumps) -> Level {
+fn load(lumps: racview_pack::Lumps) -> Level {
     let number = lumps.number;
-    pack::Disc::new(lumps.game, vec![lumps]).open().unwrap().load(number).unwrap()
+    racview_pack::Disc::new(lumps.game, vec![lumps]).open().unwrap().load(number).unwrap()
 }
 
 #[test]
 fn no_occlusion_with_garbage_for_mappings_and_no_sky() {
     assert_eq!(shown(&sound(&small_level(10), Game::Rac2)), [0; 3]);
     let garbage = vec![(Section::OcclusionMappings, vec![0xCD; 64])];
-    let level = sound(&pack::Level { occlusion: None, sections: garbage, ..small_level(10) }, Game::Rac2);
+    let level = sound(&racview_pack::Level { occlusion: None, sections: garbage, ..small_level(10) }, Game::Rac2);
     assert!(level.occlusion.is_none() && level.sky.is_empty());
     assert_eq!(shown(&level), [1; 3]);
-    let no_cells = pack::Level { occlusion: Some(Default::default()), ..small_level(10) };
+    let no_cells = racview_pack::Level { occlusion: Some(Default::default()), ..small_level(10) };
     assert_eq!(shown(&sound(&no_cells, Game::Rac2)), [1; 3]);
 }
 
 #[test]
 fn odd_occlusion_records() {
     let with = |ties: &[[i32; 2]], mobys: &[[i32; 2]]| {
-        let sections = vec![(Section::OcclusionMappings, pack::occlusion::mappings([&[[1, 2]], ties, mobys]))];
-        shown(&sound(&pack::Level { sections, ..small_level(2) }, Game::Rac2))
+        let sections = vec![(Section::OcclusionMappings, racview_pack::occlusion::mappings([&[[1, 2]], ties, mobys]))];
+        shown(&sound(&racview_pack::Level { sections, ..small_level(2) }, Game::Rac2))
     };
     assert_eq!(with(&[[-1, 0]], &[[3, -1]]), [0, 1, 1]);
     assert_eq!(with(&[[-1, 0], [2, 0]], &[[3, 0], [-1, 0]]), [0, 0, 1], "the last record wins");
@@ -48,7 +48,7 @@ fn odd_occlusion_records() {
 
     // No moby takes part, and their count is garbage.
     let sections = vec![(Section::OcclusionMappings, bytes_of(&[1, 0, i32::MAX, 0, 1, 2]))];
-    let mut level = pack::Level { sections, ..small_level(2) };
+    let mut level = racview_pack::Level { sections, ..small_level(2) };
     level.mobys[0].bit = None;
     assert_eq!(shown(&sound(&level, Game::Rac3)), [0, 1, 1]);
 }
@@ -60,7 +60,7 @@ fn unset_background_stray_ship_and_negative_fog() {
         .with(settings::FOG_COLOUR, [105, 127, 180])
         .with(settings::FOG_INTENSITIES, [255.0, -0.001])
         .with(settings::SHIP_POSITION, [20.0; 3]);
-    let level = sound(&pack::Level { settings_fields, ..small_level(0) }, Game::Rac1);
+    let level = sound(&racview_pack::Level { settings_fields, ..small_level(0) }, Game::Rac1);
     assert_eq!((level.settings.background, level.settings.fog.unwrap().intensities), ([0; 3], [255.0, 0.0]));
     assert_eq!(level.bounds().max, vec3(8.0, 8.0, 2.0), "the ship is no part of the level's extent");
 }
@@ -68,8 +68,9 @@ fn unset_background_stray_ship_and_negative_fog() {
 #[test]
 fn menus_and_lumps_that_are_absent_or_only_a_header() {
     for game in Game::ALL {
-        assert_eq!(sound(&pack::Level::default(), game).counts().placed_triangles, 0);
-        let level = pack::Level { terrain: vec![pack::Fragment::new(floor(0.0))], ..Default::default() };
+        assert_eq!(sound(&racview_pack::Level::default(), game).counts().placed_triangles, 0);
+        let level =
+            racview_pack::Level { terrain: vec![racview_pack::Fragment::new(floor(0.0))], ..Default::default() };
         let level = edited(&sound(&level, game), LumpId::Gameplay, |file| file.fill(0));
         assert_eq!((level.counts().placed_triangles, level.problems()), (2, &[][..]));
     }
@@ -94,9 +95,9 @@ fn one_bad_fragment_costs_only_itself() {
 }
 
 /// Chunk 1 lies beyond x = 2, where the tie is.
-fn two_chunks(number: u32) -> pack::Level {
+fn two_chunks(number: u32) -> racview_pack::Level {
     let mut level = small_level(number);
-    level.terrain.push(pack::Fragment { chunk: 1, ..pack::Fragment::new(floor(9.0)) });
+    level.terrain.push(racview_pack::Fragment { chunk: 1, ..racview_pack::Fragment::new(floor(9.0)) });
     level.settings.chunk_planes = vec![(Vec3::splat(2.0), Vec3::X)];
     level
 }
@@ -107,7 +108,7 @@ fn later_chunks_that_are_empty_or_unusable() {
     assert_eq!((whole.chunk_at(Vec3::splat(5.0)), whole.of_kind(Kind::Tie)[0].chunk), (Some(1), 1));
     for (terrain, problems) in [(Vec::new(), 0), (vec![0xCD; 256], 1)] {
         let mut lumps = two_chunks(8).lumps(Game::Rac3).unwrap();
-        lumps.chunks[1] = pack::Chunk { terrain, collision: Vec::new() };
+        lumps.chunks[1] = racview_pack::Chunk { terrain, collision: Vec::new() };
         let level = load(lumps);
         assert_eq!((level.counts().tfrags, &level.chunks[..], level.problems().len()), (1, &[0][..], problems));
         assert_eq!((level.chunk_at(Vec3::splat(5.0)), level.of_kind(Kind::Tie)[0].chunk), (Some(0), 0));
@@ -132,12 +133,12 @@ fn offset_0_is_not_absent_for_terrain_and_chrome() {
 #[test]
 fn mobys_with_nothing_to_draw_are_markers() {
     let mut level = small_level(1);
-    let ratchet = pack::MobyClass { lods: Vec::new(), ..super::turning_class(0) };
+    let ratchet = racview_pack::MobyClass { lods: Vec::new(), ..super::turning_class(0) };
     // Its counts of packets are not 0, but it has no table of them.
     let fields = Fields::new().with(format::moby::header::PACKET_TABLE, 0);
-    let no_table = pack::MobyClass { fields, ..pack::MobyClass::new(2, cube()) };
-    level.moby_classes = vec![ratchet, pack::MobyClass { number: 1, ..Default::default() }, no_table];
-    level.mobys = (0..4).map(|class| pack::Moby::new(class, Vec3::ONE)).collect();
+    let no_table = racview_pack::MobyClass { fields, ..racview_pack::MobyClass::new(2, cube()) };
+    level.moby_classes = vec![ratchet, racview_pack::MobyClass { number: 1, ..Default::default() }, no_table];
+    level.mobys = (0..4).map(|class| racview_pack::Moby::new(class, Vec3::ONE)).collect();
     for game in Game::ALL {
         assert!(sound(&level, game).of_kind(Kind::Moby).iter().all(|moby| moby.shape == Shape::Marker));
     }
@@ -145,7 +146,8 @@ fn mobys_with_nothing_to_draw_are_markers() {
 
 #[test]
 fn faces_on_an_empty_texture_slot_are_untextured() {
-    let level = pack::Level { textures: Vec::new(), terrain: Vec::new(), tie_classes: Vec::new(), ..small_level(1) };
+    let level =
+        racview_pack::Level { textures: Vec::new(), terrain: Vec::new(), tie_classes: Vec::new(), ..small_level(1) };
     let level = sound(&level, Game::Rac4);
     let model = level.mesh_model(&level.of_kind(Kind::Moby)[0]).unwrap();
     let paint = model.lods[0].parts[0].material.paint;
@@ -181,8 +183,10 @@ fn frames_flagged_in_their_top_four_bits_play() {
 fn rooted_mobys_stand_on_the_ground_unless_their_distance_is_unset() {
     let height = |game, position, distance| {
         let fields = Fields::new().with(moby::IS_ROOTED, 1).with(moby::ROOTED_DISTANCE, distance);
-        let level =
-            pack::Level { mobys: vec![pack::Moby { fields, ..pack::Moby::new(500, position) }], ..small_level(1) };
+        let level = racview_pack::Level {
+            mobys: vec![racview_pack::Moby { fields, ..racview_pack::Moby::new(500, position) }],
+            ..small_level(1)
+        };
         sound(&level, game).of_kind(Kind::Moby)[0].position().z
     };
     let above = vec3(3.0, 5.0, 30.0);
@@ -200,9 +204,12 @@ fn matrices_that_shear_and_mirror_with_any_last_element() {
     for last in [0.01, 0.0] {
         let mut stored = glam::Mat4::from(matrix).to_cols_array_2d();
         stored[3][3] = last;
-        let ties = vec![pack::Tie { fields: Fields::new().with(tie::MATRIX, stored), ..pack::Tie::new(7, matrix) }];
-        let (shrubs, cuboids) = (vec![pack::Shrub::new(1, matrix)], vec![matrix]);
-        let level = sound(&pack::Level { ties, shrubs, cuboids, ..small_level(1) }, Game::Rac1);
+        let ties = vec![racview_pack::Tie {
+            fields: Fields::new().with(tie::MATRIX, stored),
+            ..racview_pack::Tie::new(7, matrix)
+        }];
+        let (shrubs, cuboids) = (vec![racview_pack::Shrub::new(1, matrix)], vec![matrix]);
+        let level = sound(&racview_pack::Level { ties, shrubs, cuboids, ..small_level(1) }, Game::Rac1);
         assert_eq!([Kind::Tie, Kind::Shrub, Kind::Cuboid].map(|kind| level.of_kind(kind)[0].matrix), [matrix; 3]);
         assert!(level.of_kind(Kind::Tie)[0].bounds.size().abs_diff_eq(vec3(3.0, 4.0, 2.0), 0.01));
     }
@@ -211,8 +218,8 @@ fn matrices_that_shear_and_mirror_with_any_last_element() {
 #[test]
 fn textures_of_no_size_and_effects_of_minus_one_keep_the_numbering() {
     let mut level = small_level(1);
-    level.textures.push(pack::Texture::solid([1, 2, 3, 255]));
-    level.terrain.push(pack::Fragment::new(pack::Mesh::cuboid(Vec3::ZERO, Vec3::ONE, 1)));
+    level.textures.push(racview_pack::Texture::solid([1, 2, 3, 255]));
+    level.terrain.push(racview_pack::Fragment::new(racview_pack::Mesh::cuboid(Vec3::ZERO, Vec3::ONE, 1)));
     (level.effect_textures, level.moby_classes[0].stashed) = (level.textures.clone(), true);
     let whole = sound(&level, Game::Rac3);
     let first_entry = |table: format::record::Field<[u32; 2]>| core_word(&whole, table.offset(Game::Rac3).unwrap() + 4);
@@ -235,7 +242,7 @@ fn groups_with_no_member_data_or_a_negative_offset_are_empty() {
         (Section::TieGroups, bytes_of(&[1, 0, 0, 0, 0])),
         (Section::MobyGroups, bytes_of(&[2, 2, 0, 0, -1, 0, 0x8000])),
     ];
-    let level = sound(&pack::Level { sections, ..small_level(1) }, Game::Rac2);
+    let level = sound(&racview_pack::Level { sections, ..small_level(1) }, Game::Rac2);
     let members = |kind| level.of_kind(kind).iter().map(|group| group.members.len()).collect::<Vec<_>>();
     assert_eq!((members(Kind::TieGroup), members(Kind::MobyGroup)), (vec![0], vec![0, 1]));
 }
@@ -247,12 +254,16 @@ fn collision_cells_with_no_faces_and_no_hero_groups() {
     let level = edited(&whole, LumpId::CoreData, |data| set(data, core_word(&whole, 0x14), block));
     let collision = &level.collision().chunks[0].1;
     assert_eq!((collision.stored.cells, collision.faces.len(), collision.hero_groups.len()), (1, 0, 0));
-    assert_eq!(racview::problem::warnings(&level.check_everything()), [""; 0]);
+    assert_eq!(racview::internal::base::problem::warnings(&level.check_everything()), [""; 0]);
 }
 
-fn with_missions() -> pack::Lumps {
-    let mission = |number| pack::Mission { number, classes: Vec::new(), mobys: vec![pack::Moby::new(500, Vec3::ONE)] };
-    pack::Level { missions: vec![mission(8), mission(44)], moby_groups: vec![vec![0]], ..small_level(4) }
+fn with_missions() -> racview_pack::Lumps {
+    let mission = |number| racview_pack::Mission {
+        number,
+        classes: Vec::new(),
+        mobys: vec![racview_pack::Moby::new(500, Vec3::ONE)],
+    };
+    racview_pack::Level { missions: vec![mission(8), mission(44)], moby_groups: vec![vec![0]], ..small_level(4) }
         .lumps(Game::Rac4)
         .unwrap()
 }
@@ -279,7 +290,7 @@ fn a_mission_with_a_bare_class_file_and_links_to_missing_objects() {
     instances.extend(bytes_of(&[1u32, 4, 0, 0, 0, 0x8063_0001]));
     set(instances, 8, groups);
     lumps.missions[0].classes = vec![0xFF; 0x10];
-    let level = pack::Disc::new(Game::Rac4, vec![lumps]).open().unwrap().load_with_mission(4, Some(8)).unwrap();
+    let level = racview_pack::Disc::new(Game::Rac4, vec![lumps]).open().unwrap().load_with_mission(4, Some(8)).unwrap();
     let added = &level.of_kind(Kind::Moby)[1];
     assert_eq!((level.problems(), &added.shape, added.group), (&[][..], &Shape::Mesh, Some(1)));
     assert_eq!(level.of_kind(Kind::MobyGroup)[1].members, [ObjectId::new(Kind::Moby, 1)]);

@@ -1,10 +1,10 @@
 //! The meshes and pictures that RAC2 and RAC3 keep outside their levels.
 
 use glam::Vec3;
-use racview::format::material::Paint;
-use racview::level::Kind;
-use racview::pack::{self, Mesh};
+use racview::internal::format::material::Paint;
+use racview::internal::level::Kind;
 use racview::{Game, Level};
+use racview_pack::{self, Mesh};
 
 use super::{cube, floor, set, small_level, turning_class};
 use crate::common::open_bytes;
@@ -25,7 +25,7 @@ fn picture_list(red: u8) -> Vec<u8> {
 
 /// A class with a pack's short header in place of its own. Offsets count from the start in both.
 fn mesh_pack(mesh: Mesh, game: Game) -> Vec<u8> {
-    let mut bytes = pack::MobyClass::new(0, mesh).bytes(game).unwrap();
+    let mut bytes = racview_pack::MobyClass::new(0, mesh).bytes(game).unwrap();
     bytes[..8].rotate_left(4);
     bytes
 }
@@ -34,15 +34,15 @@ fn mesh_pack(mesh: Mesh, game: Game) -> Vec<u8> {
 fn load(game: Game, shift: usize) -> Level {
     let mut level = small_level(1);
     let unpainted = || Mesh::cuboid(-Vec3::ONE, Vec3::ONE, 99);
-    let without_mesh = |number| pack::MobyClass { lods: Vec::new(), ..turning_class(number) };
-    level.moby_classes.extend([without_mesh(0), without_mesh(71), pack::MobyClass::new(3412, floor(0.0))]);
-    level.moby_classes.extend([4308, 87].map(|number| pack::MobyClass::new(number, unpainted())));
+    let without_mesh = |number| racview_pack::MobyClass { lods: Vec::new(), ..turning_class(number) };
+    level.moby_classes.extend([without_mesh(0), without_mesh(71), racview_pack::MobyClass::new(3412, floor(0.0))]);
+    level.moby_classes.extend([4308, 87].map(|number| racview_pack::MobyClass::new(number, unpainted())));
     let mut lumps = level.lumps(game).unwrap();
     let table = bytemuck::pod_read_unaligned::<u32>(&lumps.core_index[0x1C..0x20]) as usize;
     for (entry, wears) in [(3, 1), (4, 1), (5, 2)].into_iter().filter(|_| game == Game::Rac3) {
         set(&mut lumps.core_index, table + 0x20 * entry + 8, wears);
     }
-    let mut iso = pack::Disc::new(game, vec![lumps]).image().unwrap();
+    let mut iso = racview_pack::Disc::new(game, vec![lumps]).image().unwrap();
 
     let [armour, ship, wrench, hull, paint] =
         if game == Game::Rac2 { [0x4F04, 0x3E24, 9, 0x48D8, 0x48F0] } else { [0x1EB4, 0x1284, 31, 0x1D60, 0x1D78] };
@@ -52,7 +52,7 @@ fn load(game: Game, shift: usize) -> Level {
         (armour + 12, picture_list(10)),
         (armour + 4 + 16 * wrench, mesh_pack(floor(0.0), game)),
         (armour + 12 + 16 * wrench, picture_list(20)),
-        (hull, pack::MobyClass::new(3412, cube()).bytes(game).unwrap()),
+        (hull, racview_pack::MobyClass::new(3412, cube()).bytes(game).unwrap()),
         (paint, picture(30)),
     ];
     parts.extend((game == Game::Rac3).then(|| (0x2238, picture(40))));
@@ -81,7 +81,7 @@ fn look(level: &Level, class: i32) -> (usize, Option<u8>) {
 fn ratchet_the_wrench_the_ship_and_clank_are_completed_from_the_disc() {
     for (game, shift) in [(Game::Rac2, 0), (Game::Rac3, 0), (Game::Rac3, 0x10)] {
         let level = load(game, shift);
-        assert_eq!(racview::problem::warnings(&level.check_everything()), [""; 0]);
+        assert_eq!(racview::internal::base::problem::warnings(&level.check_everything()), [""; 0]);
         assert_eq!(
             [0, 71, 4308, 500].map(|class| look(&level, class)),
             [(12, Some(10)), (2, Some(20)), (12, Some(30)), (12, Some(200))]

@@ -1,16 +1,16 @@
 //! What real maps and retail discs hold that the test discs do not.
 
 use glam::{Affine3A, IVec3, Vec3, vec3};
-use racview::format::bytes::LumpId;
-use racview::format::gameplay::records::{moby, tie};
-use racview::format::gameplay::{Fog, Section};
-use racview::format::material::Paint;
-use racview::format::{self, tfrag};
-use racview::level::{Bangles, Kind, ObjectId, Unseen};
-use racview::pack::{self, Fields};
-use racview::scene::framing;
-use racview::view::{Camera, Layer, Layers};
+use racview::internal::format::bytes::LumpId;
+use racview::internal::format::gameplay::records::{moby, tie};
+use racview::internal::format::gameplay::{Fog, Section};
+use racview::internal::format::material::Paint;
+use racview::internal::format::{self, tfrag};
+use racview::internal::level::{Bangles, Kind, ObjectId, Unseen};
+use racview::internal::view::rules::framing;
+use racview::internal::view::{Camera, Layer, Layers};
 use racview::{Game, Level, OutsideRule};
+use racview_pack::{self, Fields};
 
 use super::{cube, edited, floor, set, small_level, sound};
 use crate::common::open_bytes;
@@ -22,10 +22,10 @@ fn bits(level: &Level, kind: Kind) -> Vec<u16> {
 #[test]
 fn the_terrain_blocks_total_chooses_the_rule() {
     let mut level = small_level(1);
-    let fragment = |bit, word| pack::Fragment {
+    let fragment = |bit, word| racview_pack::Fragment {
         bit: Some(bit),
         fields: Fields::new().with(tfrag::header::OCCLUSION_INDEX, word),
-        ..pack::Fragment::new(floor(2.0))
+        ..racview_pack::Fragment::new(floor(2.0))
     };
     level.terrain = vec![fragment(5, 1), fragment(6, 0)];
     for game in [Game::Rac2, Game::Rac3, Game::Rac4] {
@@ -43,11 +43,11 @@ fn keys_are_matched_as_each_game_does() {
     for game in [Game::Rac2, Game::Rac3, Game::Rac4] {
         let mut level = small_level(1);
         level.ties = [-1, 0x4000, 0x3FFF]
-            .map(|id| pack::Tie { fields: Fields::new().with(tie::OCCLUSION_ID, id), ..level.ties[0].clone() })
+            .map(|id| racview_pack::Tie { fields: Fields::new().with(tie::OCCLUSION_ID, id), ..level.ties[0].clone() })
             .into();
         level.mobys[0].fields = Fields::new().with(moby::UID, -2);
         let records = |ties: &[[i32; 2]]| {
-            vec![(Section::OcclusionMappings, pack::occlusion::mappings([&[[1, 2]], ties, &[[9, 0xFFFE]]]))]
+            vec![(Section::OcclusionMappings, racview_pack::occlusion::mappings([&[[1, 2]], ties, &[[9, 0xFFFE]]]))]
         };
         level.sections = records(&[[4, 0x3FFF], [5, 0x4000], [6, -1]]);
         let read = sound(&level, game);
@@ -86,12 +86,12 @@ fn either_byte_can_count_the_words_before_a_packed_sequences_base_pose() {
     }
 }
 
-fn two_chunks(number: u32) -> pack::Level {
+fn two_chunks(number: u32) -> racview_pack::Level {
     let mut level = small_level(number);
     level.settings.chunk_planes = vec![(vec3(100.0, 0.0, 0.0), Vec3::X)];
     let far = Affine3A::from_translation(vec3(200.0, 0.0, 0.0));
-    level.terrain.push(pack::Fragment { chunk: 1, ..pack::Fragment::new(floor(2.0).transformed(far)) });
-    level.ties.push(pack::Tie::new(7, far));
+    level.terrain.push(racview_pack::Fragment { chunk: 1, ..racview_pack::Fragment::new(floor(2.0).transformed(far)) });
+    level.ties.push(racview_pack::Tie::new(7, far));
     level
 }
 
@@ -104,7 +104,7 @@ fn the_camera_follows_only_into_a_chunk_with_terrain_and_the_others_instances_go
         let needed: Vec<_> = read.of_kind(Kind::Tie).iter().map(|tie| tie.needed_chunk()).collect();
         assert_eq!((read.chunk_at(beyond), needed), (Some(1), vec![Some(0), Some(1)]));
         level.terrain.pop();
-        level.collision.push(pack::Collision::default());
+        level.collision.push(racview_pack::Collision::default());
         let read = sound(&level, game);
         assert_eq!((read.chunk_at(beyond), &read.chunks[..], read.of_kind(Kind::Tie)[1].chunk), (Some(0), &[0][..], 0));
     }
@@ -124,7 +124,7 @@ fn a_level_opens_in_the_clear_and_its_map_takes_in_the_ties_but_no_backdrop() {
         Affine3A::from_scale_rotation_translation(Vec3::splat(3.0), glam::Quat::IDENTITY, vec3(6.0, 6.0, 6.0));
     level.ties.extend(
         [boulder, Affine3A::from_translation(vec3(30.0, 4.0, 2.0)), Affine3A::from_translation(Vec3::splat(900.0))]
-            .map(|at| pack::Tie::new(7, at)),
+            .map(|at| racview_pack::Tie::new(7, at)),
     );
     level.occlusion.as_mut().unwrap().cells =
         [1, 6].map(|x| (IVec3::new(x, 1, 1), format::occlusion::Mask::ALL)).into();
@@ -135,7 +135,7 @@ fn a_level_opens_in_the_clear_and_its_map_takes_in_the_ties_but_no_backdrop() {
 
 #[test]
 fn what_the_game_does_not_draw_starts_as_a_marker() {
-    let first_moby = |game, change: &dyn Fn(&mut pack::Level)| {
+    let first_moby = |game, change: &dyn Fn(&mut racview_pack::Level)| {
         let mut level = small_level(1);
         change(&mut level);
         level.load(game).unwrap().of_kind(Kind::Moby)[0].clone()
@@ -169,8 +169,8 @@ fn what_the_game_does_not_draw_starts_as_a_marker() {
     let mut level = small_level(1);
     level.ties[0].fields = Fields::new().with(tie::DRAW_DISTANCE, 0);
     let fields = Fields::new().with(format::shrub::header::MODE, 1);
-    level.shrub_classes.push(pack::ShrubClass { number: 3, mesh: cube(), billboard: None, fields });
-    level.shrubs.push(pack::Shrub::new(3, Affine3A::IDENTITY));
+    level.shrub_classes.push(racview_pack::ShrubClass { number: 3, mesh: cube(), billboard: None, fields });
+    level.shrubs.push(racview_pack::Shrub::new(3, Affine3A::IDENTITY));
     for game in Game::ALL {
         let level = sound(&level, game);
         let is_unseen = |kind| level.object(ObjectId::new(kind, 0)).unwrap().unseen.is_some();
@@ -182,14 +182,14 @@ fn what_the_game_does_not_draw_starts_as_a_marker() {
 fn only_the_first_of_alternative_bangles_is_worn() {
     let on_joint = |at: f32| {
         let mesh = cube().transformed(Affine3A::from_translation(Vec3::Z * at));
-        [mesh.with_vertices(|vertex| vertex.skin = pack::Vertex::rigid(1)), pack::Mesh::default()]
+        [mesh.with_vertices(|vertex| vertex.skin = racview_pack::Vertex::rigid(1)), racview_pack::Mesh::default()]
     };
     let mut level = small_level(1);
-    let joints = vec![pack::Joint::at(None, Vec3::ZERO), pack::Joint::at(Some(0), Vec3::Z)];
-    level.moby_classes = vec![pack::MobyClass {
+    let joints = vec![racview_pack::Joint::at(None, Vec3::ZERO), racview_pack::Joint::at(Some(0), Vec3::Z)];
+    level.moby_classes = vec![racview_pack::MobyClass {
         joints,
         bangles: [3.0, 3.1, 6.0].map(on_joint).into(),
-        ..pack::MobyClass::new(500, cube())
+        ..racview_pack::MobyClass::new(500, cube())
     }];
     let level = sound(&level, Game::Rac4);
     let model = level.mesh_model(&level.of_kind(Kind::Moby)[0]).unwrap();

@@ -4,8 +4,8 @@ use std::io::{Read, Write};
 
 use flate2::Compression;
 use flate2::write::{DeflateEncoder, GzEncoder};
-use racview::disc::image::Image;
-use racview::progress::Progress;
+use racview::internal::base::progress::Progress;
+use racview::internal::disc::image::Image;
 use racview::{Game, Source};
 
 use super::{SECTOR, assert_is_disc, assert_says, headers, refusal, set_word, tool, write};

@@ -4,10 +4,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use racview::disc::image::Image;
-use racview::format::bytes::LumpId;
-use racview::pack::{self, wad};
+use racview::internal::disc::image::Image;
+use racview::internal::format::bytes::LumpId;
 use racview::{Game, Source};
+use racview_pack::{self, wad};
 
 use super::{SECTOR, assert_is_disc, assert_says, headers, lumps_of, refusal, set_word, word};
 use crate::common::{disc, disc_bytes, json_of, open_bytes, racview};
@@ -144,10 +144,12 @@ fn bad_ranges_in_parts_that_are_not_needed() {
 fn the_long_header_and_the_gameplay_of_the_disc_s_region() {
     for (game, pal_range) in [(Game::Rac1, 0x18), (Game::Rac2, 0x24)] {
         for is_pal in [false, true] {
-            let lumps = pack::Level::default().lumps(game).unwrap();
+            let lumps = racview_pack::Level::default().lumps(game).unwrap();
             let (ntsc, pal) = (lumps.gameplay.clone(), [&lumps.gameplay[..], b"PAL"].concat());
             let mut iso =
-                pack::Disc { is_pal, long_headers: true, ..pack::Disc::new(game, vec![lumps]) }.image().unwrap();
+                racview_pack::Disc { is_pal, long_headers: true, ..racview_pack::Disc::new(game, vec![lumps]) }
+                    .image()
+                    .unwrap();
             let (at, stream) = (header(&iso, game, 0), wad::compress(&pal));
             let base = if game == Game::Rac1 { 0 } else { word(&iso, at + 4) };
             let copy = SECTOR * (base + word(&iso, at + pal_range));

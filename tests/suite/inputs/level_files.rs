@@ -1,11 +1,12 @@
 //! Single level files and class files.
 
-use racview::disc::image::Image;
-use racview::disc::{ClassKind, Hints, header};
-use racview::format::core_index;
-use racview::format::gameplay::Section;
-use racview::level::Kind;
-use racview::{Game, Source, pack};
+use racview::internal::disc::image::Image;
+use racview::internal::disc::{ClassKind, Hints, header};
+use racview::internal::format::core_index;
+use racview::internal::format::gameplay::Section;
+use racview::internal::level::Kind;
+use racview::{Game, Source};
+use racview_pack;
 
 use super::{SECTOR, assert_says, headers, lumps_of, refusal, set_word, write};
 use crate::common::{disc, disc_bytes, json_of, levels, open_bytes, racview};
@@ -44,8 +45,8 @@ fn a_level_file_gives_the_level_of_its_disc() {
 
 #[test]
 fn the_last_range_may_run_past_the_end_but_its_lump_may_not() {
-    let lumps = pack::Level::default().lumps(Game::Rac2).unwrap();
-    let stream = pack::wad::compress(&lumps.gameplay).len();
+    let lumps = racview_pack::Level::default().lumps(Game::Rac2).unwrap();
+    let stream = racview_pack::wad::compress(&lumps.gameplay).len();
     for form in [&header::RAC2_RAC3, &header::RAC2_LONG] {
         let mut file = lumps.file_with(form).unwrap();
         file.truncate(file.len() - SECTOR + stream);
@@ -64,15 +65,15 @@ fn the_last_range_may_run_past_the_end_but_its_lump_may_not() {
 
 #[test]
 fn rac2_and_rac3_are_told_apart_by_each_sign_in_turn() {
-    let told = |game, number, change: &dyn Fn(&mut pack::Level)| {
-        let no_particles = pack::Fields::new().with(core_index::header::PARTICLE_DEFINITIONS, 0);
-        let mut level = pack::Level { number, core_fields: no_particles, ..Default::default() };
+    let told = |game, number, change: &dyn Fn(&mut racview_pack::Level)| {
+        let no_particles = racview_pack::Fields::new().with(core_index::header::PARTICLE_DEFINITIONS, 0);
+        let mut level = racview_pack::Level { number, core_fields: no_particles, ..Default::default() };
         change(&mut level);
         open_bytes(level.file(game).unwrap()).unwrap().game()
     };
     let help =
         |offset: u32| vec![(Section::EnglishHelp, bytemuck::cast_slice(&[1, 32, offset, 0, 0, 0, 0, 0]).to_vec())];
-    let sky = || vec![pack::Shell { bloom: true, ..Default::default() }];
+    let sky = || vec![racview_pack::Shell { bloom: true, ..Default::default() }];
     assert_eq!(told(Game::Rac2, 40, &|level| level.sections = help(24)), Game::Rac2);
     assert_eq!(told(Game::Rac3, 0, &|level| level.sections = help(16)), Game::Rac3);
     assert_eq!(told(Game::Rac2, 15, &|_| ()), Game::Rac2);
@@ -103,7 +104,7 @@ fn every_class_of_the_test_discs_opens_as_a_loose_file_with_no_flags() {
         assert_eq!(files.len(), models.len());
         for (file, model) in files.iter().zip(models) {
             let loose = open_bytes(file[2..].to_vec()).unwrap().load(0).unwrap();
-            assert_eq!(racview::problem::warnings(&loose.check_everything()), [""; 0]);
+            assert_eq!(racview::internal::base::problem::warnings(&loose.check_everything()), [""; 0]);
             assert_eq!((loose.models[0].kind, loose.objects.len()), (model.kind, 1));
             assert_eq!(loose.models[0].lods.first(), model.lods.first());
         }

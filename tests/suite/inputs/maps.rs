@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use racview::disc::Hints;
-use racview::disc::header::Extent;
+use racview::internal::disc::Hints;
+use racview::internal::disc::header::Extent;
 use racview::{Game, Source};
 
 use super::{assert_says, headers, refusal, tool, write};

@@ -13,9 +13,9 @@ mod verify;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use racview::disc::header::LevelHeader;
-use racview::disc::image::Image;
-use racview::disc::toc;
+use racview::internal::disc::header::LevelHeader;
+use racview::internal::disc::image::Image;
+use racview::internal::disc::toc;
 use racview::{Game, Source};
 
 use crate::common::{disc, disc_bytes};

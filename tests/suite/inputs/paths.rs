@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::process::{Command, Stdio};
 
 use racview::Game;
-use racview::output::OutputFile;
+use racview::internal::platform::output::OutputFile;
 
 use super::{assert_says, refusal, write};
 use crate::common::{disc_bytes, disc_file, json_of, racview};

@@ -1,12 +1,13 @@
 //! `racview verify`.
 
-use racview::analysis::verify::{Identity, LevelReport, Measure, Outcome, Report, Tally, Verdict, verify};
-use racview::disc::Boot;
-use racview::format::bytes::LumpId;
-use racview::level::Kind;
-use racview::problem::Severity;
-use racview::progress::Progress;
-use racview::{Game, OutsideRule, Source, pack};
+use racview::internal::base::problem::Severity;
+use racview::internal::base::progress::Progress;
+use racview::internal::disc::Boot;
+use racview::internal::format::bytes::LumpId;
+use racview::internal::level::Kind;
+use racview::internal::tools::verify::{Identity, LevelReport, Measure, Outcome, Report, Tally, Verdict, verify};
+use racview::{Game, OutsideRule, Source};
+use racview_pack;
 
 use super::{assert_says, refusal, write};
 use crate::common::{disc, disc_bytes, disc_file, json_of, levels, list, racview};
@@ -121,7 +122,8 @@ fn a_retail_disc_that_lacks_a_level_fails_and_unknown_totals_do_not_pass() {
 fn an_unmeasured_check_is_a_note_with_both_numbers() {
     for (game, severity) in [(Game::Rac1, Severity::Error), (Game::Rac2, Severity::Note)] {
         let mut level = crate::formats::small_level(10);
-        level.terrain[0].fields = pack::Fields::new().with(racview::format::tfrag::header::POSITION_COUNT, 5);
+        level.terrain[0].fields =
+            racview_pack::Fields::new().with(racview::internal::format::tfrag::header::POSITION_COUNT, 5);
         let report = report_on(&level.open(game).unwrap()).levels.remove(0);
         let [finding] = &report.findings[..] else { panic!("{report:?}") };
         assert_eq!(
@@ -134,14 +136,14 @@ fn an_unmeasured_check_is_a_note_with_both_numbers() {
 
 #[test]
 fn what_would_spoil_the_picture_is_noted() {
-    use racview::format::gameplay::Section;
+    use racview::internal::format::gameplay::Section;
     let mut level = crate::formats::small_level(2);
-    level.ties.push(pack::Tie::new(99, glam::Affine3A::IDENTITY));
+    level.ties.push(racview_pack::Tie::new(99, glam::Affine3A::IDENTITY));
     level.sections = vec![(Section::TieAmbient, Vec::new()), (Section::OcclusionMappings, Vec::new())];
     let plain = level.moby_classes[0].lods[0]
         .clone()
-        .with_materials(|material| material.paint = racview::format::material::Paint::Plain);
-    level.moby_classes.push(pack::MobyClass::new(501, plain));
+        .with_materials(|material| material.paint = racview::internal::format::material::Paint::Plain);
+    level.moby_classes.push(racview_pack::MobyClass::new(501, plain));
     let report = report_on(&level.open(Game::Rac3).unwrap()).levels.remove(0);
     assert!(!report.has_failed());
     assert_says(
@@ -152,17 +154,20 @@ fn what_would_spoil_the_picture_is_noted() {
 
 #[test]
 fn masks_that_fit_a_rival_rule_better_are_reported() {
-    use racview::format::gameplay::records::tie;
+    use racview::internal::format::gameplay::records::tie;
     let mut level = crate::formats::small_level(2);
     let middle = |i: i32| glam::vec3(2.0 + 8.0 * i as f32, 2.0, 2.0);
     level.ties = (0..20)
-        .map(|i| pack::Tie { bit: Some(i), ..pack::Tie::new(7, glam::Affine3A::from_translation(middle(i))) })
+        .map(|i| racview_pack::Tie {
+            bit: Some(i),
+            ..racview_pack::Tie::new(7, glam::Affine3A::from_translation(middle(i)))
+        })
         .collect();
-    let cells = (0..20).map(|i| (glam::ivec3(2 * i, 0, 0), pack::occlusion::mask_of([i as u16]))).collect();
-    level.occlusion = Some(pack::Occlusion { cells, octants: None });
+    let cells = (0..20).map(|i| (glam::ivec3(2 * i, 0, 0), racview_pack::occlusion::mask_of([i as u16]))).collect();
+    level.occlusion = Some(racview_pack::Occlusion { cells, octants: None });
     assert_eq!(report_on(&level.open(Game::Rac3).unwrap()).levels[0].notes, [""; 0]);
     for (i, own) in (0..).zip(&mut level.ties) {
-        own.fields = pack::Fields::new().with(tie::OCCLUSION_ID, 19 - i);
+        own.fields = racview_pack::Fields::new().with(tie::OCCLUSION_ID, 19 - i);
     }
     assert_says(
         &report_on(&level.open(Game::Rac3).unwrap()).to_string(),
@@ -198,7 +203,7 @@ fn faults_that_retail_discs_have_are_only_notes() {
     let check = |number, bad_fragments| {
         let mut level = crate::formats::small_level(number);
         level.terrain = vec![level.terrain[0].clone(); 3];
-        let fields = pack::Fields::new().with(racview::format::tfrag::header::LIST_C, 0xFFFF);
+        let fields = racview_pack::Fields::new().with(racview::internal::format::tfrag::header::LIST_C, 0xFFFF);
         level.terrain.iter_mut().take(bad_fragments).for_each(|fragment| fragment.fields = fields.clone());
         let level = report_on(&level.open(Game::Rac3).unwrap()).levels.remove(0);
         (level.notes.len(), level.problems.len())
@@ -210,11 +215,11 @@ fn faults_that_retail_discs_have_are_only_notes() {
 fn a_bad_later_chunk_is_a_note_only_where_retail_has_one() {
     for (number, notes_and_problems) in [(45, (2, 0)), (44, (0, 2))] {
         let mut level = crate::formats::small_level(number);
-        let fields = pack::Fields::new().with(racview::format::tfrag::header::LIST_C, 0xFFFF);
-        level.terrain.push(pack::Fragment { chunk: 1, fields, ..level.terrain[0].clone() });
+        let fields = racview_pack::Fields::new().with(racview::internal::format::tfrag::header::LIST_C, 0xFFFF);
+        level.terrain.push(racview_pack::Fragment { chunk: 1, fields, ..level.terrain[0].clone() });
         let mut lumps = level.lumps(Game::Rac4).unwrap();
         lumps.chunks[1].collision.fill(0xCD);
-        let level = report_on(&pack::Disc::new(Game::Rac4, vec![lumps]).open().unwrap()).levels.remove(0);
+        let level = report_on(&racview_pack::Disc::new(Game::Rac4, vec![lumps]).open().unwrap()).levels.remove(0);
         assert_eq!((level.notes.len(), level.problems.len()), notes_and_problems, "{level:?}");
     }
 }
@@ -222,7 +227,8 @@ fn a_bad_later_chunk_is_a_note_only_where_retail_has_one() {
 #[test]
 fn it_finds_what_loading_leaves_for_later() {
     let mut level = crate::formats::small_level(2);
-    level.missions = vec![pack::Mission { number: 9, classes: level.moby_classes.clone(), mobys: level.mobys.clone() }];
+    level.missions =
+        vec![racview_pack::Mission { number: 9, classes: level.moby_classes.clone(), mobys: level.mobys.clone() }];
     let loaded = level.load(Game::Rac4).unwrap();
     let second_sequence = loaded.models.iter().find_map(|model| model.rig.as_ref()).unwrap().sequences[1].start;
     let collision = super::word(loaded.lumps.bytes(LumpId::CoreIndex).data(), 0x14);
@@ -230,7 +236,7 @@ fn it_finds_what_loading_leaves_for_later() {
     super::set_word(&mut lumps.core_data, second_sequence + 0x1C, 0x7FFF_0000);
     super::set_word(&mut lumps.core_data, collision, 0x7FFF_0000);
     super::set_word(&mut lumps.missions[0].classes, 0x14, 0x7FFF_0000);
-    let source = pack::Disc::new(Game::Rac4, vec![lumps]).open().unwrap();
+    let source = racview_pack::Disc::new(Game::Rac4, vec![lumps]).open().unwrap();
     assert_eq!(source.load(2).unwrap().problems(), [""; 0]);
     let problems = report_on(&source).levels[0].problems.join("\n");
     assert_says(

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use pine_ipc::{PINE, PINEBatch, PINECommand, PINEResponse};
 use racview::Game;
-use racview::live::pine::{Client, LinkError};
-use racview::live::{Follower, LinkStatus};
+use racview::internal::tools::live::pine::{Client, LinkError};
+use racview::internal::tools::live::{Follower, LinkStatus};
 
 use super::Image;
 use super::mock::{Fault, Mock, SLOT, endpoint};

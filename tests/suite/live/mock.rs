@@ -5,7 +5,7 @@ use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use racview::live::pine::Endpoint;
+use racview::internal::tools::live::pine::Endpoint;
 
 pub const SLOT: u16 = 28_777;
 

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use glam::Vec3;
 use racview::Game;
-use racview::export::{OutputFolder, save_lumps};
+use racview::internal::tools::export::{OutputFolder, save_lumps};
 use serde_json::Value;
 
 use crate::common::{disc, fixture};

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::process::Command;
 
 use racview::Game;
-use racview::format::tfrag::header;
-use racview::level::{Kind, Lighting};
-use racview::live::{Located, Memory, SaveState};
+use racview::internal::format::tfrag::header;
+use racview::internal::level::{Kind, Lighting};
+use racview::internal::tools::live::{Located, Memory, SaveState};
 use serde_json::{Value, json};
 
 use super::Image;
@@ -174,7 +174,7 @@ fn a_shot_of_a_moment_has_its_level_and_camera() {
         .args("--memory memory.bin --size 32x24 -o x.png".split(' '))
         .assert()
         .success();
-    let view = racview::view::saved::SavedView::read(&folder.path().join("x.png")).unwrap().value.view;
+    let view = racview::internal::view::saved::SavedView::read(&folder.path().join("x.png")).unwrap().value.view;
     assert_eq!((view.level, view.camera.eye), (Some(image.level), image.vector("eye")));
     assert!(view.camera.forward().distance(image.vector("forward")) < 1e-3);
 }

@@ -4,14 +4,14 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 use racview::Game;
-use racview::format::animation::JointKey;
-use racview::format::gameplay::Settings;
-use racview::format::material::Paint;
-use racview::format::shrub::Billboard;
-use racview::level::{Bangles, Kind, ObjectId};
-use racview::pack::{Frame, Joint, Level, Moby, MobyClass, Sequence, Shell, Shrub, ShrubClass, Texture, Tie, TieClass};
-use racview::scene::Scene;
-use racview::view::{Camera, Detail, Layer, Solo, View};
+use racview::internal::format::animation::JointKey;
+use racview::internal::format::gameplay::Settings;
+use racview::internal::format::material::Paint;
+use racview::internal::format::shrub::Billboard;
+use racview::internal::level::{Bangles, Kind, ObjectId};
+use racview::internal::view::rules::Scene;
+use racview::internal::view::{Camera, Detail, Layer, Solo, View};
+use racview_pack::{Frame, Joint, Level, Moby, MobyClass, Sequence, Shell, Shrub, ShrubClass, Texture, Tie, TieClass};
 
 use super::{Loadable, MIDDLE, assert_near, from_above, middle, small, tile};
 
@@ -29,7 +29,11 @@ fn with_moby(class: MobyClass) -> Level {
     Level { moby_classes: vec![class], mobys: vec![Moby::new(1, MIDDLE)], ..coloured() }
 }
 
-fn seen(level: &std::sync::Arc<racview::scene::Loaded>, mut view: View, change: impl FnOnce(&mut View)) -> [u8; 3] {
+fn seen(
+    level: &std::sync::Arc<racview::internal::level::Loaded>,
+    mut view: View,
+    change: impl FnOnce(&mut View),
+) -> [u8; 3] {
     change(&mut view);
     middle(&small(level, &view))
 }
@@ -100,7 +104,7 @@ fn detail_is_fixed_or_goes_by_the_games_distances() {
 fn a_billboard_faces_the_camera_and_takes_over_from_its_distance() {
     let picture = Texture::from_fn(32, 32, |_, y| if y < 16 { [0, 200, 0, 255] } else { [0, 0, 200, 255] });
     let billboard = Some((Billboard { distance: 10.0, width: 4.0, height: 8.0, lower_edge: -2.0 }, picture));
-    let class = ShrubClass { billboard, ..ShrubClass::new(1, racview::pack::Mesh::cuboid(-Vec3::ONE, Vec3::ONE, 0)) };
+    let class = ShrubClass { billboard, ..ShrubClass::new(1, racview_pack::Mesh::cuboid(-Vec3::ONE, Vec3::ONE, 0)) };
     let level = Level {
         shrub_classes: vec![class],
         shrubs: vec![Shrub::new(1, Affine3A::from_translation(MIDDLE))],

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Vec2, Vec3, vec2, vec3};
 use racview::Game;
-use racview::format::bytes::LumpId;
-use racview::format::gameplay::records::transition;
-use racview::level::effects::{Form, Star};
-use racview::level::{Kind, ObjectId};
-use racview::pack::{self, Fields, Fragment, Moby, MobyClass, Texture, Tie, TieClass};
-use racview::scene::{Loaded, Scene};
-use racview::view::{Camera, Layer, View};
+use racview::internal::format::bytes::LumpId;
+use racview::internal::format::gameplay::records::transition;
+use racview::internal::level::Loaded;
+use racview::internal::level::effects::{Form, Star};
+use racview::internal::level::{Kind, ObjectId};
+use racview::internal::view::rules::Scene;
+use racview::internal::view::{Camera, Layer, View};
+use racview_pack::{self, Fields, Fragment, Moby, MobyClass, Texture, Tie, TieClass};
 
 use super::{Loadable, MIDDLE, assert_near, from_above, middle, small, tile};
 
@@ -37,14 +38,14 @@ fn ramp_at(uv: Vec2, strength: f32) -> [u8; 3] {
 }
 
 /// One moby of a class with no mesh. Effect textures are white but for those given.
-fn level_with(class: i32, pvar: Block, ramps: &[usize]) -> pack::Level {
+fn level_with(class: i32, pvar: Block, ramps: &[usize]) -> racview_pack::Level {
     let effect_textures =
         (0..102).map(|index| if ramps.contains(&index) { ramp() } else { Texture::solid([255; 4]) }).collect();
     let (moby_classes, mobys) = (
         vec![MobyClass { number: class, ..MobyClass::default() }],
         vec![Moby { pvar: pvar.0, ..Moby::new(class, MIDDLE) }],
     );
-    pack::Level { effect_textures, moby_classes, mobys, ..pack::Level::default() }
+    racview_pack::Level { effect_textures, moby_classes, mobys, ..racview_pack::Level::default() }
 }
 
 fn looking(eye: Vec3, at: Vec3, time: f32) -> View {
@@ -104,8 +105,8 @@ fn the_oceans_layers_fog_and_waves_are_as_in_the_example() {
 fn an_ocean_is_a_layer_is_clicked_as_its_moby_and_hides_from_below_and_in_its_cuboids() {
     let (green, on_it) = ([0, 255, 0], vec3(900.0, -700.0, 101.0));
     let level = level_with(2871, ocean([0; 4], [0, 128, 0, 128]).with(0x54, 0), &[]);
-    let level =
-        pack::Level { cuboids: vec![Affine3A::from_translation(on_it + Vec3::Z * 9.0)], ..level }.loaded(Game::Rac4);
+    let level = racview_pack::Level { cuboids: vec![Affine3A::from_translation(on_it + Vec3::Z * 9.0)], ..level }
+        .loaded(Game::Rac4);
     let (mut off, mut map) = (down_on(on_it, 5.0, 0.0), down_on(on_it, 5.0, 0.0));
     off.layers.set(Layer::Water, false);
     map.camera.ortho = Some(300.0);
@@ -149,12 +150,12 @@ fn the_seas_ripples_fade_with_distance_as_in_the_example() {
     assert_about(middle(&small(&level.loaded(Game::Rac2), &view)), [54, 54, 0]);
 }
 
-fn with_overlay(level: &pack::Level, data: Block) -> Arc<Loaded> {
+fn with_overlay(level: &racview_pack::Level, data: Block) -> Arc<Loaded> {
     let mut lumps = level.open(Game::Rac1).unwrap().read_lumps(level.number, None).unwrap();
     let header = Block::of(16).with(0, [0x20_0000, data.0.len() as u32, 1, 7]);
     lumps.all.insert(
         LumpId::Overlay,
-        racview::disc::lumps::Lump { bytes: [header.0, data.0].concat(), stored: None, compressed: false },
+        racview::internal::disc::lumps::Lump { bytes: [header.0, data.0].concat(), stored: None, compressed: false },
     );
     Arc::new(Loaded::new(racview::Level::from_lumps(lumps).unwrap()))
 }
@@ -184,7 +185,7 @@ fn a_liquid_grid_is_found_by_its_structure_and_blends_its_pictures() {
         (0..7).flat_map(|number| row(number).take(1).chain(row(number)).chain(row(number).skip(15))).skip(1).take(124);
     data = corners.enumerate().fold(data, |data, (number, corner)| data.with(strip + 2 * number, corner));
 
-    let mut level = pack::Level { number: 8, ..level_with(327, Block::of(16), &[]) };
+    let mut level = racview_pack::Level { number: 8, ..level_with(327, Block::of(16), &[]) };
     level.effect_textures[49] = Texture::from_fn(64, 64, |_, _| [240, 0, 0, 255]);
     level.effect_textures[50] = Texture::from_fn(64, 64, |_, _| [0, 240, 0, 255]);
     let level = with_overlay(&level, data);
@@ -210,7 +211,7 @@ fn a_stream_is_found_by_its_structure_and_flows() {
         .with(0x3C, [128_u8, 0])
         .with(0x100, corners)
         .with(0x180, [Vec2::splat(0.5); 4]);
-    let level = with_overlay(&pack::Level { number: 1, ..level_with(676, Block::of(16), &[43]) }, record);
+    let level = with_overlay(&racview_pack::Level { number: 1, ..level_with(676, Block::of(16), &[43]) }, record);
     assert_about(middle(&small(&level, &down_on(MIDDLE, 5.0, 1.0))), ramp_at(vec2(0.5 - 0.042, 0.5 + 0.378), 1.0));
 }
 
@@ -222,7 +223,10 @@ fn water_along_a_path_drifts_as_in_the_example() {
         .with(0x24, 1.0_f32)
         .with(0x54, [0.03_f32, 0.0]);
     let points = [(-20.0, -4.0), (-20.0, 4.0), (20.0, -4.0), (20.0, 4.0)].map(|(x, y)| MIDDLE + vec3(x, y, 0.0)).into();
-    let level = pack::Level { paths: vec![pack::Path { points, closed: false }], ..level_with(6576, pvar, &[100]) };
+    let level = racview_pack::Level {
+        paths: vec![racview_pack::Path { points, closed: false }],
+        ..level_with(6576, pvar, &[100])
+    };
     let level = level.loaded(Game::Rac3);
     assert_about(middle(&small(&level, &down_on(MIDDLE + Vec3::X * 16.0, 5.0, 10.0))), ramp_at(vec2(1.2, 0.5), 1.0));
     assert_near(middle(&small(&level, &down_on(MIDDLE + Vec3::Y * 6.0, 5.0, 10.0))), [0; 3]);
@@ -255,11 +259,11 @@ fn a_fog_zone_blends_as_in_the_example_and_its_fog_stays_after_it() {
         .with(transition::FLAGS, 2)
         .with(transition::FOG_COLOURS, [[5, 5, 15, 0], [105, 126, 179, 0]])
         .with(transition::FOG, [[0.0, 0.0, 50.0, 0.8], [0.0, 0.0, 240.0, 0.6]]);
-    let level = pack::Level {
+    let level = racview_pack::Level {
         textures: vec![Texture::solid([0, 0, 0, 255])],
         terrain: vec![Fragment::new(tile(MIDDLE, 12.0, 0))],
         transitions: vec![(zone, fields)],
-        ..pack::Level::default()
+        ..racview_pack::Level::default()
     };
     let (level, mut view) = (level.loaded(Game::Rac1), from_above(145.0));
     // (54, 65, 96) by 1 - 76.5 / 255.
@@ -270,10 +274,10 @@ fn a_fog_zone_blends_as_in_the_example_and_its_fog_stays_after_it() {
     assert_near(middle(&small(&level, &from_above(160.0))), [0; 3]);
 }
 
-fn with_a_tie(class: i32, pvar: Block) -> pack::Level {
+fn with_a_tie(class: i32, pvar: Block) -> racview_pack::Level {
     let lamp = tile(Vec3::ZERO, 1.0, 0).with_vertices(|vertex| vertex.glows = true);
     let ties = vec![Tie::new(1, Affine3A::from_translation(MIDDLE + Vec3::X * 10.0))];
-    pack::Level {
+    racview_pack::Level {
         textures: vec![Texture::solid([128, 128, 128, 255])],
         tie_classes: vec![TieClass::new(1, lamp)],
         ties,

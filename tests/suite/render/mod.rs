@@ -13,12 +13,12 @@ use std::sync::{Arc, LazyLock};
 use glam::{Vec3, vec3};
 use image::RgbaImage;
 
-use racview::ops::picture::{Photographer, Request};
-use racview::pack::Mesh;
-use racview::scene::Loaded;
-use racview::studio::BackgroundPhotographer;
-use racview::view::saved::PictureOptions;
-use racview::view::{Camera, Switch, View};
+use racview::internal::gpu::BackgroundPhotographer;
+use racview::internal::level::Loaded;
+use racview::internal::tools::picture::{Photographer, Request};
+use racview::internal::view::saved::PictureOptions;
+use racview::internal::view::{Camera, Switch, View};
+use racview_pack::Mesh;
 
 /// One for all tests, since each has a whole Bevy app.
 pub fn photographer() -> &'static dyn Photographer {
@@ -30,7 +30,7 @@ trait Loadable {
     fn loaded(&self, game: racview::Game) -> Arc<Loaded>;
 }
 
-impl Loadable for racview::pack::Level {
+impl Loadable for racview_pack::Level {
     fn loaded(&self, game: racview::Game) -> Arc<Loaded> {
         Arc::new(Loaded::new(self.load(game).unwrap()))
     }

@@ -3,10 +3,10 @@
 use glam::{Affine3A, Mat3, Vec2, Vec3, vec2, vec3};
 use racview::Game;
 
-use racview::level::{Kind, ObjectId};
-use racview::pack::{Collision, Level, Mesh, Moby, Texture, Tie, TieClass};
-use racview::scene::Scene;
-use racview::view::{Camera, Culled, Filter, Layer, Switch, View};
+use racview::internal::level::{Kind, ObjectId};
+use racview::internal::view::rules::Scene;
+use racview::internal::view::{Camera, Culled, Filter, Layer, Switch, View};
+use racview_pack::{Collision, Level, Mesh, Moby, Texture, Tie, TieClass};
 
 use super::{Loadable, MIDDLE, assert_near, differing_pixels, from_above, middle, small, tile};
 use crate::analysis::walls::{self, Hall};
@@ -35,7 +35,8 @@ fn a_culled_object_is_gone_and_is_back_with_occlusion_off() {
 fn each_hole_that_the_audit_reports_is_a_difference_between_two_pictures() {
     let (holed, planted) = walls::holed();
     let [holed, sound] = [holed, walls::sound()].map(|level| level.loaded(Game::Rac2));
-    let audit = racview::ops::audit::audit(&holed, Some(Default::default()), &Default::default()).unwrap();
+    let audit =
+        racview::internal::tools::audit::report::audit(&holed, Some(Default::default()), &Default::default()).unwrap();
     assert_eq!(audit.rays.holes.len(), planted.len());
     for hole in &audit.rays.holes {
         // A moby can move away, so the audit sees through the door.
@@ -53,8 +54,9 @@ fn each_hole_that_the_audit_reports_is_a_difference_between_two_pictures() {
 #[test]
 fn sheared_mirrored_and_cut_out_instances_are_picked_exactly_where_they_are_drawn() {
     let flag = || Mesh::quad([vec3(0., 0., 0.), vec3(2., 0., 0.), vec3(2., 1., 0.), vec3(0., 1., 0.)], 0);
-    let dyed =
-        |texture| flag().with_materials(|material| material.paint = racview::format::material::Paint::Slot(texture));
+    let dyed = |texture| {
+        flag().with_materials(|material| material.paint = racview::internal::format::material::Paint::Slot(texture))
+    };
     let shear = Mat3::from_cols(Vec3::X, vec3(1.5, 2.0, 0.0), Vec3::Z);
     let level = Level {
         textures: vec![
@@ -129,18 +131,18 @@ fn overlays_are_drawn_and_clicked_only_when_their_layer_is_on() {
 
 #[test]
 fn what_is_beyond_its_draw_distance_is_not_drawn_picked_or_explained_as_drawn() {
-    use racview::format::gameplay::records::moby;
-    let fields = racview::pack::Fields::new().with(moby::DRAW_DISTANCE, 64);
+    use racview::internal::format::gameplay::records::moby;
+    let fields = racview_pack::Fields::new().with(moby::DRAW_DISTANCE, 64);
     let level = Level {
         textures: vec![Texture::solid([200, 0, 0, 255])],
-        moby_classes: vec![racview::pack::MobyClass::new(1, tile(Vec3::ZERO, 9.0, 0))],
+        moby_classes: vec![racview_pack::MobyClass::new(1, tile(Vec3::ZERO, 9.0, 0))],
         mobys: vec![Moby { fields, ..Moby::new(1, MIDDLE) }],
         ..Level::default()
     };
     let level = level.loaded(Game::Rac4);
     for (distance, is_drawn) in [(30.0, true), (81.0, false)] {
         let mut view = from_above(distance);
-        view.style.detail = racview::view::Detail::Game;
+        view.style.detail = racview::internal::view::Detail::Game;
         let scene = Scene::new(&level, &view);
         assert_eq!(middle(&small(&level, &view))[0] > 0, is_drawn);
         assert_eq!(scene.pick(Vec2::splat(32.5), Vec2::splat(65.0), 1.0).is_some(), is_drawn);

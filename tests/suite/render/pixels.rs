@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, Vec3, vec3};
 use racview::Game;
-use racview::format::gameplay::{Fog, Settings};
-use racview::format::material::Blend;
-use racview::level::lighting::{Light, LightSet};
-use racview::pack::{Fragment, Level, Moby, MobyClass, Shrub, ShrubClass, Texture, Tie, TieClass};
-use racview::view::{Layer, Shading};
+use racview::internal::format::gameplay::{Fog, Settings};
+use racview::internal::format::material::Blend;
+use racview::internal::level::lighting::{Light, LightSet};
+use racview::internal::view::{Layer, Shading};
+use racview_pack::{Fragment, Level, Moby, MobyClass, Shrub, ShrubClass, Texture, Tie, TieClass};
 
 use super::{Loadable, MIDDLE, assert_near, from_above, middle, small, tile};
 
@@ -78,7 +78,7 @@ fn a_bright_vertex_colour_is_clamped_before_fog_which_goes_by_depth() {
 }
 
 /// Panes as ties over orange ground, each with its height. The order given is the order on the disc.
-fn panes(panes: &[([u8; 4], Blend, f32)]) -> std::sync::Arc<racview::scene::Loaded> {
+fn panes(panes: &[([u8; 4], Blend, f32)]) -> std::sync::Arc<racview::internal::level::Loaded> {
     let mut level = ground(ORANGE);
     for (&(colour, blend, height), number) in panes.iter().zip(1..) {
         level.textures.push(Texture::solid(colour));

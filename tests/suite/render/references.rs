@@ -1,9 +1,9 @@
 //! Our pictures beside those that an independent rasteriser made of the same discs.
 
 use glam::vec3;
-use racview::scene::Loaded;
-use racview::view::saved::PictureOptions;
-use racview::view::{Camera, Chunk, Filter, Layer, Switch, View};
+use racview::internal::level::Loaded;
+use racview::internal::view::saved::PictureOptions;
+use racview::internal::view::{Camera, Chunk, Filter, Layer, Switch, View};
 use std::sync::Arc;
 
 use super::picture;

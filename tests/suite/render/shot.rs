@@ -1,13 +1,13 @@
 //! `racview shot`, and the refusals of the window's command.
 
-use racview::ops::flags;
+use racview::internal::cli::flags;
 use std::path::Path;
 
 use glam::{Vec2, vec3};
 use image::RgbaImage;
 use racview::Game;
-use racview::view::View;
-use racview::view::saved::{PictureOptions, SavedView};
+use racview::internal::view::View;
+use racview::internal::view::saved::{PictureOptions, SavedView};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -66,23 +66,28 @@ fn a_version_1_screenshot_still_brings_back_its_picture() {
 fn a_maps_json_puts_a_marked_moby_on_its_dot() {
     let folder = studio();
     let level = disc(Game::Rac1).load(1).unwrap();
-    let moby = &level.of_kind(racview::level::Kind::Moby)[3];
+    let moby = &level.of_kind(racview::internal::level::Kind::Moby)[3];
     let image =
         shoot(&folder, &format!("rac1.iso -l 1 --map --mark moby:{} --size 500x400", moby.class.unwrap()), "map.png");
     let map: Value = serde_json::from_slice(&std::fs::read(folder.path().join("map.map.json")).unwrap()).unwrap();
     let number = |value: &Value| value.as_f64().unwrap() as f32;
     let offset = moby.position().truncate() - Vec2::new(number(&map["top_left"][0]), number(&map["top_left"][1]));
     let pixel = offset * Vec2::new(1.0, -1.0) / number(&map["units_per_pixel"]);
-    assert_eq!(image.get_pixel(pixel.x as u32, pixel.y as u32).0[..3], racview::scene::colours::of_mark(0));
+    assert_eq!(
+        image.get_pixel(pixel.x as u32, pixel.y as u32).0[..3],
+        racview::internal::view::rules::colours::of_mark(0)
+    );
     let cut = shoot(&folder, "rac1.iso -l 1 --map --cut -5 --size 64x64 --transparent", "cut.png");
     assert_eq!(cut.get_pixel(40, 20)[3], 0, "everything is above the cut");
 }
 
 #[test]
 fn tiles_join_without_a_seam() {
-    let level = std::sync::Arc::new(racview::scene::Loaded::new(disc(Game::Rac1).load(1).unwrap()));
-    let camera =
-        racview::view::Camera { fov: 2.0, ..racview::view::Camera::new(vec3(144., 138., 54.), vec3(144., 208., 35.)) };
+    let level = std::sync::Arc::new(racview::internal::level::Loaded::new(disc(Game::Rac1).load(1).unwrap()));
+    let camera = racview::internal::view::Camera {
+        fov: 2.0,
+        ..racview::internal::view::Camera::new(vec3(144., 138., 54.), vec3(144., 208., 35.))
+    };
     let view = View { camera, ..View::default() };
     let [whole, tiled] = [1, 4]
         .map(|supersample| picture(&level, &view, &PictureOptions { supersample, ..PictureOptions::sized([700, 20]) }));
@@ -93,7 +98,7 @@ fn tiles_join_without_a_seam() {
 #[test]
 fn a_class_alone_can_have_no_background_and_a_pair_is_twice_as_wide() {
     let folder = studio();
-    let class = disc(Game::Rac1).load(1).unwrap().of_kind(racview::level::Kind::Tie)[0].class.unwrap();
+    let class = disc(Game::Rac1).load(1).unwrap().of_kind(racview::internal::level::Kind::Tie)[0].class.unwrap();
     let alone = shoot(&folder, &format!("rac1.iso -l 1 --class tie:{class} --transparent --size 64x64"), "class.png");
     let solid = alone.pixels().filter(|pixel| pixel[3] == 255).count();
     assert!(alone.get_pixel(0, 0)[3] == 0 && (100..3000).contains(&solid), "{solid}");

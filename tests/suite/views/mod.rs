@@ -3,14 +3,16 @@
 use clap::Parser;
 use glam::{Vec2, Vec3, vec3};
 use proptest::prelude::*;
-use racview::level::Kind;
-use racview::level::ray::RayScene;
-use racview::ops::flags::{PictureFlags, ViewFlags, to_flags};
-use racview::scene::{Loaded, Scene, framing};
-use racview::view::Views;
-use racview::view::saved::{PictureOptions, SavedView};
-use racview::view::{Camera, Chunk, Switch, View};
-use racview::{Game, OutsideRule, Source, store};
+use racview::internal::cli::flags::{PictureFlags, ViewFlags, to_flags};
+use racview::internal::level::Kind;
+use racview::internal::level::Loaded;
+use racview::internal::level::ray::RayScene;
+use racview::internal::platform::store;
+use racview::internal::view::Views;
+use racview::internal::view::rules::{Scene, framing};
+use racview::internal::view::saved::{PictureOptions, SavedView};
+use racview::internal::view::{Camera, Chunk, Switch, View};
+use racview::{Game, OutsideRule, Source};
 
 use crate::analysis::seeded;
 use crate::analysis::walls::{self, Hall};
@@ -29,7 +31,7 @@ struct Line {
 /// Each sample sets every key of its version to something other than the default.
 #[test]
 fn bookmarks_of_every_version_open_whole_and_survive_a_trip_through_flags() {
-    for version in 1..=racview::view::VERSION {
+    for version in 1..=racview::internal::view::VERSION {
         let path = fixture(&format!("stored/bookmarks-{version}.json"));
         let read = store::read_from::<Views>(&path).unwrap();
         let mut written =
@@ -69,9 +71,9 @@ fn what_is_not_understood_in_a_view_is_named() {
 #[test]
 fn a_printed_command_suits_its_shell() {
     let words = ["racview", "shot", "C:\\My Games\\it's.iso", "--eye", "1,2,3"].map(str::to_owned);
-    assert_eq!(shlex::split(&racview::ops::flags::Shell::Posix.command(&words)).unwrap(), words);
+    assert_eq!(shlex::split(&racview::internal::cli::flags::Shell::Posix.command(&words)).unwrap(), words);
     assert!(
-        racview::ops::flags::Shell::Windows
+        racview::internal::cli::flags::Shell::Windows
             .command(&words)
             .starts_with("racview shot \"C:\\My Games\\it's.iso\" --eye ")
     );
@@ -105,7 +107,7 @@ fn standing_at(eye: Vec3) -> View {
     View { camera: Camera::new(eye, eye + Vec3::Y), chunk: Chunk::All, ..View::default() }
 }
 
-fn drawn<'a>(loaded: &'a Loaded, view: &View) -> Vec<&'a racview::level::Object> {
+fn drawn<'a>(loaded: &'a Loaded, view: &View) -> Vec<&'a racview::internal::level::Object> {
     loaded.level.scenery().iter().filter(|object| Scene::new(loaded, view).hiding(object).is_empty()).collect()
 }
 

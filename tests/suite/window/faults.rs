@@ -2,19 +2,20 @@
 
 use egui::{Key, Modifiers};
 use glam::Vec3;
-use racview::level::{Kind, ObjectId};
-use racview::ops::flags::ViewFlags;
-use racview::view::Views;
-use racview::view::saved::SavedView;
-use racview::view::{Culled, Detail, GridView, Layer, Shading, View};
-use racview::viewer::Start;
-use racview::viewer::commands::{Dialog, Open, Select, ShowDialog};
-use racview::viewer::state::loading::{OpenSource, Opened};
-use racview::viewer::state::navigation::Navigation;
-use racview::viewer::state::prompt::PathPrompt;
-use racview::viewer::state::settings::{RightTab, Settings};
-use racview::viewer::state::viewport::Viewport;
-use racview::{Game, Source, store};
+use racview::internal::cli::flags::ViewFlags;
+use racview::internal::level::{Kind, ObjectId};
+use racview::internal::platform::store;
+use racview::internal::view::Views;
+use racview::internal::view::saved::SavedView;
+use racview::internal::view::{Culled, Detail, GridView, Layer, Shading, View};
+use racview::internal::viewer::Start;
+use racview::internal::viewer::commands::{Dialog, Open, Select, ShowDialog};
+use racview::internal::viewer::state::loading::{OpenSource, Opened};
+use racview::internal::viewer::state::navigation::Navigation;
+use racview::internal::viewer::state::prompt::PathPrompt;
+use racview::internal::viewer::state::settings::{RightTab, Settings};
+use racview::internal::viewer::state::viewport::Viewport;
+use racview::{Game, Source};
 
 use super::{Window, the_crate};
 use crate::analysis::walls::{self, Hall};
@@ -74,9 +75,9 @@ fn a_flag_lasts_one_run_and_a_mission_needs_no_level() {
     let mut window =
         Window::start(Start { source, flags, folder: Some(folder.path().to_owned()), ..Start::default() }, 1.0);
     assert_eq!((window.view().style.detail, window.level().lumps.mission), (Detail::Game, Some(1)));
-    window.edit_view(|view| view.style.filter = racview::view::Filter::Nearest);
+    window.edit_view(|view| view.style.filter = racview::internal::view::Filter::Nearest);
     let stored = store::load::<Settings>(folder.path()).value.style;
-    assert_eq!((stored.detail, stored.filter), (Detail::Highest, racview::view::Filter::Nearest));
+    assert_eq!((stored.detail, stored.filter), (Detail::Highest, racview::internal::view::Filter::Nearest));
 
     window.edit_view(|view| {
         (view.hidden, view.isolated) = ([ObjectId::new(Kind::Moby, 60)].into(), [ObjectId::new(Kind::Moby, 61)].into())

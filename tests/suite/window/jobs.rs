@@ -4,16 +4,16 @@ use egui::accesskit::Role;
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use glam::{Vec3, vec3};
+use racview::internal::view::saved::SavedView;
+use racview::internal::view::{CollisionColours, Culled, Layer};
+use racview::internal::viewer::Start;
+use racview::internal::viewer::commands::{Compare, Open, Select};
+use racview::internal::viewer::state::audit::AuditState;
+use racview::internal::viewer::state::compare::Comparison;
+use racview::internal::viewer::state::edits::Edits;
+use racview::internal::viewer::state::loading::Opened;
+use racview::internal::viewer::state::settings::RightTab;
 use racview::stage::CullingStats;
-use racview::view::saved::SavedView;
-use racview::view::{CollisionColours, Culled, Layer};
-use racview::viewer::Start;
-use racview::viewer::commands::{Compare, Open, Select};
-use racview::viewer::state::audit::AuditState;
-use racview::viewer::state::compare::Comparison;
-use racview::viewer::state::edits::Edits;
-use racview::viewer::state::loading::Opened;
-use racview::viewer::state::settings::RightTab;
 use racview::{Game, OutsideRule, Source};
 
 use super::Window;
@@ -103,7 +103,8 @@ fn a_map_maker_goes_from_a_hole_to_its_editor_and_to_a_repaired_copy() {
     window.press(Modifiers::COMMAND, Key::F);
     window.enter(&format!(
         "ties id:{}",
-        racview::analysis::forge::occlusion_id(window.level(), window.level().object(statue).unwrap()).unwrap()
+        racview::internal::tools::export::forge::occlusion_id(window.level(), window.level().object(statue).unwrap())
+            .unwrap()
     ));
     assert_eq!(window.view().selection, [statue].into());
 }

@@ -1,8 +1,8 @@
 //! Shortcuts on other keyboards than a US one.
 
 use egui::{Key, Modifiers};
-use racview::viewer::panels::{Action, KeyLayout};
-use racview::viewer::state::preferences::Preferences;
+use racview::internal::viewer::panels::{Action, KeyLayout};
+use racview::internal::viewer::state::preferences::Preferences;
 
 use super::Window;
 use crate::analysis::walls;

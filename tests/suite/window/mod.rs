@@ -18,18 +18,20 @@ use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use glam::{Vec3, vec3};
-use racview::scene::Scene;
+use racview::internal::view::rules::Scene;
+use racview::internal::view::{Camera, View};
+use racview::internal::viewer::commands::{EditView, Navigate, Open, send};
+use racview::internal::viewer::panels::show;
+use racview::internal::viewer::state::jobs::Jobs;
+use racview::internal::viewer::state::loading::Opened;
+use racview::internal::viewer::state::notices::Notices;
+use racview::internal::viewer::state::preferences::Preferences;
+use racview::internal::viewer::state::settings::Settings;
+use racview::internal::viewer::state::viewport::Viewport;
+use racview::internal::viewer::{Start, app_without_window};
 use racview::stage::LevelView;
-use racview::view::{Camera, View};
-use racview::viewer::commands::{EditView, Navigate, Open, send};
-use racview::viewer::state::jobs::Jobs;
-use racview::viewer::state::loading::Opened;
-use racview::viewer::state::notices::Notices;
-use racview::viewer::state::preferences::Preferences;
-use racview::viewer::state::settings::Settings;
-use racview::viewer::state::viewport::Viewport;
-use racview::viewer::{Start, app_without_window, panels::show};
-use racview::{Game, Level, pack};
+use racview::{Game, Level};
+use racview_pack;
 
 use crate::analysis::walls::Hall;
 use crate::common::eventually;
@@ -67,7 +69,7 @@ impl Window {
             (settings.has_been_welcomed, settings.screenshot_folder) = (true, Some(folder.join("pictures")));
             Ok(())
         };
-        racview::store::update(folder, welcome).unwrap();
+        racview::internal::platform::store::update(folder, welcome).unwrap();
         Self::start(Start { folder: Some(folder.to_owned()), ..Start::default() }, pixels_per_point)
     }
 
@@ -79,20 +81,20 @@ impl Window {
     }
 
     /// The level becomes `level.iso`.
-    fn with_level(folder: &Path, level: &pack::Level) -> Self {
+    fn with_level(folder: &Path, level: &racview_pack::Level) -> Self {
         let mut window = Self::new(folder, 1.0);
         window.open_level(folder, level);
         window
     }
 
     /// In the first hall's front room, facing its crate.
-    fn in_the_halls(folder: &Path, level: &pack::Level) -> Self {
+    fn in_the_halls(folder: &Path, level: &racview_pack::Level) -> Self {
         let mut window = Self::with_level(folder, level);
         window.face_the_crate();
         window
     }
 
-    fn open_level(&mut self, folder: &Path, level: &pack::Level) {
+    fn open_level(&mut self, folder: &Path, level: &racview_pack::Level) {
         let (path, image) = (folder.join("level.iso"), level.image(Game::Rac4).unwrap());
         std::fs::write(&path, image).unwrap();
         self.open(&path);
@@ -179,7 +181,7 @@ impl Window {
     }
 
     /// A tab of the right panel, whose name a toolbar's button may have too.
-    fn tab(&mut self, tab: racview::viewer::state::settings::RightTab) {
+    fn tab(&mut self, tab: racview::internal::viewer::state::settings::RightTab) {
         self.edit_settings(|settings| settings.right_tab = tab);
     }
 

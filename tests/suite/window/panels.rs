@@ -3,16 +3,17 @@
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use glam::vec3;
-use racview::level::{Kind, ObjectId};
+use racview::Game;
+use racview::internal::level::{Kind, ObjectId};
+use racview::internal::platform::store;
+use racview::internal::view::saved::SavedView;
+use racview::internal::view::{GridView, Layer, Switch};
+use racview::internal::viewer::commands::{Dialog, Navigate, Open, Select, send};
+use racview::internal::viewer::panels::{Action, entries, perform};
+use racview::internal::viewer::state::loading::Opened;
+use racview::internal::viewer::state::prompt::AskPath;
+use racview::internal::viewer::state::settings::Settings;
 use racview::stage::CullingStats;
-use racview::view::saved::SavedView;
-use racview::view::{GridView, Layer, Switch};
-use racview::viewer::commands::{Dialog, Navigate, Open, Select, send};
-use racview::viewer::panels::{Action, entries, perform};
-use racview::viewer::state::loading::Opened;
-use racview::viewer::state::prompt::AskPath;
-use racview::viewer::state::settings::Settings;
-use racview::{Game, store};
 
 use super::{Window, the_crate};
 use crate::analysis::walls::{self, Hall};
@@ -63,7 +64,7 @@ fn a_click_selects_at_any_scale_and_the_inspector_tells_where_the_bytes_are() {
         window.find("Position").click_accesskit();
         window.settle();
         let record = window.level().object(Hall::Solid.crate_()).unwrap().origin.span;
-        let offset = racview::format::gameplay::records::moby::POSITION.offset(Game::Rac4).unwrap();
+        let offset = racview::internal::format::gameplay::records::moby::POSITION.offset(Game::Rac4).unwrap();
         assert!(window.shows(&format!("gameplay+0x{:X} ", record.offset + offset)));
     }
 }
@@ -135,7 +136,7 @@ fn occlusion_can_be_switched_frozen_and_explained() {
 fn a_level_with_no_occlusion_says_so() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("plain.iso");
-    std::fs::write(&path, racview::pack::Level { occlusion: None, ..walls::sound() }.image(Game::Rac1).unwrap())
+    std::fs::write(&path, racview_pack::Level { occlusion: None, ..walls::sound() }.image(Game::Rac1).unwrap())
         .unwrap();
     let mut window = Window::new(folder.path(), 1.0);
     window.open(&path);
@@ -165,7 +166,7 @@ fn a_search_result_opens_its_level_at_the_object() {
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::F);
     window.enter(&format!("0x{:x}", moby.class.unwrap()));
     let label = moby.id.to_string();
-    let found = &window.get::<racview::viewer::state::inquiries::Answers>().found().unwrap().0.placements;
+    let found = &window.get::<racview::internal::viewer::state::inquiries::Answers>().found().unwrap().0.placements;
     let row = found.iter().filter(|placed| placed.id == moby.id).position(|placed| placed.level == 1).unwrap();
     window.harness.query_all_by_label(&label).nth(row).unwrap().click();
     window.settle();
@@ -274,7 +275,7 @@ fn every_action_runs_and_no_two_share_a_shortcut() {
         assert_eq!(window.notices(), [""; 0], "{}", entry.label);
         assert!(entry.action != Action::Show(Dialog::Verify) || window.shows("Copy the report"));
         if let Action::Show(dialog @ Dialog::Assets) = entry.action {
-            window.send(racview::viewer::commands::ShowDialog::Close(dialog));
+            window.send(racview::internal::viewer::commands::ShowDialog::Close(dialog));
         }
     }
     window.harness.set_size(egui::Vec2::ZERO);

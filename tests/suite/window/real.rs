@@ -6,8 +6,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use racview::Game;
-use racview::view::saved::SavedView;
-use racview::view::{Switch, View};
+use racview::internal::view::saved::SavedView;
+use racview::internal::view::{Switch, View};
 
 use crate::common::disc_file;
 use crate::common::eventually;

@@ -2,10 +2,10 @@
 
 use egui::{Key, Modifiers};
 use glam::vec3;
-use racview::level::{Kind, ObjectId};
-use racview::route::Route;
-use racview::viewer::commands::{Dialog, Select, ShowDialog};
-use racview::viewer::state::routes::RouteState;
+use racview::internal::level::{Kind, ObjectId};
+use racview::internal::tools::route::Route;
+use racview::internal::viewer::commands::{Dialog, Select, ShowDialog};
+use racview::internal::viewer::state::routes::RouteState;
 
 use super::{Window, the_crate};
 use crate::analysis::pvars::with_pvars;
@@ -46,13 +46,16 @@ fn the_whole_lump_can_be_read_by_section_offset_and_search() {
     window.send(ShowDialog::Bytes(pvar));
     assert!(
         window.shows(&row(pvar.offset))
-            && racview::analysis::sections::landmarks(window.level(), pvar.lump)
+            && racview::internal::tools::search::sections::landmarks(window.level(), pvar.lump)
                 .iter()
                 .any(|landmark| landmark.name == "Pvar Data")
     );
     window.fill("Go to 0x…", "0");
     assert!(window.shows(&row(0)) && !window.shows(&row(pvar.offset)));
-    window.fill("Find F4 01, or \"text\"", &racview::export::hex(&(2.0 * 1.234_567_9_f32).to_le_bytes()));
+    window.fill(
+        "Find F4 01, or \"text\"",
+        &racview::internal::tools::export::hex(&(2.0 * 1.234_567_9_f32).to_le_bytes()),
+    );
     assert!(window.shows(&row(pvar.offset)));
     window.fill("Find F4 01, or \"text\"", "no such text");
     assert!(window.shows("does not hold that"));
@@ -75,7 +78,7 @@ fn a_marked_map_is_previewed_and_saved_with_its_table() {
     assert_eq!(window.clipboard.matches("moby:").count(), 5);
     window.click("Save as");
     window.enter_path(folder.path().join("map.png"));
-    let saved = racview::view::saved::SavedView::read(&folder.path().join("map.png")).unwrap().value;
+    let saved = racview::internal::view::saved::SavedView::read(&folder.path().join("map.png")).unwrap().value;
     assert!(
         saved.view.camera.ortho.is_some()
             && saved.picture.unwrap().marks.len() == 1

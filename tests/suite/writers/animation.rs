@@ -1,7 +1,7 @@
 //! Skeletons, and plain, packed and streamed sequences.
 
 use glam::{Affine3A, Quat, Vec3};
-use racview::pack::{self, Frame, Joint, Mesh, MobyClass, Sequence};
+use racview_pack::{self, Frame, Joint, Mesh, MobyClass, Sequence};
 
 use super::{for_all_games, load, point};
 
@@ -34,7 +34,7 @@ fn every_form_of_sequence_gives_its_keys_back() {
             }
             class.sequences.extend([Sequence { frames, packed }, Sequence::default()]);
         }
-        let level = load(&pack::Level { moby_classes: vec![class.clone()], ..Default::default() }, game);
+        let level = load(&racview_pack::Level { moby_classes: vec![class.clone()], ..Default::default() }, game);
         let rig = level.models[0].rig.as_ref().unwrap();
         assert_eq!(rig.sequences.iter().map(|slot| slot.number).collect::<Vec<_>>(), [0, 2]);
         let bind_pose = rig.skeleton.pose(&class.rest_key()).unwrap();

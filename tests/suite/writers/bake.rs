@@ -1,9 +1,9 @@
 //! The baker, on a yard that one wall cuts in two.
 
 use glam::{Affine3A, Vec3, ivec3, vec3};
-use racview::analysis::bake::Bake;
-use racview::pack::{self, Fragment, Mesh, Texture, Tie, TieClass};
+use racview::internal::tools::repair::bake::Bake;
 use racview::{Game, OutsideRule};
+use racview_pack::{self, Fragment, Mesh, Texture, Tie, TieClass};
 
 use super::load;
 
@@ -13,7 +13,7 @@ fn a_wall_hides_the_far_side_even_when_bits_are_shared() {
         let place = |i: usize| {
             vec3(if i < per_side { 4.0 } else { 44.0 } + (i % 4) as f32, 10.0 + (i % per_side) as f32 / 30.0, 1.0)
         };
-        let mut level = pack::Level {
+        let mut level = racview_pack::Level {
             textures: vec![Texture::solid([255; 4])],
             terrain: vec![Fragment::new(Mesh::cuboid(vec3(26.0, -10.0, -20.0), vec3(27.0, 50.0, 40.0), 0))],
             tie_classes: vec![TieClass::new(1, Mesh::cuboid(Vec3::ZERO, Vec3::splat(0.02), 0))],
@@ -28,6 +28,11 @@ fn a_wall_hides_the_far_side_even_when_bits_are_shared() {
         assert_eq!((near.tfrags, far.tfrags), (vec![0], vec![0]));
         assert!(near.ties.len() > per_side * 9 / 10 && near.ties.iter().all(|&tie| tie < per_side), "{game}");
         assert!(far.ties.len() > per_side * 9 / 10 && far.ties.iter().all(|&tie| tie >= per_side), "{game}");
-        assert!(level.scenery().iter().all(|object| usize::from(object.bit()) < racview::analysis::bake::BITS));
+        assert!(
+            level
+                .scenery()
+                .iter()
+                .all(|object| usize::from(object.bit()) < racview::internal::tools::repair::bake::BITS)
+        );
     }
 }

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 use racview::Game;
-use racview::format::wad::decompress;
-use racview::level::Kind;
-use racview::pack::{self, Collision, Disc, Fragment, Mesh, Mission, Moby, MobyClass, ShrubClass, TieClass, wad};
+use racview::internal::format::wad::decompress;
+use racview::internal::level::Kind;
+use racview_pack::{self, Collision, Disc, Fragment, Mesh, Mission, Moby, MobyClass, ShrubClass, TieClass, wad};
 
 use super::{for_all_games, load, textures};
 use crate::common::open_bytes;
@@ -37,7 +37,7 @@ fn a_disc_lists_its_levels_and_tells_its_game() {
         let mut numbers = rng.choose_multiple(0..60, 5);
         let level = |&number: &u32| {
             let terrain = vec![Fragment::new(cube()); number as usize % 4];
-            pack::Level { number, terrain, ..Default::default() }.lumps(game).unwrap()
+            racview_pack::Level { number, terrain, ..Default::default() }.lumps(game).unwrap()
         };
         let disc = Disc::new(game, numbers.iter().map(level).collect());
         let source =
@@ -52,7 +52,7 @@ fn a_disc_lists_its_levels_and_tells_its_game() {
 #[test]
 fn level_files_and_loose_classes_open_alone() {
     for game in Game::ALL {
-        let level = pack::Level { number: 4, terrain: vec![Fragment::new(cube())], ..Default::default() };
+        let level = racview_pack::Level { number: 4, terrain: vec![Fragment::new(cube())], ..Default::default() };
         let source = open_bytes(level.file(game).unwrap()).unwrap();
         assert_eq!((source.game(), source.load(4).unwrap().counts().placed_triangles), (game, 12));
         for (kind, class) in [
@@ -69,14 +69,15 @@ fn level_files_and_loose_classes_open_alone() {
 fn chunks_keep_their_own_terrain_and_collision() {
     for game in [Game::Rac2, Game::Rac3, Game::Rac4] {
         let terrain = [0, 1, 1, 2].map(|chunk| Fragment { chunk, ..Fragment::new(cube()) }).into();
-        let mut written = pack::Level { terrain, collision: vec![Collision::default(); 3], ..Default::default() };
+        let mut written =
+            racview_pack::Level { terrain, collision: vec![Collision::default(); 3], ..Default::default() };
         written.collision[2].add_mesh(&cube(), 5);
         written.settings.chunk_planes = vec![(Vec3::X * 9.0, Vec3::X), (Vec3::Y * 9.0, Vec3::Y)];
         let level = load(&written, game);
         assert_eq!(level.of_kind(Kind::Tfrag).iter().map(|fragment| fragment.chunk).collect::<Vec<_>>(), [0, 1, 1, 2]);
         assert_eq!(level.settings.chunk_planes, written.settings.chunk_planes);
         assert_eq!(
-            level.lumps.bytes(racview::format::bytes::LumpId::ChunkCollision(2)).data(),
+            level.lumps.bytes(racview::internal::format::bytes::LumpId::ChunkCollision(2)).data(),
             written.collision[2].bytes().unwrap()
         );
     }
@@ -89,7 +90,7 @@ fn missions_bring_their_own_classes_and_pictures() {
         classes: vec![MobyClass::new(900, cube())],
         mobys: vec![Moby::new(900, Vec3::ONE); 2],
     };
-    let written = pack::Level {
+    let written = racview_pack::Level {
         textures: textures(&mut fastrand::Rng::with_seed(1)),
         mobys: vec![Moby::new(1, Vec3::ZERO)],
         missions: vec![mission(3), mission(127)],

@@ -1,14 +1,14 @@
 //! Terrain, ties, shrubs, mobys, the sky and their textures.
 
 use glam::{Affine3A, Vec2, Vec3};
-use racview::format::material::{Blend, Material, Paint};
-use racview::format::mesh as read;
-use racview::format::shrub::Billboard;
-use racview::level::{Kind, TextureTable};
-use racview::pack::{
+use racview::internal::format::material::{Blend, Material, Paint};
+use racview::internal::format::mesh as read;
+use racview::internal::format::shrub::Billboard;
+use racview::internal::level::{Kind, TextureTable};
+use racview::{Game, Level};
+use racview_pack::{
     self, Fragment, Joint, Mesh, Moby, MobyClass, Shell, Shrub, ShrubClass, Texture, Tie, TieClass, Vertex,
 };
-use racview::{Game, Level};
 
 use super::{for_all_games, load, point, sheet, textures};
 
@@ -40,7 +40,7 @@ fn pixels(level: &Level, texture: Option<usize>) -> Vec<u8> {
 }
 
 fn same_mesh(
-    written: &pack::Level,
+    written: &racview_pack::Level,
     mesh: &Mesh,
     level: &Level,
     model: usize,
@@ -63,7 +63,7 @@ fn terrain_keeps_three_details_with_their_colours_and_normals() {
         let (low, middle) = (mesh(2), mesh(3));
         let high = [low.clone(), mesh(6)].into_iter().collect();
         let fragment = Fragment { lods: vec![high, middle, low], ..Fragment::default() };
-        let written = pack::Level { textures: textures(rng), terrain: vec![fragment], ..Default::default() };
+        let written = racview_pack::Level { textures: textures(rng), terrain: vec![fragment], ..Default::default() };
         let level = load(&written, game);
         for (mesh, found) in written.terrain[0].lods.iter().zip(&level.models[0].lods) {
             for (before, after) in same_mesh(&written, mesh, &level, 0, found) {
@@ -78,7 +78,8 @@ fn terrain_keeps_three_details_with_their_colours_and_normals() {
 fn a_large_mesh_splits_into_fragments_that_fit() {
     for_all_games(1, |game, rng| {
         let terrain = Fragment::split(sheet(rng, 24, |_, _| ()));
-        let counts = load(&pack::Level { textures: textures(rng), terrain, ..Default::default() }, game).counts();
+        let counts =
+            load(&racview_pack::Level { textures: textures(rng), terrain, ..Default::default() }, game).counts();
         assert_eq!(counts.placed_triangles, 2 * 24 * 24);
         assert!((5..=16).contains(&counts.tfrags));
     });
@@ -109,7 +110,8 @@ fn ties_keep_their_details_blend_modes_glow_and_colours() {
         let slots = class.light_slots(game);
         let ambient: Vec<_> = slots.iter().map(|_| [0; 3].map(|_| 8 * rng.u8(..30))).collect();
         let ties = vec![Tie { ambient: ambient.clone(), ..Tie::new(7, Affine3A::IDENTITY) }];
-        let written = pack::Level { textures: textures(rng), tie_classes: vec![class], ties, ..Default::default() };
+        let written =
+            racview_pack::Level { textures: textures(rng), tie_classes: vec![class], ties, ..Default::default() };
         let level = load(&written, game);
         for (mesh, found) in written.tie_classes[0].lods.iter().zip(&level.models[0].lods) {
             for (before, after) in same_mesh(&written, mesh, &level, 0, found) {
@@ -128,8 +130,10 @@ fn a_tie_with_more_vertices_than_light_slots_blends_them() {
         let ramp = |position: Vec3| 20.0 + 7.0 * position.x;
         let ambient = class.light_slots(game).iter().map(|slot| [ramp(slot.position) as u8; 3]).collect();
         let ties = vec![Tie { ambient, ..Tie::new(1, Affine3A::IDENTITY) }];
-        let level =
-            load(&pack::Level { textures: textures(rng), tie_classes: vec![class], ties, ..Default::default() }, game);
+        let level = load(
+            &racview_pack::Level { textures: textures(rng), tie_classes: vec![class], ties, ..Default::default() },
+            game,
+        );
         let vertices = &level.models[0].lods[0].vertices;
         for vertex in vertices {
             let error = f32::from(level.vertex_colour(&level.objects[0], vertex)[0]) - ramp(vertex.position);
@@ -152,7 +156,8 @@ fn shrubs_keep_their_mesh_and_billboard() {
             ..ShrubClass::new(3, sheet(rng, side, |_, _| ()))
         };
         let shrubs = vec![Shrub { ambient: [10, 20, 30], ..Shrub::new(3, Affine3A::IDENTITY) }];
-        let written = pack::Level { textures: textures(rng), shrub_classes: vec![class], shrubs, ..Default::default() };
+        let written =
+            racview_pack::Level { textures: textures(rng), shrub_classes: vec![class], shrubs, ..Default::default() };
         let level = load(&written, game);
         for (before, after) in same_mesh(&written, &written.shrub_classes[0].mesh, &level, 0, &level.models[0].lods[0])
         {
@@ -196,7 +201,8 @@ fn mobys_keep_every_list_with_skins_and_glow() {
             ..Default::default()
         };
         let mobys = vec![Moby::new(500, Vec3::ZERO)];
-        let written = pack::Level { textures: textures(rng), moby_classes: vec![class], mobys, ..Default::default() };
+        let written =
+            racview_pack::Level { textures: textures(rng), moby_classes: vec![class], mobys, ..Default::default() };
         let level = load(&written, game);
         let (class, model) = (&written.moby_classes[0], &level.models[0]);
         assert_eq!(
@@ -230,7 +236,7 @@ fn the_sky_keeps_its_shells_colours_and_turning() {
             .with_vertices(|vertex| vertex.uv = Vec2::ZERO);
         let clouds = Shell { mesh: mesh(), bloom: true, angles: point(rng, 3.0), spin: point(rng, 0.01) };
         let sky = vec![Shell { mesh: dome, ..Default::default() }, clouds];
-        let written = pack::Level { number: 2, textures: textures(rng), sky, ..Default::default() };
+        let written = racview_pack::Level { number: 2, textures: textures(rng), sky, ..Default::default() };
         let level = load(&written, game);
         for (before, after) in
             same_triangles(&written.sky[0].mesh, &level.sky[0].mesh, |_, after| after.paint == Paint::Plain)
@@ -255,7 +261,7 @@ fn the_sky_keeps_its_shells_colours_and_turning() {
 fn environment_maps_and_effects_survive_a_cut_to_256_colours() {
     for game in Game::ALL {
         let ramp = |side| Texture::from_fn(side, side, |x, y| [x as u8, y as u8, side as u8, 255]);
-        let written = pack::Level {
+        let written = racview_pack::Level {
             chrome_map: Some(ramp(128)),
             glass_map: Some(ramp(64)),
             effect_textures: vec![ramp(32)],
@@ -278,7 +284,7 @@ fn a_texture_that_the_level_lacks_is_an_empty_slot() {
             MobyClass { number: 2, ..Default::default() },
         ];
         let mobys = [1, 2].map(|class| Moby::new(class, Vec3::ONE)).into();
-        let level = load(&pack::Level { moby_classes, mobys, ..Default::default() }, game);
+        let level = load(&racview_pack::Level { moby_classes, mobys, ..Default::default() }, game);
         assert_eq!(level.of_kind(Kind::Moby).iter().map(|moby| moby.triangles).collect::<Vec<_>>(), [12, 0]);
         assert_eq!(level.texture_of(&level.models[0], Paint::Slot(0)), None);
     }
@@ -287,6 +293,6 @@ fn a_texture_that_the_level_lacks_is_an_empty_slot() {
 #[test]
 fn what_does_not_fit_is_refused_by_name() {
     let terrain = vec![Fragment::new(Mesh::cuboid(Vec3::ZERO, Vec3::splat(100.0), 0))];
-    let error = pack::Level { terrain, ..Default::default() }.image(Game::Rac1).unwrap_err();
+    let error = racview_pack::Level { terrain, ..Default::default() }.image(Game::Rac1).unwrap_err();
     assert_eq!(format!("{error:#}"), "fragment 0: a position is out of the format's range");
 }

@@ -9,9 +9,9 @@ mod placement;
 use fastrand::Rng;
 use glam::{Vec3, vec2, vec3};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use racview::format::material::{Material, Paint};
-use racview::pack::{self, Mesh, Texture, Vertex};
+use racview::internal::format::material::{Material, Paint};
 use racview::{Game, Level};
+use racview_pack::{self, Mesh, Texture, Vertex};
 
 /// Runs a check on seeded cases in each game.
 fn for_all_games(cases: u32, check: impl Fn(Game, &mut Rng)) {
@@ -29,7 +29,7 @@ fn for_all_games(cases: u32, check: impl Fn(Game, &mut Rng)) {
     TestRunner::new(config).run(&proptest::num::u64::ANY, run).unwrap();
 }
 
-fn load(level: &pack::Level, game: Game) -> Level {
+fn load(level: &racview_pack::Level, game: Game) -> Level {
     let read = level.load(game).unwrap();
     assert_eq!(read.problems(), [""; 0], "{game}");
     read

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, Mat3, Vec3, ivec3, vec3};
 use racview::Game;
-use racview::format::bytes::{Bytes, LumpId};
-use racview::format::gameplay::records::{camera, environment_point, sound};
-use racview::format::gameplay::{Fog, Settings, placement};
-use racview::format::occlusion::{Mask, Octants};
-use racview::format::{Decoder, collision};
-use racview::level::lighting::{Light, LightSet};
-use racview::level::{Kind, Shape};
-use racview::pack::{self, Area, Collision, Face, Fields, Fragment, Mesh, Moby, Occlusion, Path, Shrub, Tie};
+use racview::internal::format::bytes::{Bytes, LumpId};
+use racview::internal::format::gameplay::records::{camera, environment_point, sound};
+use racview::internal::format::gameplay::{Fog, Settings, placement};
+use racview::internal::format::occlusion::{Mask, Octants};
+use racview::internal::format::{Decoder, collision};
+use racview::internal::level::lighting::{Light, LightSet};
+use racview::internal::level::{Kind, Shape};
+use racview_pack::{self, Area, Collision, Face, Fields, Fragment, Mesh, Moby, Occlusion, Path, Shrub, Tie};
 
 use super::{for_all_games, load, point};
 
@@ -34,7 +34,7 @@ fn instances_settings_and_markers_come_back() {
         };
         let path = Path { points: (0..rng.usize(2..6)).map(|_| point(rng, 9.0)).collect(), closed: rng.bool() };
         let fog = Some(Fog { colour: [1, 2, rng.u8(..)], distances: [8.0, 200.0], intensities: [255.0, 60.0] });
-        let written = pack::Level {
+        let written = racview_pack::Level {
             settings: Settings {
                 background: [9, 8, 7],
                 fog,
@@ -127,7 +127,7 @@ fn occlusion_keeps_its_cells_octants_and_bits() {
         let cells: HashMap<_, _> = (0..90).map(cell).collect();
         let bits = [(); 6].map(|()| Some(rng.i32(0..1023)).filter(|bit| bit % 5 > 0));
         let cube = || Fragment::new(Mesh::cuboid(Vec3::ZERO, Vec3::ONE, 0));
-        let written = pack::Level {
+        let written = racview_pack::Level {
             terrain: bits[..2].iter().map(|&bit| Fragment { bit, ..cube() }).collect(),
             ties: bits[2..4].iter().map(|&bit| Tie { bit, ..Tie::new(1, Affine3A::IDENTITY) }).collect(),
             mobys: bits[4..].iter().map(|&bit| Moby { bit, ..Moby::new(1, Vec3::ZERO) }).collect(),

@@ -9,8 +9,8 @@ use crate::viewer::state::dialogs::Dialogs;
 use crate::viewer::state::prompt::Wanted;
 
 use crate::Level;
-use crate::export::picture::texture_png;
 use crate::level::Kind;
+use crate::tools::export::picture::texture_png;
 use crate::view::ClassId;
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::inspector::class::textures_of;

@@ -2,10 +2,10 @@
 
 use egui::Ui;
 
-use crate::ops::export::ExportFormat;
+use crate::tools::export::request::ExportFormat;
 use crate::viewer::commands::{Capture, Dialog, ShowDialog};
 
-use crate::export::{Choice, Subject, gltf};
+use crate::tools::export::{Choice, Subject, gltf};
 use crate::view::{Layer, Layers};
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::widgets;

@@ -3,7 +3,7 @@
 use egui::Ui;
 use strum::VariantArray;
 
-use crate::ops::film::{Film, FilmFormat, Motion, USUAL_FPS, aim_turntable};
+use crate::tools::film::{Film, FilmFormat, Motion, USUAL_FPS, aim_turntable};
 use crate::view::saved::PictureOptions;
 use crate::viewer::commands::{Capture, Dialog, ShowDialog};
 use crate::viewer::panels::access::Viewer;

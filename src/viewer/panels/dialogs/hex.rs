@@ -5,9 +5,9 @@ use std::ops::Range;
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Ui, vec2};
 
-use crate::analysis::sections::{self, Landmark};
-use crate::choice::title_of;
+use crate::base::choice::title_of;
 use crate::format::bytes::LumpId;
+use crate::tools::search::sections::{self, Landmark};
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::{theme, widgets};
 use crate::viewer::state::dialogs::Dialogs;

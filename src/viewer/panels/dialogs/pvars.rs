@@ -3,9 +3,9 @@
 use anyhow::Result;
 use egui::Ui;
 
-use crate::names::ClassRef;
-use crate::phrases::count;
-use crate::pvars::FieldType;
+use crate::base::phrases::count;
+use crate::tools::names::ClassRef;
+use crate::tools::pvars::FieldType;
 use crate::viewer::commands::{Inquire, JobKind};
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::{table, widgets};

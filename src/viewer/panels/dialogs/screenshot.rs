@@ -4,11 +4,11 @@ use anyhow::{Result, ensure};
 use egui::Ui;
 
 use crate::Level;
-use crate::names::ClassRef;
-use crate::ops::find::{marked, table_of_marks};
-use crate::ops::flags::Fit;
-use crate::ops::wish::{fitted, for_an_overview};
-use crate::scene::framing;
+use crate::cli::flags::Fit;
+use crate::tools::names::ClassRef;
+use crate::tools::picture::request::{fitted, for_an_overview};
+use crate::tools::search::{marked, table_of_marks};
+use crate::view::rules::framing;
 use crate::view::saved::PictureOptions;
 use crate::view::{Camera, ClassId, View};
 use crate::viewer::commands::{Capture, Desktop, Destination, Dialog, ShowDialog};

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use egui::Ui;
 
-use crate::analysis::find::{KINDS, Placement};
+use crate::base::phrases::count;
+use crate::base::phrases::short_list;
 use crate::level::Kind;
-use crate::names::ClassRef;
-use crate::ops::find::Search;
-use crate::phrases::count;
-use crate::phrases::short_list;
+use crate::tools::names::ClassRef;
+use crate::tools::search::Search;
+use crate::tools::search::placements::{KINDS, Placement};
 use crate::viewer::commands::{Inquire, JobKind, Open};
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::{table, widgets};
@@ -86,7 +86,7 @@ impl SearchDialog {
 }
 
 /// A table with a row for each placement. A click goes there.
-pub fn placements(ui: &mut Ui, viewer: &Viewer, rows: &crate::export::table::Table, all: &[Placement]) {
+pub fn placements(ui: &mut Ui, viewer: &Viewer, rows: &crate::base::table::Table, all: &[Placement]) {
     let view = viewer.view();
     let is_current = |row: usize| view.level == Some(all[row].level) && view.selection.contains(&all[row].id);
     if let Some(&Placement { level, mission, id, .. }) =

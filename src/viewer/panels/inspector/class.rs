@@ -6,10 +6,10 @@ use egui::Ui;
 
 use super::{animation, record};
 use crate::Level;
-use crate::choice::title_of;
+use crate::base::choice::title_of;
 use crate::level::{Kind, Model};
-use crate::names::ClassRef;
-use crate::ops::find::Search;
+use crate::tools::names::ClassRef;
+use crate::tools::search::Search;
 use crate::view::ClassId;
 use crate::viewer::commands::{Annotate, Dialog, Inquire, ShowDialog};
 use crate::viewer::panels::access::Viewer;

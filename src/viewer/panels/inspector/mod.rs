@@ -13,13 +13,13 @@ use glam::{EulerRot, Vec3};
 use super::pictures::Pictures;
 use super::widgets::{self, fact, facts, number, row, section};
 use crate::Level;
-use crate::analysis::forge::ForgeId;
-use crate::export::instances;
 use crate::level::{Kind, Object, ObjectId, Shape};
+use crate::tools::export::forge::ForgeId;
+use crate::tools::export::instances;
 use crate::viewer::state::game::RunningGame;
 use crate::viewer::state::selection::Links;
 
-use crate::choice::title_of;
+use crate::base::choice::title_of;
 use crate::view::ClassId;
 use crate::viewer::commands::Navigate;
 use crate::viewer::panels::access::Viewer;

@@ -5,7 +5,7 @@ use egui::{RichText, Ui};
 use super::record;
 use crate::Level;
 use crate::level::{Kind, Object, ObjectId};
-use crate::pvars::{Field, FieldType, word_name};
+use crate::tools::pvars::{Field, FieldType, word_name};
 use crate::view::ClassId;
 use crate::viewer::commands::{Annotate, Dialog, Inquire, ShowDialog};
 use crate::viewer::panels::access::Viewer;
@@ -115,7 +115,7 @@ fn editor(ui: &mut Ui, viewer: &Viewer, level: &Level, object: &Object, field: &
         widgets::fact(
             ui,
             "Bytes",
-            RichText::new(crate::export::hex(
+            RichText::new(crate::tools::export::hex(
                 block.get(field.offset..field.end().min(field.offset + 16)).unwrap_or_default(),
             ))
             .monospace(),

@@ -6,7 +6,7 @@ use egui::{Color32, RichText, Sense, Ui, vec2};
 use serde_json::Value;
 
 use crate::Level;
-use crate::choice::title_of;
+use crate::base::choice::title_of;
 use crate::disc::lumps::Lump;
 use crate::format::bytes::Span;
 use crate::format::record::{FieldInfo, Origin};

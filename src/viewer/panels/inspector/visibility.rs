@@ -4,13 +4,13 @@ use egui::{RichText, Ui};
 
 use super::record;
 use crate::Level;
-use crate::analysis::explain::{cells_showing, nearest_cell_showing};
-use crate::edit::Method;
+use crate::base::phrases::count;
 use crate::format::occlusion::{ALWAYS_VISIBLE, Grid, cell_bounds};
 use crate::level::Object;
-use crate::phrases::count;
-use crate::scene::colours;
+use crate::level::explain::{cells_showing, nearest_cell_showing};
+use crate::tools::repair::Method;
 use crate::view::GridView;
+use crate::view::rules::colours;
 use crate::viewer::commands::{Edit, JobKind, Navigate};
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::{theme, widgets};

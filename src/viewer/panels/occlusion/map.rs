@@ -6,11 +6,11 @@ use egui::{Color32, ColorImage, TextureHandle, Ui, vec2};
 use egui_plot::{Line, Plot, PlotImage, PlotPoint, PlotUi, Points};
 use glam::{Vec2, Vec3};
 
-use crate::analysis::bits::Cost;
-use crate::analysis::explain::cell_name;
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::{CELL_SIZE, Cell, Grid, cell_bounds, cell_of};
-use crate::scene::{Scene, colours, framing, grid};
+use crate::level::bits::Cost;
+use crate::level::explain::cell_name;
+use crate::view::rules::{Scene, colours, framing, grid};
 use crate::view::saved::PictureOptions;
 use crate::view::{Chunk, GridView, Layer, Switch, View};
 use crate::viewer::commands::Navigate;

@@ -2,9 +2,9 @@
 
 use egui::{Color32, Rect, Sense, Ui, vec2};
 
+use crate::base::phrases::short_list;
 use crate::format::occlusion::ALWAYS_VISIBLE;
-use crate::phrases::short_list;
-use crate::scene::colours::{self, Rgb};
+use crate::view::rules::colours::{self, Rgb};
 use crate::viewer::commands::Select;
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::{theme, widgets};

@@ -8,12 +8,12 @@ use egui_plot::{Line, Plot};
 
 use super::theme;
 use super::widgets::{self, choose, number, section};
-use crate::analysis::audit::findings::percent;
-use crate::analysis::bits::Cost;
-use crate::choice::title_of;
+use crate::base::choice::title_of;
 use crate::level::Kind;
-use crate::scene::{Scene, colours};
+use crate::level::bits::Cost;
 use crate::stage::{CullingStats, Tally};
+use crate::tools::audit::findings::percent;
+use crate::view::rules::{Scene, colours};
 use crate::view::{GridView, Layer};
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::state::flight::Flight;

@@ -15,9 +15,9 @@ use crate::viewer::commands::{Navigate, Select};
 use crate::viewer::state::dialogs::Dialogs;
 use crate::viewer::state::library::Library;
 
-use crate::choice::title_of;
-use crate::scene::{Scene, colours};
+use crate::base::choice::title_of;
 use crate::view::ClassId;
+use crate::view::rules::{Scene, colours};
 use crate::viewer::panels::access::Viewer;
 use query::{ClassFacts, Query};
 

@@ -1,10 +1,10 @@
 //! The outliner's filter: words, all of which an object must match.
 
 use crate::Level;
-use crate::analysis::forge::occlusion_id;
+use crate::base::parse::class_number;
 use crate::level::{Kind, Object, ObjectId};
-use crate::parse::class_number;
-use crate::pvars::{Condition, PvarLayout};
+use crate::tools::export::forge::occlusion_id;
+use crate::tools::pvars::{Condition, PvarLayout};
 
 enum Term {
     Object(ObjectId),

@@ -10,8 +10,8 @@ use glam::{Vec2, Vec3};
 
 use super::{widgets, words};
 use crate::format::collision::surface_name;
-use crate::scene::{Pick, Scene};
 use crate::view::View;
+use crate::view::rules::{Pick, Scene};
 use crate::viewer::commands::{Measure, Select};
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::state::selection::Pointing;

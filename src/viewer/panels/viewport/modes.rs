@@ -2,9 +2,9 @@
 
 use egui::{Align2, Rect, Ui};
 
-use crate::choice::Choice;
-use crate::phrases::short_list;
-use crate::scene::{Scene, colours};
+use crate::base::choice::Choice;
+use crate::base::phrases::short_list;
+use crate::view::rules::{Scene, colours};
 use crate::view::{Chunk, Culled, Detail, GridView, Layer, Layers, Shading, View};
 use crate::viewer::commands::{Audit, Compare, Edit, EditRoute, Game, Navigate, Select};
 use crate::viewer::panels::access::Viewer;

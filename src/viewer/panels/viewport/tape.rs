@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, RichText, Ui};
 use glam::Vec3;
 
-use crate::scene::colours;
+use crate::view::rules::colours;
 use crate::viewer::commands::Measure;
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::{theme, widgets};
@@ -26,9 +26,9 @@ fn total(points: &[Vec3]) -> String {
 
 /// Every point with all its digits, and the legs between them.
 fn as_text(points: &[Vec3]) -> String {
-    let mut lines = vec![crate::phrases::exact_point(points[0])];
+    let mut lines = vec![crate::base::phrases::exact_point(points[0])];
     for ends in points.windows(2) {
-        lines.push(format!("{}    {}", crate::phrases::exact_point(ends[1]), leg(ends[0], ends[1])));
+        lines.push(format!("{}    {}", crate::base::phrases::exact_point(ends[1]), leg(ends[0], ends[1])));
     }
     lines.extend((points.len() > 2).then(|| total(points)));
     lines.join("\n")

@@ -1,0 +1,11 @@
+//! The small things that every layer shares: ids, games, limits, problems, tables, and numbers as text.
+
+pub mod choice;
+pub mod game;
+pub mod id;
+pub mod limits;
+pub mod parse;
+pub mod phrases;
+pub mod problem;
+pub mod progress;
+pub mod table;

@@ -1,0 +1,159 @@
+//! A Bevy app with no window, which draws one picture at a time.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::texture::ManualTextureViews;
+use bevy::window::ExitCondition;
+use bevy::winit::WinitPlugin;
+use image::{Rgba, RgbaImage, imageops};
+
+use super::{Gpu, Shutter, Target};
+use crate::base::progress::Progress;
+use crate::level::Loaded;
+use crate::stage::{
+    Canvas, CullingStats, CurrentLevel, LevelView, SceneExtras, ShowLevel, Tile, UploadPace, ViewDriven,
+};
+use crate::tools::picture::Exposure;
+use crate::view::View;
+
+/// Divisible by every supersampling factor. A large picture is drawn in tiles, and so needs little memory.
+const TILE_SIDE: u32 = 2040;
+/// Updates after which a scene that is still not ready never will be.
+const PATIENCE: usize = 2000;
+
+/// Draws the level into a texture, one picture at a time.
+pub struct Headless {
+    pub app: App,
+    pub gpu: Gpu,
+    shutter: Shutter,
+    camera: Entity,
+    target: Target,
+}
+
+impl Headless {
+    pub fn new(gpu: Gpu) -> Self {
+        let mut app = App::new();
+        let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
+        app.add_plugins(super::bevy_plugins(&gpu).set(window).disable::<WinitPlugin>().disable::<LogPlugin>())
+            .add_plugins(super::plugin)
+            .insert_resource(UploadPace(usize::MAX));
+        app.finish();
+        app.cleanup();
+        super::run_on_one_thread(&mut app);
+
+        let target = Target::new(&gpu, UVec2::ONE, &mut app.world_mut().resource_mut::<ManualTextureViews>());
+        let camera = app.world_mut().spawn(Target::camera()).id();
+        let shutter = app.world().resource::<Shutter>().clone();
+        let mut headless = Self { app, gpu, shutter, camera, target };
+        // Bevy's own shaders and pipelines must be there before any mesh is.
+        for _ in 0..3 {
+            headless.app.update();
+        }
+        headless
+    }
+
+    pub fn is_showing(&self, loaded: &Arc<Loaded>) -> bool {
+        self.app.world().get_resource::<CurrentLevel>().is_some_and(|current| Arc::ptr_eq(current.loaded(), loaded))
+    }
+
+    pub fn show(&mut self, level: ShowLevel) {
+        self.app.world_mut().write_message(level);
+    }
+
+    pub fn stats(&self) -> &CullingStats {
+        self.app.world().resource()
+    }
+
+    pub fn draw_calls(&self) -> usize {
+        self.shutter.draw_calls()
+    }
+
+    pub fn preparing_time(&self) -> std::time::Duration {
+        self.shutter.preparing_time()
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.shutter.error().is_some()
+    }
+
+    /// Submits one frame without waiting for the GPU.
+    pub fn submit(&mut self, view: &View, tile: Tile) -> Result<()> {
+        let world = self.app.world_mut();
+        if self.target.size != tile.size {
+            self.target = Target::new(&self.gpu, tile.size, &mut world.resource_mut::<ManualTextureViews>());
+        }
+        world.insert_resource(LevelView(view.clone()));
+        world.entity_mut(self.camera).insert(ViewDriven(tile));
+        self.shutter.press();
+        for _ in 0..PATIENCE {
+            self.app.update();
+            if let Some(error) = self.shutter.error() {
+                bail!(error);
+            }
+            if !self.shutter.is_waiting() {
+                return Ok(());
+            }
+        }
+        bail!("the graphics adapter never became ready to draw")
+    }
+
+    /// Of the level that was shown last.
+    pub fn picture(&mut self, exposure: &Exposure, progress: &Progress) -> Result<RgbaImage> {
+        let (samples, size) = (exposure.supersample, exposure.size);
+        self.gpu.check_size(size)?;
+        let pixel_scale = samples as f32 * (size.y as f32 / 900.0).max(1.0);
+        let world = self.app.world_mut();
+        world.insert_resource(Canvas { pixel_scale, is_transparent: exposure.is_transparent });
+        world.insert_resource(SceneExtras(exposure.extras.clone()));
+
+        let whole = size * samples;
+        // Equal tiles, as few as will do.
+        let side =
+            size.map(|side| {
+                side.div_ceil((side * samples).div_ceil(exposure.largest_tile.min(
+                    if exposure.counts_tiles && size.max_element() > TILE_SIDE { TILE_SIDE / 2 } else { TILE_SIDE },
+                ))) * samples
+            });
+        let mut image = RgbaImage::new(size.x, size.y);
+        let corners = (0..whole.y)
+            .step_by(side.y as usize)
+            .flat_map(|top| (0..whole.x).step_by(side.x as usize).map(move |left| UVec2::new(left, top)));
+        if exposure.counts_tiles {
+            progress.begin("Drawing", corners.clone().count() as u64);
+        }
+        for corner in corners {
+            self.submit(&exposure.view, Tile { whole, corner, size: side })?;
+            let pixels = resolve(self.target.read(&self.gpu)?, samples, exposure.is_transparent);
+            if side == whole {
+                image = pixels;
+            } else {
+                imageops::replace(&mut image, &pixels, (corner.x / samples).into(), (corner.y / samples).into());
+            }
+            progress.advance(exposure.counts_tiles.into())?;
+        }
+        Ok(image)
+    }
+}
+
+/// Averages the samples of each pixel, and undoes the premultiplying.
+fn resolve(tile: RgbaImage, samples: u32, is_transparent: bool) -> RgbaImage {
+    if samples == 1 && !is_transparent {
+        return tile;
+    }
+    RgbaImage::from_fn(tile.width() / samples, tile.height() / samples, |x, y| {
+        let sample = |i| tile.get_pixel(x * samples + i % samples, y * samples + i / samples).0.map(u32::from);
+        let sum: UVec4 = (0..samples * samples).map(|i| UVec4::from(sample(i))).sum();
+        // What was added over nothing has colour but no alpha.
+        let alpha = sum.max_element();
+        let colour = (sum.truncate() * 255 + alpha / 2) / alpha.max(1);
+        Rgba(
+            colour
+                .extend((alpha + samples * samples / 2) / (samples * samples))
+                .to_array()
+                .map(|channel| channel as u8),
+        )
+    })
+}

@@ -1,0 +1,57 @@
+//! Runs the level's plugins on a graphics adapter: for the window, and without one for pictures and films.
+
+mod adapter;
+mod background;
+mod headless;
+mod redraw;
+mod target;
+
+pub use adapter::{AdapterChoice, Backend, Gpu};
+pub use background::BackgroundPhotographer;
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::light::cluster::GlobalClusterSettings;
+use bevy::light::{DirectionalLightShadowMap, PointLightShadowMap};
+use bevy::pbr::PbrPlugin;
+use bevy::prelude::*;
+use bevy::render::mesh::allocator::MeshAllocatorSettings;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::{RenderApp, RenderPlugin};
+pub use headless::Headless;
+pub use redraw::Shutter;
+pub use target::Target;
+
+use crate::stage::LevelPlugin;
+
+/// Bevy's plugins, set to draw with our own device.
+pub fn bevy_plugins(gpu: &Gpu) -> bevy::app::PluginGroupBuilder {
+    DefaultPlugins
+        .set(RenderPlugin { render_creation: gpu.for_bevy(), synchronous_pipeline_compilation: true, ..default() })
+        .set(PbrPlugin { prepass_enabled: false, add_default_deferred_lighting_plugin: false, ..default() })
+        // A frame is drawn in the update that asks for it, so that what comes back belongs to that view.
+        .disable::<PipelinedRenderingPlugin>()
+        // It would keep a system's error from our log.
+        .disable::<bevy::app::PanicHandlerPlugin>()
+}
+
+/// The level, drawn only when it has changed. Add it after [`bevy_plugins`].
+pub fn plugin(app: &mut App) {
+    // A level has no lights of Bevy's.
+    app.insert_resource(PointLightShadowMap { size: 1 })
+        .insert_resource(DirectionalLightShadowMap { size: 1 })
+        .add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| clusters.gpu_clustering = None)
+        .add_plugins((LevelPlugin, redraw::plugin));
+    let mut slabs = MeshAllocatorSettings::default();
+    // A slab is copied each time that it grows, and the web allows no large ones.
+    (slabs.min_slab_size, slabs.max_slab_size, slabs.large_threshold) = (8 << 20, 32 << 20, 16 << 20);
+    slabs.growth_factor = 4.0;
+    app.sub_app_mut(RenderApp).insert_resource(slabs);
+}
+
+/// A frame is a few hundred tiny systems, and handing them between threads takes longer than running them.
+pub fn run_on_one_thread(app: &mut App) {
+    for sub_app in app.sub_apps_mut().iter_mut() {
+        for (_, schedule) in sub_app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What is kept between runs: readable, versioned JSON in the platform's folder for settings.
+//!
+//! Several windows and commands can run at once, so nobody saves a whole value. Each makes its change to what is in
+//! the file at that moment, under a lock.
+
+mod json;
+mod kept;
+mod stored;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+pub use json::{decode_leniently, encode_changes, parse};
+pub use kept::Kept;
+use stored::NewerVersion;
+pub use stored::{Read, Stored, check_version};
+
+use crate::base::limits::PastLimit;
+use crate::platform::output::OutputFile;
+
+/// `RACVIEW_CONFIG_DIR`, or else the platform's folder.
+pub fn config_dir() -> Result<PathBuf> {
+    let chosen = std::env::var_os("RACVIEW_CONFIG_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+    chosen
+        .or_else(|| Some(dirs::config_dir()?.join("racview")))
+        .context("there is no folder for settings; name one in RACVIEW_CONFIG_DIR")
+}
+
+/// The stored value, or else the default.
+pub fn load<T: Stored>(folder: &Path) -> Read<T> {
+    let path = folder.join(T::FILE);
+    if let Ok(read) = read_from(&path) {
+        return read;
+    }
+    // Setting a damaged file aside is a change like any other, but a read-only folder must still be readable.
+    let _lock = path.exists().then(|| lock(folder));
+    take_stock(&path)
+        .map_or_else(|error| Read { value: T::default(), warnings: vec![format!("{error:#}")] }, |found| found.read)
+}
+
+/// Changes what is stored, and gives the result. Fails rather than replace a file that it cannot read.
+pub fn update<T: Stored>(folder: &Path, change: impl FnOnce(&mut T) -> Result<()>) -> Result<Read<T>> {
+    let path = folder.join(T::FILE);
+    let _lock = lock(folder).with_context(|| format!("cannot write {}", path.display()))?;
+    let Found { mut read, text } = take_stock::<T>(&path)?;
+    let before = read.value.clone();
+    change(&mut read.value)?;
+    if read.value != before || text.is_none() {
+        write(OutputFile::create(&path, &[])?, &read.value, text.as_deref())?;
+    }
+    Ok(read)
+}
+
+/// Reads the same format from a file that the user named, which is left as it is whatever it holds.
+pub fn read_from<T: Stored>(path: &Path) -> Result<Read<T>> {
+    Ok(T::decode(&read_text(path, T::MOST_BYTES)?)
+        .with_context(|| format!("cannot use {}", path.display()))?
+        .about(path))
+}
+
+pub fn write_to<T: Stored>(file: OutputFile, value: &T) -> Result<()> {
+    write(file, value, None)
+}
+
+/// Better a failed save than a good file replaced by one that will not load.
+fn write<T: Stored>(file: OutputFile, value: &T, old: Option<&str>) -> Result<()> {
+    let checked = value.encode(old).and_then(|text| {
+        ensure!(text.len() as u64 <= T::MOST_BYTES, "it would pass the limit of {} MiB", T::MOST_BYTES >> 20);
+        T::decode(&text).map(|_| text)
+    });
+    let text = checked.with_context(|| format!("cannot write {}", file.path().display()))?;
+    file.finish_with(text.as_bytes())
+}
+
+/// A small text file: UTF-8, or whatever its byte order mark says.
+pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
+    let read = || {
+        let metadata = fs::metadata(path)?;
+        ensure!(metadata.is_file(), "it is not an ordinary file");
+        ensure!(metadata.len() <= most_bytes, "it is larger than the limit of {} MiB", most_bytes >> 20);
+        Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Held until the file is dropped, or the program dies.
+fn lock(folder: &Path) -> Result<File> {
+    fs::create_dir_all(folder)?;
+    let file = File::options().create(true).append(true).read(true).open(folder.join(".lock"))?;
+    match file.lock() {
+        // Some network drives have no locks. Saving without one is better than not saving.
+        Err(error) if error.kind() != std::io::ErrorKind::Unsupported => Err(error.into()),
+        _ => Ok(file),
+    }
+}
+
+struct Found<T> {
+    read: Read<T>,
+    text: Option<String>,
+}
+
+/// Reads a file of the settings folder, and moves a damaged one out of the way. After an error it must not be replaced.
+fn take_stock<T: Stored>(path: &Path) -> Result<Found<T>> {
+    if !path.exists() {
+        return Ok(Found { read: Read::default(), text: None });
+    }
+    let text = read_text(path, T::MOST_BYTES)?;
+    match T::decode(&text) {
+        Ok(read) => Ok(Found { read: read.about(path), text: Some(text) }),
+        Err(error) if error.is::<NewerVersion>() || error.is::<PastLimit>() => {
+            Err(error.context(format!("{} is left as it is", path.display())))
+        }
+        Err(error) => {
+            let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.json")));
+            let aside = names.find(|name| !name.exists()).unwrap_or_default();
+            let damage = format!("{} is damaged ({error:#})", path.display());
+            fs::rename(path, &aside).with_context(|| format!("{damage} and cannot be set aside"))?;
+            let warnings = vec![format!("{damage}. It is kept as {}", aside.display())];
+            Ok(Found { read: Read { value: T::default(), warnings }, text: None })
+        }
+    }
+}
+
+/// Implements [`Stored`] for a plain struct that serde reads and writes.
+macro_rules! stored_as_json {
+    ($type:ty, $file:literal, version $version:literal) => {
+        impl $crate::platform::store::Stored for $type {
+            const FILE: &'static str = $file;
+            const VERSION: u32 = $version;
+
+            fn decode(text: &str) -> anyhow::Result<$crate::platform::store::Read<Self>> {
+                $crate::platform::store::decode_leniently(text)
+            }
+
+            fn encode(&self, old: Option<&str>) -> anyhow::Result<String> {
+                $crate::platform::store::encode_changes(self, old)
+            }
+        }
+    };
+}
+pub(crate) use stored_as_json;

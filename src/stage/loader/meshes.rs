@@ -1,0 +1,247 @@
+//! Turns a model's mesh into Bevy meshes: one for each run of its triangles that can be drawn together.
+
+use bevy::prelude::*;
+
+use super::textures::Slot;
+use crate::format::material::{Blend, Material, Paint};
+use crate::format::mesh as decoded;
+use crate::format::shrub::Billboard;
+use crate::level::{Kind, Level, Model};
+use crate::stage::render::mesh::{self, Vertex};
+
+// The flags of a vertex's material, as the scene shader reads them.
+const IGNORES_ALPHA: u32 = 1 << 16;
+const ADDS: u32 = 1 << 17;
+const GLOWS: u32 = 1 << 18;
+const REFLECTS: u32 = 1 << 19;
+const IS_MASKED: u32 = 1 << 20;
+
+/// Names one mesh of a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MeshKey {
+    /// Among the level's models; for the sky, among its shells.
+    pub model: usize,
+    pub piece: Piece,
+    /// Its edges as lines.
+    pub is_wire: bool,
+}
+
+/// Which of a model's meshes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Piece {
+    Body { lod: u8 },
+    Bangle { index: u8, is_low: bool },
+    Metal,
+    Sheen { index: u8 },
+    Billboard,
+    SkyShell,
+}
+
+impl MeshKey {
+    pub fn new(model: usize, piece: Piece) -> Self {
+        Self { model, piece, is_wire: false }
+    }
+
+    /// Rises in disc order.
+    pub fn serial(self) -> u32 {
+        let within = match self.piece {
+            Piece::Body { lod } => lod,
+            Piece::Bangle { index, is_low } => 4 + 2 * index + u8::from(is_low),
+            Piece::Metal | Piece::Billboard | Piece::SkyShell => 64,
+            Piece::Sheen { index } => index.saturating_add(64),
+        };
+        (self.model as u32) << 8 | u32::from(within)
+    }
+}
+
+/// How a surface covers what is behind it. They are drawn, and so compare, in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cover {
+    Opaque,
+    /// Drawn twice, on either side of the alpha reference.
+    Blended,
+    /// Never writes depth.
+    Layered,
+}
+
+/// The textures that a part binds, and how it samples them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Binding {
+    pub array: u16,
+    pub clamp: [bool; 2],
+    /// Of the texture that masks a sheen.
+    pub mask_array: u16,
+}
+
+impl Binding {
+    /// Compares as the binding does.
+    pub fn serial(self) -> u32 {
+        u32::from(self.array) << 16
+            | u32::from(self.clamp[1]) << 15
+            | u32::from(self.clamp[0]) << 14
+            | u32::from(self.mask_array)
+    }
+}
+
+/// Triangles that are drawn together. `M` is a `Mesh`, and later its handle.
+#[derive(Clone)]
+pub struct Part<M> {
+    pub cover: Cover,
+    pub binding: Binding,
+    pub mesh: M,
+}
+
+/// How some triangles are painted.
+#[derive(Clone, Copy)]
+struct Coat {
+    cover: Cover,
+    binding: Binding,
+    material: u32,
+}
+
+/// What it takes to make any of a level's meshes.
+#[derive(Clone, Copy)]
+pub struct MeshMaker<'a> {
+    pub level: &'a Level,
+    pub slots: &'a [Slot],
+}
+
+impl MeshMaker<'_> {
+    pub fn parts(self, key: MeshKey) -> Vec<Part<Mesh>> {
+        let level = self.level;
+        if key.piece == Piece::SkyShell {
+            return split(&level.sky[key.model].mesh, None, false, |material| {
+                let texture = match material.paint {
+                    Paint::Slot(slot) => Some((*level.sky_textures.get(usize::from(slot))?)?),
+                    _ => None,
+                };
+                Some(Coat { cover: Cover::Layered, ..self.coat(material, texture, Slot::WHITE) })
+            });
+        }
+        let model = &level.models[key.model];
+        let plain = if level.lumps.class_kind.is_some() { Slot::CLAY } else { Slot::GREY };
+        let own_coat = |material: Material| Some(self.coat(material, level.texture_of(model, material.paint), plain));
+        // With no map to reflect, a model is complete without that layer.
+        let reflecting = |material: Material| {
+            let coat = self.coat(material, Some(level.texture_of(model, material.paint)?), plain);
+            Some(Coat { cover: Cover::Layered, material: coat.material | REFLECTS, ..coat })
+        };
+        match key.piece {
+            Piece::Body { lod } => split(&model.lods[usize::from(lod)], Some(model), key.is_wire, own_coat),
+            Piece::Bangle { index, is_low } => {
+                let bangle = &model.bangles[usize::from(index)];
+                split(if is_low { &bangle.low } else { &bangle.high }, Some(model), key.is_wire, own_coat)
+            }
+            Piece::Metal => split(&model.metal, Some(model), false, reflecting),
+            Piece::Sheen { index } => {
+                let sheen = &model.sheens[usize::from(index)];
+                split(&sheen.mesh, None, false, |under| {
+                    let (mut coat, mask) = (reflecting(sheen.material)?, own_coat(under)?);
+                    coat.binding = Binding { clamp: under.clamp, mask_array: mask.binding.array, ..coat.binding };
+                    coat.material |= mask.material << 24 | if sheen.is_masked { IS_MASKED } else { 0 };
+                    Some(coat)
+                })
+            }
+            Piece::Billboard | Piece::SkyShell => model.billboard.map_or(Vec::new(), |(billboard, texture)| {
+                split(&billboard_mesh(billboard), None, false, |material| {
+                    Some(self.coat(material, Some(texture), plain))
+                })
+            }),
+        }
+    }
+
+    fn coat(self, material: Material, texture: Option<usize>, plain: Slot) -> Coat {
+        let slot = texture.map_or(plain, |texture| self.slots[texture]);
+        let is_opaque = texture.is_none_or(|texture| self.level.textures[texture].picture.opaque);
+        let (cover, flags) = match material.blend {
+            Blend::Alpha => (if is_opaque { Cover::Opaque } else { Cover::Blended }, 0),
+            Blend::Opaque => (Cover::Opaque, IGNORES_ALPHA),
+            Blend::Add(strength) => (Cover::Layered, ADDS | IGNORES_ALPHA | u32::from(strength) << 8),
+            Blend::AddByAlpha => (Cover::Layered, ADDS | 0x80 << 8),
+        };
+        Coat {
+            cover,
+            binding: Binding { array: slot.array, clamp: material.clamp, mask_array: 0 },
+            material: flags | u32::from(slot.layer),
+        }
+    }
+}
+
+fn billboard_mesh(billboard: Billboard) -> decoded::Mesh {
+    let corner = |uv: Vec2| {
+        let height = (1.0 - uv.y) * billboard.height + billboard.lower_edge;
+        decoded::Vertex { position: Vec3::new((uv.x - 0.5) * billboard.width, 0.0, height), uv, ..default() }
+    };
+    let mut mesh =
+        decoded::Mesh { vertices: [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(corner).into(), parts: Vec::new() };
+    mesh.push_strip(Material::clamped(Paint::Plain), &[0, 1, 2, 3], false);
+    mesh
+}
+
+/// The material is part of the vertex, so that triangles with different textures of one size are one part.
+fn split(
+    source: &decoded::Mesh,
+    model: Option<&Model>,
+    is_wire: bool,
+    coat: impl Fn(Material) -> Option<Coat>,
+) -> Vec<Part<Mesh>> {
+    let mut coated: Vec<(Coat, &decoded::Part)> =
+        source.parts.iter().filter_map(|part| Some((coat(part.material)?, part))).collect();
+    // Only opaque triangles may change places.
+    coated.sort_by_key(|(coat, _)| (coat.cover, (coat.cover == Cover::Opaque).then_some(coat.binding.serial())));
+
+    let mut parts = Vec::new();
+    for run in coated.chunk_by(|(a, _), (b, _)| is_wire || (a.cover, a.binding) == (b.cover, b.binding)) {
+        let (mut vertices, mut indices) = (Vec::with_capacity(source.vertices.len()), Vec::new());
+        // Each vertex's latest copy. One that was made for other triangles has their material, and is copied again.
+        let mut copies = vec![None; source.vertices.len()];
+        for (coat, part) in run {
+            let first = vertices.len() as u32;
+            indices.extend(part.triangles.as_flattened().iter().map(|&corner| {
+                let copy = copies[corner as usize].filter(|&copy| copy >= first).unwrap_or_else(|| {
+                    vertices.push(pack(&source.vertices[corner as usize], coat.material, model));
+                    vertices.len() as u32 - 1
+                });
+                *copies[corner as usize].insert(copy)
+            }));
+        }
+        if !indices.is_empty() {
+            let mesh =
+                if is_wire { mesh::lines(&vertices, edges(&indices)) } else { mesh::triangles(&vertices, indices) };
+            parts.push(Part { cover: run[0].0.cover, binding: run[0].0.binding, mesh });
+        }
+    }
+    parts
+}
+
+fn edges(triangles: &[u32]) -> Vec<u32> {
+    let all = triangles.as_chunks().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+    let mut edges: Vec<[u32; 2]> = all.map(|[from, to]| [from.min(to), from.max(to)]).collect();
+    edges.sort_unstable();
+    edges.dedup();
+    edges.into_flattened()
+}
+
+/// The words are the uv, the normal and the material. The rest are a moby's joints and weights, or else the light.
+fn pack(vertex: &decoded::Vertex, material: u32, model: Option<&Model>) -> Vertex {
+    let moby = model.filter(|model| model.kind == Kind::Moby);
+    let glow_entry = model
+        .filter(|model| model.glow.is_some())
+        .map(|model| if moby.is_some() { 1 } else { model.light_normals.len() });
+    let material = material | if glow_entry == Some(vertex.light[0].into()) { GLOWS } else { 0 };
+    let normal = (vertex.normal * 127.0).round().extend(0.0).to_array().map(|part| part as i8);
+    let more_words = moby.map_or(bytemuck::cast(vertex.light), |moby| {
+        // Each pose ends with an identity, for any joint that the skeleton lacks.
+        let joint_count = moby.rig.as_ref().map_or(0, |rig| rig.skeleton.joints.len());
+        let [a, b, c, _] = vertex.weights.map(|weight| u32::from(weight.min(0x3FF)));
+        [
+            u32::from_le_bytes(vertex.joints.map(|joint| usize::from(joint).min(joint_count) as u8)),
+            a | b << 10 | c << 20,
+        ]
+    });
+    Vertex {
+        position: vertex.position,
+        words: [vertex.uv.x.to_bits(), vertex.uv.y.to_bits(), bytemuck::cast(normal), material],
+        more_words,
+    }
+}

@@ -1,0 +1,113 @@
+//! What every shader knows about the frame, besides Bevy's view.
+
+use bevy::prelude::*;
+use bevy::render::storage::ShaderBuffer;
+use bytemuck::{Pod, Zeroable};
+use strum::VariantArray;
+
+use super::assets::LevelAssets;
+use super::material::buffer;
+use crate::format::gameplay::Fog;
+use crate::level::{Kind, ObjectId};
+use crate::stage::loader::tables::NONE;
+use crate::stage::{CurrentScene, LevelSystems};
+use crate::view::rules::{Mark, Scene};
+use crate::view::{Layer, Shading};
+
+pub(in crate::stage) fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, write_frame.in_set(LevelSystems::Dress));
+}
+
+/// `Frame` of the shaders.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(in crate::stage) struct Frame {
+    shading: u32,
+    switches: u32,
+    pixel_scale: f32,
+    time: f32,
+    fog: [f32; 8],
+    solo: [u32; 4],
+    mark_colours: [[f32; 4]; 8],
+}
+
+/// `Fog` of the shaders.
+pub(in crate::stage) fn fog_settings(fog: Option<Fog>) -> [f32; 8] {
+    let Some(fog) = fog else { return [0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0] };
+    let ([red, green, blue], [at_zero, slope], [most, least]) =
+        (fog.colour.map(f32::from), fog.ramp(), fog.intensities);
+    [red, green, blue, 0.0, at_zero, slope, least, most].map(|value| value / 255.0)
+}
+
+/// Its place among the frame's colours. 0 stands for no mark.
+pub(in crate::stage) fn mark_code(mark: Mark) -> u32 {
+    match mark {
+        Mark::Selection => 1,
+        Mark::Hover => 2,
+        Mark::Culled => 3,
+        Mark::Added => 4,
+        Mark::Removed => 5,
+        Mark::Changed => 6,
+    }
+}
+
+fn shading_code(shading: Shading) -> u32 {
+    match shading {
+        Shading::Game => 0,
+        Shading::Wireframe => 1,
+        Shading::Lighting => 2,
+        Shading::Unlit => 3,
+        Shading::Normals => 4,
+        Shading::Kind => 5,
+        Shading::Class => 6,
+        Shading::Chunk => 7,
+    }
+}
+
+/// The moby that plays a sequence of its own.
+pub(in crate::stage) struct Soloist {
+    pub model: usize,
+    row: u32,
+}
+
+impl Soloist {
+    pub fn of(scene: &Scene, assets: &LevelAssets) -> Option<Self> {
+        let solo = scene.view.solo?;
+        let soloist = match scene.specimen() {
+            Some(model) => Self { model, row: assets.specimens[model].as_ref()?.row },
+            None => {
+                let ordinal = scene.level.ordinal_of(ObjectId::new(Kind::Moby, solo.moby))?;
+                Self { model: scene.level.objects[ordinal].model?, row: ordinal as u32 }
+            }
+        };
+        scene.level.models[soloist.model].rig.is_some().then_some(soloist)
+    }
+}
+
+fn write_frame(
+    current: CurrentScene,
+    assets: Res<LevelAssets>,
+    mut last: Local<Option<Frame>>,
+    mut buffers: ResMut<Assets<ShaderBuffer>>,
+) -> Result {
+    let Some(scene) = current.changed() else { return Ok(()) };
+    let view = scene.view;
+    let is_lit = view.layers.has(Layer::Lighting) && view.style.shading != Shading::Unlit;
+    let mut frame = Frame {
+        shading: shading_code(view.style.shading),
+        switches: u32::from(is_lit) | u32::from(view.layers.has(Layer::Glow)) << 1 | u32::from(scene.shows_fog()) << 2,
+        pixel_scale: current.canvas.pixel_scale,
+        time: view.time,
+        fog: fog_settings(scene.fog()),
+        solo: [Soloist::of(&scene, &assets).map_or(NONE, |soloist| soloist.row), assets.poses.solo, 0, 0],
+        mark_colours: default(),
+    };
+    for &mark in Mark::VARIANTS {
+        let [red, green, blue] = mark.colour().map(|channel| f32::from(channel) / 255.0);
+        frame.mark_colours[mark_code(mark) as usize] = [red, green, blue, 1.0];
+    }
+    if current.is_new(&mut last, frame) {
+        buffers.insert(&assets.buffers.frame, buffer(bytemuck::bytes_of(&frame).to_vec()))?;
+    }
+    Ok(())
+}

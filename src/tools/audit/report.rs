@@ -1,0 +1,118 @@
+//! Auditing a level's occlusion, and writing the report.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::Game;
+use crate::base::progress::Progress;
+use crate::base::table::{Table, TableForm, csv_file};
+use crate::level::Loaded;
+use crate::level::viewpoint::Viewpoint;
+use crate::tools::audit::{Audit, RayOptions, html};
+use crate::tools::names::ClassNames;
+use crate::tools::picture::{Exposure, Photographer};
+use crate::view::saved::PictureOptions;
+use crate::view::{Camera, View};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, strum::VariantArray, strum::Display)]
+pub enum ReportFormat {
+    #[default]
+    #[value(alias = "txt")]
+    #[strum(to_string = "Text")]
+    Table,
+    #[strum(to_string = "JSON")]
+    Json,
+    #[strum(to_string = "CSV")]
+    Csv,
+    #[value(alias = "htm")]
+    #[strum(to_string = "Web page")]
+    Html,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "wiki")]
+    #[strum(to_string = "MediaWiki")]
+    Mediawiki,
+}
+
+impl ReportFormat {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Table => "txt",
+            Self::Json => "json",
+            Self::Csv => "csv",
+            Self::Html => "html",
+            Self::Markdown => "md",
+            Self::Mediawiki => "wiki",
+        }
+    }
+}
+
+/// With no `rays`, only the data is checked.
+pub fn audit(loaded: &Loaded, rays: Option<RayOptions>, progress: &Progress) -> Result<Audit> {
+    let level = &loaded.level;
+    let mut audit = Audit::of_data(level);
+    if let Some(options) = rays.filter(|_| level.occlusion.is_some()) {
+        let cast = audit.cast_rays(level, loaded.rays(), options, progress);
+        cast.with_context(|| format!("cannot audit level {} without --no-rays", level.number()))?;
+    }
+    Ok(audit)
+}
+
+/// Each level becomes text at once, so that only one is in memory at a time.
+pub struct Report<'a> {
+    format: ReportFormat,
+    /// The most rows in each section of the plain table.
+    pub rows: usize,
+    names: &'a ClassNames,
+    /// For the pictures of a page.
+    photographer: Option<&'a dyn Photographer>,
+    parts: Vec<String>,
+    table: Table,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(format: ReportFormat, names: &'a ClassNames, photographer: Option<&'a dyn Photographer>) -> Self {
+        Self { format, rows: usize::MAX, names, photographer, parts: Vec::new(), table: Table::default() }
+    }
+
+    pub fn add(&mut self, loaded: &Arc<Loaded>, audit: &Audit, progress: &Progress) -> Result<()> {
+        let level = &loaded.level;
+        match self.format {
+            ReportFormat::Table => self.parts.push(audit.text(level, self.names, self.rows)),
+            ReportFormat::Json => self.parts.push(audit.json(level, self.names)?),
+            ReportFormat::Html => {
+                let mut camera = |viewpoint: Viewpoint, is_on: bool| {
+                    let mut view = View { camera: Camera::new(viewpoint.eye, viewpoint.look_at), ..View::default() }
+                        .without_overlays();
+                    view.occlusion.mode = is_on.into();
+                    view.check()?;
+                    let photographer = self.photographer.context("this racview was built without its renderer")?;
+                    photographer.take(loaded, Exposure::new(view, &PictureOptions::sized([512, 400])), progress)
+                };
+                let part = html::level_part(level, audit, self.names, &mut camera);
+                self.parts.push(part);
+            }
+            ReportFormat::Csv | ReportFormat::Markdown | ReportFormat::Mediawiki => {
+                let own = audit.table(level, self.names);
+                self.table.columns = own.columns;
+                self.table.rows.extend(own.rows);
+            }
+        }
+        progress.advance(0)
+    }
+
+    /// `is_single` is for a report on one level, and not on a disc that happens to have one.
+    pub fn finish(self, game: Game, is_single: bool, is_for_a_file: bool) -> Result<String> {
+        Ok(match self.format {
+            ReportFormat::Table => self.parts.join("\n"),
+            ReportFormat::Json if is_single => self.parts.concat() + "\n",
+            ReportFormat::Json => format!("{{\"game\":\"{game}\",\"levels\":[{}]}}\n", self.parts.join(",")),
+            ReportFormat::Html => html::page(game.title(), &self.parts),
+            ReportFormat::Csv if is_for_a_file => csv_file(self.table.csv()?),
+            ReportFormat::Csv => self.table.csv()?,
+            ReportFormat::Markdown => self.table.written(TableForm::Markdown)?,
+            ReportFormat::Mediawiki => self.table.written(TableForm::MediaWiki)?,
+        })
+    }
+}

@@ -1,0 +1,45 @@
+//! Files made from a level: glTF, PNG and tables.
+
+mod choice;
+mod folder;
+pub mod forge;
+pub mod gltf;
+pub mod instances;
+pub mod picture;
+pub mod request;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use crate::base::progress::Progress;
+use crate::level::Level;
+use crate::platform::output::file_stem;
+pub use choice::{Choice, Subject};
+pub use folder::OutputFolder;
+
+/// Every texture, as `tie-12.png` and so on.
+pub fn save_textures(level: &Level, folder: &OutputFolder, progress: &Progress) -> Result<()> {
+    progress.begin("Saving textures", level.textures.len() as u64);
+    level.textures.par_iter().try_for_each(|texture| {
+        folder.add(&format!("{}.png", texture.name()), &picture::texture_png(&texture.picture)?)?;
+        progress.advance(1)
+    })
+}
+
+/// Every lump, decompressed, as `core-data.bin` and so on. The offsets that racview reports are offsets in these.
+pub fn save_lumps(lumps: &crate::disc::lumps::Lumps, folder: &OutputFolder, progress: &Progress) -> Result<()> {
+    progress.begin("Saving lumps", lumps.all.len() as u64);
+    lumps.all.iter().try_for_each(|(id, lump)| {
+        folder.add(&format!("{}.bin", file_stem(&id.to_string())), &lump.bytes)?;
+        progress.advance(1)
+    })
+}
+
+/// Two digits for each byte.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes
+        .iter()
+        .flat_map(|byte| [byte >> 4, byte & 15])
+        .filter_map(|digit| char::from_digit(digit.into(), 16))
+        .collect()
+}

@@ -1,0 +1,167 @@
+//! A moving picture of a route or a turntable. Time goes by the frame, so the same request gives the same film.
+
+mod gif;
+mod writer;
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use glam::{Quat, Vec2};
+use image::RgbaImage;
+pub use writer::{FilmFile, FilmFormat};
+
+use super::picture::{Exposure, Photographer, Request};
+use crate::Level;
+use crate::base::limits;
+use crate::base::progress::Progress;
+use crate::level::Loaded;
+use crate::tools::names::ClassNames;
+use crate::tools::route::Route;
+use crate::view::rules::framing;
+use crate::view::saved::PictureOptions;
+use crate::view::{Camera, MOST_SECONDS, View};
+
+pub const USUAL_FPS: u16 = 25;
+pub const TURNTABLE_SECONDS: f32 = 6.0;
+const MOST_FRAMES: usize = 216_000;
+/// Of a turntable: the last part, over which whatever moves fades back to how it stood at the start.
+const CLOSING_SHARE: f32 = 0.08;
+
+/// How the camera moves.
+#[derive(Clone, Debug)]
+pub enum Motion {
+    /// Once round the point that the view looks at.
+    Turntable,
+    Route(Route),
+}
+
+#[derive(Clone, Debug)]
+pub struct Film {
+    pub view: View,
+    pub options: PictureOptions,
+    pub motion: Motion,
+    /// A route is stretched to fit. Without it, a route takes its own time.
+    pub seconds: Option<f32>,
+    pub fps: u16,
+}
+
+/// Where a turntable starts if no camera is given: round the selection, or else round the whole level.
+pub fn aim_turntable(loaded: &Loaded, view: &mut View, aspect: f32) {
+    let level = &loaded.level;
+    let subject = view.specimen.and_then(|class| class.find(level)).map(|model| level.models[model].bounds);
+    let subject = subject.or(framing::bounds_of(level, &view.selection)).filter(|bounds| !bounds.is_empty());
+    let bounds = subject.unwrap_or(level.playable_bounds());
+    if view.specimen.is_none() {
+        view.camera = framing::overview(level, view.camera, aspect);
+    }
+    // It must fit from every side.
+    let reach = bounds.size().truncate().length() / if subject.is_some() { 2.0 } else { 2.6 };
+    let rim = (0..32_u8).map(|i| {
+        bounds.centre()
+            + (Vec2::from_angle(TAU * f32::from(i) / 16.0) * reach).extend(bounds.size().z * (f32::from(i / 16) - 0.5))
+    });
+    view.camera = view.camera.framing_points(rim, aspect);
+}
+
+impl Film {
+    pub fn frames(&self) -> Result<usize> {
+        let seconds = self.seconds.unwrap_or(match &self.motion {
+            Motion::Turntable => TURNTABLE_SECONDS,
+            Motion::Route(route) => route.seconds(),
+        });
+        ensure!(
+            seconds >= 0.0 && (1..=120).contains(&self.fps),
+            "a film needs a length, and from 1 to 120 frames a second"
+        );
+        limits::check("frames", ((seconds * f32::from(self.fps)).round() as usize).max(1), MOST_FRAMES)
+    }
+
+    /// Each frame's view, in order: the last mask and the last fog depend on the way taken.
+    pub fn views<'a>(&'a self, level: &'a Level, frames: usize) -> impl Iterator<Item = View> + 'a {
+        let mut view = self.view.clone();
+        (0..frames).map(move |frame| {
+            let camera = self.camera(frame, frames);
+            if frame == 0 {
+                view.camera = camera
+            } else {
+                view.fly_to(level, camera)
+            }
+            self.set_clock(&mut view, frame as f32 / f32::from(self.fps));
+            view.clone()
+        })
+    }
+
+    fn camera(&self, frame: usize, frames: usize) -> Camera {
+        let start = self.view.camera;
+        match &self.motion {
+            // It stops a step short of the start, so that it loops.
+            Motion::Turntable => {
+                let turn = Quat::from_rotation_z(TAU * frame as f32 / frames as f32);
+                if frame == 0 {
+                    start
+                } else {
+                    Camera { eye: start.look_at + turn * (start.eye - start.look_at), ..start }
+                }
+            }
+            Motion::Route(route) => {
+                route.camera_at(route.seconds() * frame as f32 / (frames - 1).max(1) as f32).unwrap_or(start)
+            }
+        }
+    }
+
+    fn set_clock(&self, view: &mut View, seconds: f32) {
+        view.time = (self.view.time + seconds).min(MOST_SECONDS);
+        view.solo =
+            self.view.solo.map(|solo| crate::view::Solo { time: (solo.time + seconds).min(MOST_SECONDS), ..solo });
+    }
+
+    pub fn render(
+        &self,
+        file: FilmFile,
+        photographer: &dyn Photographer,
+        loaded: &Arc<Loaded>,
+        names: &ClassNames,
+        progress: &Progress,
+    ) -> Result<usize> {
+        let frames = self.frames()?;
+        let options = PictureOptions { trim: false, ..self.options.clone() };
+        let draw = |view: &View| Request::new(loaded, view, &options, names).take(photographer, progress);
+        progress.begin("Filming", frames as u64);
+
+        // A GIF has one palette, chosen from a few small pictures of the whole film.
+        let glimpse = PictureOptions {
+            transparent: options.transparent,
+            ..PictureOptions::sized([160, (160.0 / options.aspect()).clamp(16.0, 320.0) as u32])
+        };
+        let glimpses =
+            self.views(&loaded.level, frames).step_by(frames.div_ceil(8)).filter(|_| file.format() == FilmFormat::Gif);
+        let glimpses: Vec<RgbaImage> = glimpses
+            .map(|view| photographer.take(loaded, Exposure::new(view, &glimpse), progress))
+            .collect::<Result<_>>()?;
+
+        let closing_frames = if matches!(self.motion, Motion::Turntable) {
+            ((CLOSING_SHARE * frames as f32) as usize).min(self.fps.into())
+        } else {
+            0
+        };
+        let pictures = self.views(&loaded.level, frames).enumerate().map(|(frame, mut view)| {
+            let mut image = draw(&view)?;
+            if frames - frame <= closing_frames {
+                self.set_clock(&mut view, 0.0);
+                fade(&mut image, &draw(&view)?, 1.0 - (frames - frame) as f32 / (closing_frames + 1) as f32);
+            }
+            progress.advance(1).map(|()| image)
+        });
+        let path = file.path().to_owned();
+        file.write(pictures, frames, self.fps, &glimpses)
+            .with_context(|| format!("{} was not written", path.display()))?;
+        Ok(frames)
+    }
+}
+
+fn fade(image: &mut RgbaImage, into: &RgbaImage, share: f32) {
+    for (own, &other) in image.iter_mut().zip(into.iter()) {
+        *own = (f32::from(*own) + (f32::from(other) - f32::from(*own)) * share).round() as u8;
+    }
+}

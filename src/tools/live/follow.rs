@@ -1,0 +1,200 @@
+//! Follows a running game over PCSX2's link, on a thread of its own.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::compare::{MemoryReport, Timing};
+use super::memory::Memory;
+use super::pine::{Client, Endpoint, LinkError};
+use super::search::{Located, Sample};
+use crate::Source;
+use crate::base::progress::Progress;
+use crate::format::occlusion::cell_of;
+use crate::level::Loaded;
+
+const POLL: Duration = Duration::from_millis(33);
+const RECONNECT: Duration = Duration::from_millis(500);
+/// Reading all of the memory slows the game, so it is done no more often.
+const BETWEEN_SEARCHES: Duration = Duration::from_secs(3);
+/// The mobys of a large table are read less often than the camera.
+const MOBY_BYTES_A_POLL: usize = 128 << 10;
+/// Polls in which a comparison waits for the camera to stand still.
+const STEADY_TRIES: usize = 30;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum LinkStatus {
+    #[default]
+    Connecting,
+    Failed(LinkError),
+    Searching,
+    NoLevel,
+    Running,
+    Paused,
+}
+
+impl std::fmt::Display for LinkStatus {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Connecting => f.write_str("Connecting to PCSX2"),
+            Self::Failed(error) => error.fmt(f),
+            Self::Searching => f.write_str("Connected; searching the game's memory"),
+            Self::NoLevel => f.write_str("Connected; no level of this source is running"),
+            Self::Running => f.write_str("Connected"),
+            Self::Paused => f.write_str("Connected; the game is paused"),
+        }
+    }
+}
+
+/// The latest that is known of the game.
+#[derive(Clone, Default)]
+pub struct Update {
+    pub status: LinkStatus,
+    /// The level that is running, with its sample.
+    pub game: Option<(Arc<Loaded>, Sample)>,
+    /// Counts the polls that brought news.
+    pub serial: u64,
+}
+
+/// Dropping it ends the thread, which gives the link back.
+pub struct Follower {
+    latest: Arc<Mutex<Update>>,
+    progress: Progress,
+}
+
+impl Follower {
+    /// `wake` is called whenever there is news.
+    pub fn start(source: Arc<Source>, endpoint: Endpoint, wake: impl Fn() + Send + 'static) -> Self {
+        let follower = Self { latest: Arc::default(), progress: Progress::default() };
+        let mut poller = Poller {
+            source,
+            latest: follower.latest.clone(),
+            progress: follower.progress.clone(),
+            wake: Box::new(wake),
+            known: None,
+            last_search: None,
+        };
+        std::thread::spawn(move || {
+            while !poller.progress.is_cancelled() {
+                if let Err(error) = Client::connect(&endpoint).and_then(|mut client| poller.follow(&mut client)) {
+                    poller.tell(LinkStatus::Failed(error), None);
+                    std::thread::sleep(RECONNECT);
+                }
+            }
+        });
+        follower
+    }
+
+    pub fn latest(&self) -> Update {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+impl Drop for Follower {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+struct Poller {
+    source: Arc<Source>,
+    latest: Arc<Mutex<Update>>,
+    progress: Progress,
+    wake: Box<dyn Fn() + Send>,
+    /// The last level that was found.
+    known: Option<Arc<Loaded>>,
+    last_search: Option<Instant>,
+}
+
+impl Poller {
+    fn tell(&self, status: LinkStatus, game: Option<(Arc<Loaded>, Sample)>) {
+        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = |game: &Option<(Arc<Loaded>, Sample)>| {
+            game.as_ref().map(|(loaded, sample)| (Arc::as_ptr(loaded), sample.clone()))
+        };
+        if latest.status != status || key(&latest.game) != key(&game) {
+            *latest = Update { status, game, serial: latest.serial + 1 };
+            (self.wake)();
+        }
+    }
+
+    fn follow(&mut self, client: &mut Client) -> Result<(), LinkError> {
+        while !self.progress.is_cancelled() {
+            client.is_paused()?;
+            if self.last_search.is_some_and(|last| last.elapsed() < BETWEEN_SEARCHES) {
+                std::thread::sleep(4 * POLL);
+                continue;
+            }
+            if self.latest.lock().unwrap_or_else(PoisonError::into_inner).status != LinkStatus::NoLevel {
+                self.tell(LinkStatus::Searching, None);
+            }
+            let memory = client.read_everything()?;
+            let found = Located::find(&self.source, &memory, self.known.as_ref(), &self.progress).ok().flatten();
+            self.last_search = Some(Instant::now());
+            match found {
+                Some(located) => self.poll(client, &located, memory)?,
+                None => self.tell(LinkStatus::NoLevel, None),
+            }
+        }
+        Ok(())
+    }
+
+    /// Until the level has gone, as after a load.
+    fn poll(&mut self, client: &mut Client, located: &Located, mut memory: Memory) -> Result<(), LinkError> {
+        self.known = Some(located.loaded.clone());
+        let landmarks = |memory: &Memory| {
+            located
+                .layout
+                .landmarks()
+                .into_iter()
+                .flat_map(|range| memory.bytes(range.start, range.len()).to_vec())
+                .collect::<Vec<u8>>()
+        };
+        let (expected, table) = (landmarks(&memory), located.layout.mobys.as_ref().map(|table| table.range.clone()));
+        let polls_a_table = table.as_ref().map_or(1, |table| table.len().div_ceil(MOBY_BYTES_A_POLL).max(1));
+        for number in (0..).take_while(|_| !self.progress.is_cancelled()) {
+            let started = Instant::now();
+            let status = if client.is_paused()? { LinkStatus::Paused } else { LinkStatus::Running };
+            if number % polls_a_table == 0 {
+                client.read(table.as_slice(), &mut memory)?;
+            }
+            client.read(&located.layout.ranges(), &mut memory)?;
+            // A search in the middle of a load finds no camera yet.
+            let is_incomplete = located.layout.camera.is_none()
+                && self.last_search.is_some_and(|last| last.elapsed() > 4 * BETWEEN_SEARCHES);
+            if landmarks(&memory) != expected || is_incomplete {
+                self.tell(LinkStatus::Searching, None);
+                break;
+            }
+            self.tell(status, Some((located.loaded.clone(), located.sample(&memory))));
+            std::thread::sleep(POLL.saturating_sub(started.elapsed()));
+        }
+        Ok(())
+    }
+}
+
+/// Compares racview with a running game, once.
+pub fn verify_live(source: &Source, endpoint: &Endpoint, progress: &Progress) -> Result<MemoryReport> {
+    let mut client = Client::connect(endpoint)?;
+    client.is_paused()?;
+    progress.begin("Reading the game's memory", 1);
+    let (release, mut memory) = (client.release().ok(), client.read_everything()?);
+    let Some(located) = Located::find(source, &memory, None, progress)? else {
+        return Ok(MemoryReport::new(None, &memory, Timing::Moving, release));
+    };
+
+    // The mask is built once a frame, so it counts only while the camera has been in one cell for two polls.
+    let (mut timing, mut last_cell) = (Timing::Moving, None);
+    for _ in 0..STEADY_TRIES {
+        let is_steady = client.read(&located.layout.ranges(), &mut memory)?;
+        let cell = located.layout.camera.map(|camera| cell_of(memory.get(camera.eye)));
+        if last_cell.replace(cell) == Some(cell) && is_steady {
+            timing = Timing::Steady;
+            break;
+        }
+        progress.advance(0)?;
+        std::thread::sleep(POLL);
+    }
+    Ok(MemoryReport::new(Some(&located), &memory, timing, release))
+}

@@ -1,0 +1,228 @@
+//! Pictures of a source as files: one, or one for each view, level or class.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::finish::side_by_side;
+use super::{Photographer, PictureFile, Request, georeference};
+use crate::Source;
+use crate::base::progress::Progress;
+use crate::base::table::{TableForm, wiki_text};
+use crate::cli::flags::{PictureFlags, ViewFlags};
+use crate::level::Loaded;
+use crate::platform::output::{OutputFile, file_stem};
+use crate::tools::live::{Located, SaveState};
+use crate::tools::names::{ClassNames, ClassRef};
+use crate::tools::picture::request::{self, Wish};
+use crate::tools::search;
+use crate::view::Views;
+use crate::view::rules::Extras;
+use crate::view::rules::framing;
+use crate::view::saved::{PictureOptions, SavedView, SourceId};
+use crate::view::{ClassId, View};
+
+/// What every picture of a run has in common.
+#[derive(Clone, Default)]
+pub struct Recipe {
+    pub level: Option<u32>,
+    pub view: ViewFlags,
+    pub picture: PictureFlags,
+    /// Leaves out the selection and all that is drawn over the game's picture.
+    pub is_clean: bool,
+    /// Frames each level as a whole, unless it is a map.
+    pub is_overview: bool,
+    /// Writes the marks as a table beside each picture.
+    pub table: Option<TableForm>,
+    /// Files that are read besides the source.
+    pub inputs: Vec<PathBuf>,
+    pub extras: Extras,
+    /// Goes to the left of the picture, at its height.
+    pub beside: Option<image::RgbaImage>,
+}
+
+/// Makes the pictures, and keeps the last level between them.
+pub struct Shoot<'a> {
+    pub source: &'a Source,
+    pub names: &'a ClassNames,
+    pub photographer: &'a dyn Photographer,
+    pub recipe: Recipe,
+    pub loaded: Option<Arc<Loaded>>,
+    pub written: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Shoot<'a> {
+    pub fn new(source: &'a Source, names: &'a ClassNames, photographer: &'a dyn Photographer, recipe: Recipe) -> Self {
+        Self { source, names, photographer, recipe, loaded: None, written: Vec::new(), warnings: Vec::new() }
+    }
+
+    pub fn one(&mut self, saved: SavedView, path: &Path, progress: &Progress) -> Result<()> {
+        self.shoot(saved, path, progress, true)
+    }
+
+    /// Names each file after its view. One that fails does not stop the rest.
+    pub fn many(&mut self, views: Vec<SavedView>, folder: &Path, progress: &Progress) -> Result<()> {
+        ensure!(!views.is_empty(), "there are no views to render");
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        let (count, mut failures, mut stems) = (views.len(), 0, HashSet::new());
+        progress.begin("Drawing", count as u64);
+        for saved in views {
+            let stem = file_stem(&saved.name);
+            let mut candidates = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+            let stem = candidates.find(|stem| stems.insert(stem.clone())).unwrap_or_default();
+            if let Err(error) = self.shoot(saved, &folder.join(format!("{stem}.png")), progress, false) {
+                self.warnings.push(format!("{stem} skipped: {error:#}"));
+                failures += 1;
+            }
+            progress.advance(1)?;
+        }
+        ensure!(failures == 0, "{failures} of {count} pictures could not be made");
+        Ok(())
+    }
+
+    /// The view of a moment in the game. The pictures that follow have its mobys, and perhaps its screenshot.
+    pub fn at_moment(&mut self, located: &Located, state: SaveState, with_screenshot: bool) -> Result<SavedView> {
+        let (level, sample, mut view) = (&located.loaded.level, located.sample(&state.memory), View::default());
+        sample.apply(level, &mut view);
+        self.warnings.extend(
+            sample
+                .camera
+                .is_none()
+                .then(|| "the game's camera was not found, so this is the level's first view".to_owned()),
+        );
+        self.recipe.extras.live_mobys = sample.live_mobys(level).map(Arc::new);
+        self.recipe.level = None;
+        self.loaded = Some(located.loaded.clone());
+        if with_screenshot {
+            self.recipe.beside = Some(state.screenshot.context("that memory comes with no screenshot")?);
+        }
+        Ok(SavedView {
+            view,
+            picture: with_screenshot.then(|| PictureOptions::sized([960, 720])),
+            ..SavedView::default()
+        })
+    }
+
+    /// An overview of each level.
+    pub fn views_of_levels(&self) -> Vec<SavedView> {
+        let overview = |level: &crate::LevelEntry| {
+            let mut view = View { level: Some(level.number), ..View::default() };
+            request::for_an_overview(&mut view);
+            SavedView { name: format!("{:02} {}", level.number, level.name), view, ..SavedView::default() }
+        };
+        self.source.levels().iter().map(overview).collect()
+    }
+
+    /// A trimmed, transparent portrait of each class that has a mesh, or of those `wanted`, from the first level
+    /// that has it.
+    pub fn views_of_classes(
+        &mut self,
+        levels: &[u32],
+        wanted: &[ClassRef],
+        progress: &Progress,
+    ) -> Result<Vec<SavedView>> {
+        let listed = search::classes(self.source, levels, progress)?;
+        self.warnings.extend(listed.problems);
+        let mut ids = Vec::new();
+        for class in wanted {
+            ids.extend(class.all(self.source.game(), self.names)?);
+        }
+        let names_it = |id: &ClassId, class: &search::ClassUse| {
+            id.class == class.class && id.kind.is_none_or(|kind| kind == class.kind)
+        };
+        for absent in
+            ids.iter().filter(|id| !listed.classes.iter().any(|class| names_it(id, class) && class.mesh_from.is_some()))
+        {
+            self.warnings.push(format!("no level has a mesh for class {absent}"));
+        }
+        let mut views = Vec::new();
+        for class in listed.classes.iter().filter(|class| ids.is_empty() || ids.iter().any(|id| names_it(id, class))) {
+            let Some(level) = class.mesh_from else { continue };
+            let name = self.names.get(self.source.game(), class.kind, class.class).unwrap_or_default();
+            views.push(SavedView {
+                name: format!("{} {} {name}", class.kind, class.class),
+                view: View {
+                    level: Some(level),
+                    specimen: Some(ClassId { kind: Some(class.kind), class: class.class }),
+                    ..View::default()
+                },
+                picture: Some(PictureOptions {
+                    transparent: true,
+                    trim: true,
+                    supersample: 2,
+                    ..PictureOptions::sized([512, 512])
+                }),
+                ..SavedView::default()
+            });
+        }
+        views.sort_by_key(|saved| saved.view.level);
+        Ok(views)
+    }
+
+    fn shoot(&mut self, mut saved: SavedView, path: &Path, progress: &Progress, is_alone: bool) -> Result<()> {
+        let (source, names, recipe) = (self.source, self.names, self.recipe.clone());
+        let mut options = saved.picture.take().unwrap_or_default();
+        recipe.picture.apply(&mut options, source.game(), names)?;
+        let mut wish =
+            Wish { marks: options.marks.clone(), ..Wish::new(source, &saved, recipe.level, recipe.view.clone())? };
+        let number = wish.view.level.map_or_else(|| search::the_level(source, None), Ok)?;
+        let inputs = [source.files(), &recipe.inputs].concat();
+        let file = PictureFile::create(path, &inputs)?;
+
+        let loaded = self.load(number, wish.view.mission)?;
+        if recipe.is_overview {
+            wish.view.camera = framing::overview(&loaded.level, wish.view.camera, options.aspect());
+        }
+        let view = wish.settle(&loaded, names, &Views::built_in(source), options.aspect())?;
+        let view = if recipe.is_clean { view.without_overlays() } else { view };
+        let marks = search::marked(&loaded.level, &options.marks);
+        let present: BTreeSet<usize> = marks.iter().map(|mark| mark.class).collect();
+        for (_, class) in options.marks.iter().enumerate().filter(|(number, _)| !present.contains(number)) {
+            self.warnings.push(format!("level {number} places nothing of class {class}, so nothing is marked for it"));
+        }
+
+        let request =
+            Request { extras: recipe.extras, counts_tiles: is_alone, ..Request::new(&loaded, &view, &options, names) };
+        let mut image = request.take(self.photographer, progress)?;
+        if let Some(other) = &recipe.beside {
+            image = side_by_side(other, &image);
+        }
+        let saved = SavedView { source: Some(SourceId::of(source)), picture: Some(options.clone()), view, ..saved };
+        file.finish(&image, Some(&saved))?;
+        self.written.push(path.to_owned());
+        if recipe.view.map && !options.trim {
+            self.written.extend(georeference::write_beside(path, &saved.view, options.size, &inputs)?);
+        }
+        if let Some(form) = recipe.table {
+            let table = search::table_of_marks(&loaded.level, &marks, names).for_a_file(form)?;
+            let (name, title) =
+                (path.file_name().unwrap_or_default().to_string_lossy(), wiki_text(loaded.level.name()));
+            let heading = if form == TableForm::MediaWiki {
+                format!("[[File:{}|thumb|480px|{title}]]\n", wiki_text(&name))
+            } else {
+                String::new()
+            };
+            let path = path.with_extension(form.extension());
+            OutputFile::create(&path, &inputs)?.finish_with((heading + &table).as_bytes())?;
+            self.written.push(path);
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, number: u32, mission: Option<u8>) -> Result<Arc<Loaded>> {
+        let kept =
+            self.loaded.take().filter(|kept| (kept.level.number(), kept.level.lumps.mission) == (number, mission));
+        let loaded = match kept {
+            Some(kept) => kept,
+            None => {
+                let level = self.source.load_with_mission(number, mission)?;
+                self.warnings.extend(level.problems().iter().take(10).cloned());
+                Arc::new(Loaded::new(level))
+            }
+        };
+        Ok(self.loaded.insert(loaded).clone())
+    }
+}

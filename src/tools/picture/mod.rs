@@ -1,0 +1,61 @@
+//! A view as a finished picture: drawn, written on, and saved with the view inside it.
+
+#[cfg(feature = "viewer")]
+mod annotate;
+#[cfg(feature = "viewer")]
+pub mod batch;
+#[cfg(feature = "viewer")]
+mod finish;
+pub mod georeference;
+#[cfg(feature = "viewer")]
+mod lettering;
+pub mod request;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+#[cfg(feature = "viewer")]
+pub use finish::{PictureFile, Request};
+use glam::UVec2;
+use image::RgbaImage;
+
+use crate::base::progress::Progress;
+use crate::level::Loaded;
+use crate::view::View;
+use crate::view::rules::Extras;
+use crate::view::saved::PictureOptions;
+
+/// Whatever can draw a level.
+pub trait Photographer: Sync {
+    fn take(&self, loaded: &Arc<Loaded>, exposure: Exposure, progress: &Progress) -> Result<RgbaImage>;
+}
+
+/// One picture to draw, with nothing written on it.
+#[derive(Clone)]
+pub struct Exposure {
+    pub view: View,
+    pub extras: Extras,
+    pub size: UVec2,
+    /// Samples along each side of a pixel.
+    pub supersample: u32,
+    pub is_transparent: bool,
+    /// In samples. Smaller tiles take longer in all, but can be cancelled sooner.
+    pub largest_tile: u32,
+    /// Whether the progress counts this picture's tiles, or is the caller's to count.
+    pub counts_tiles: bool,
+}
+
+impl Exposure {
+    pub fn new(view: View, options: &PictureOptions) -> Self {
+        let (size, supersample) = (options.size.into(), options.supersample);
+        Self {
+            view,
+            extras: Extras::default(),
+            size,
+            supersample,
+            is_transparent: options.transparent,
+            largest_tile: u32::MAX,
+            counts_tiles: false,
+        }
+    }
+}

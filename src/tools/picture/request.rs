@@ -1,0 +1,158 @@
+//! From what a user asks to see, to a level and a finished view of it.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::Source;
+use crate::cli::flags::{Fit, ViewFlags};
+use crate::format::mesh::Bounds;
+use crate::level::Loaded;
+use crate::level::{Kind, Level, ObjectId};
+use crate::tools::names::ClassNames;
+use crate::view::Views;
+use crate::view::rules::framing;
+use crate::view::saved::{SavedView, SourceId};
+use crate::view::{Camera, Chunk, ClassId, Layer, Switch, View};
+
+/// A view whose level has not been loaded yet.
+#[derive(Clone, Debug, Default)]
+pub struct Wish {
+    /// It names the level, unless the source has several and none was chosen.
+    pub view: View,
+    pub flags: ViewFlags,
+    /// The classes that a map can be fitted to.
+    pub marks: Vec<ClassId>,
+}
+
+impl From<View> for Wish {
+    fn from(view: View) -> Self {
+        Self { view, ..Self::default() }
+    }
+}
+
+impl Wish {
+    /// `level` wins over the saved view's own, and the flags over the rest of it.
+    pub fn new(source: &Source, saved: &SavedView, level: Option<u32>, flags: ViewFlags) -> Result<Self> {
+        saved.check_source(&SourceId::of(source))?;
+        let mut view = saved.view.clone();
+        if level.is_some() && view.level.is_some() && view.level != level {
+            view = view.for_another_level();
+        }
+        let only = if let [only] = source.levels() { Some(only.number) } else { None };
+        // A map that was repaired under another name can have lost its number.
+        let own = view.level.filter(|_| only.is_none() || source.is_disc());
+        view.level = level.or(own).or(only).or_else(|| Views::built_in(source).iter().next()?.view.level);
+        flags.apply(&mut view)?;
+        Ok(Self { view, flags, marks: Vec::new() })
+    }
+
+    /// Checks what the flags name, and places the camera. `tour` gives a level's first view.
+    pub fn settle(&self, loaded: &Loaded, names: &ClassNames, tour: &Views, aspect: f32) -> Result<View> {
+        let (level, flags) = (&*loaded.level, &self.flags);
+        let mut view = View { game: Some(level.game()), level: Some(level.number()), ..self.view.clone() };
+        if let Some(class) = &flags.class {
+            view.specimen = Some(class.one(level, names)?);
+        }
+        let specimen = self.check(level, &view)?;
+
+        let lens = if view.camera.is_placed() || specimen.is_some() || !flags.frame.is_empty() {
+            view.camera
+        } else {
+            tour.first_camera(level.number(), view.camera)
+        };
+        let camera = match specimen {
+            _ if flags.map => {
+                Camera { fov: lens.fov, ..framing::map_of(level, self.map_bounds(level, &view)?, flags.cut, aspect) }
+            }
+            Some(model) if flags.class.is_some() || !lens.is_placed() => framing::portrait(level, model, lens, aspect),
+            _ if lens.is_placed() => lens,
+            _ if flags.eye.is_some() && flags.look_at.is_some() => lens,
+            _ if flags.frame.is_empty() => framing::start(level, lens, aspect),
+            _ => framing::overview(level, lens, aspect),
+        };
+        let (eye, look_at) = (flags.eye.unwrap_or(camera.eye), flags.look_at.unwrap_or(camera.look_at));
+        view.camera = Camera { eye, look_at, ortho: flags.ortho.or(camera.ortho), ..camera };
+
+        if !flags.frame.is_empty() {
+            let bounds =
+                framing::bounds_of(level, &flags.frame).context("what --frame names has no place in the level")?;
+            let camera = framing::close_up(level, loaded.rays(), bounds, view.camera, aspect);
+            view.camera = Camera { eye: flags.eye.unwrap_or(camera.eye), ..camera };
+            // The camera may land where the game would hide the very thing that was asked for.
+            view.occlusion.mode = flags.occlusion.unwrap_or(Switch::Off);
+            view.chunk = flags.chunk.unwrap_or(Chunk::All);
+            flags.frame.iter().for_each(|id| view.layers.set(Layer::of(id.kind), true));
+        }
+        ensure!(view.camera.is_placed(), "the camera looks at its own position; give both --eye and --look-at");
+        view.check().map(|()| view)
+    }
+
+    /// Gives the model of the class that is shown alone.
+    fn check(&self, level: &Level, view: &View) -> Result<Option<usize>> {
+        let flags = &self.flags;
+        for &id in [&flags.select, &flags.without, &flags.isolate, &flags.frame].into_iter().flatten() {
+            let exists = level.object(id).is_some() || framing::bounds_of(level, [&id]).is_some();
+            ensure!(
+                exists,
+                "level {} has no {id}; it has {} of that kind",
+                level.number(),
+                level.of_kind(id.kind).len()
+            );
+        }
+        if let Some(Chunk::Only(chunk)) = flags.chunk {
+            ensure!(
+                level.chunks.contains(&chunk),
+                "there is no chunk {chunk}. The level's chunks are {:?}",
+                level.chunks
+            );
+        }
+        let find = |class: ClassId| class.find(level).with_context(|| format!("the level has no class {class}"));
+        let specimen = view.specimen.map(find).transpose()?;
+        if let Some(model) = specimen.filter(|_| flags.class.is_some()) {
+            ensure!(level.models[model].triangle_count() > 0, "that class has no mesh to show");
+        }
+        if let Some(solo) = view.solo.filter(|_| flags.sequence.is_some()) {
+            let model = specimen.or_else(|| level.object(ObjectId::new(Kind::Moby, solo.moby))?.model);
+            let rig = model.and_then(|model| level.models[model].rig.as_ref());
+            let rig = rig.context("--sequence needs an animated moby; name one with --select or --class")?;
+            let numbers: Vec<_> = rig.sequences.iter().map(|slot| slot.number).collect();
+            ensure!(numbers.contains(&solo.sequence), "its class has no sequence {}, only {numbers:?}", solo.sequence);
+        }
+        Ok(specimen)
+    }
+
+    fn map_bounds(&self, level: &Level, view: &View) -> Result<Bounds> {
+        ensure!(
+            self.flags.fit != Some(Fit::Marks) || !self.marks.is_empty(),
+            crate::tools::WrongUsage("--fit marks needs --mark".to_owned())
+        );
+        ensure!(
+            self.flags.fit != Some(Fit::Selection) || !view.selection.is_empty(),
+            crate::tools::WrongUsage("--fit selection needs --select".to_owned())
+        );
+        Ok(fitted(level, self.flags.fit.unwrap_or_default(), view, &self.marks))
+    }
+}
+
+/// What a map takes in. With no marks or no selection, that is the playable area.
+pub fn fitted(level: &Level, fit: Fit, view: &View, marks: &[ClassId]) -> Bounds {
+    let playable = level.playable_bounds();
+    let chosen = match fit {
+        Fit::Level => return level.map_bounds(),
+        Fit::Playable => None,
+        Fit::Marks => {
+            framing::bounds_of(level, crate::tools::search::marked(level, marks).iter().map(|mark| &mark.object.id))
+        }
+        Fit::Selection => framing::bounds_of(level, &view.selection),
+    };
+    // With enough around them to tell where they are.
+    let with_margin =
+        |bounds: Bounds| Bounds::around(bounds.centre(), (0.6 * bounds.size()).max(glam::Vec3::splat(16.0)) + 4.0);
+    chosen.map_or(playable, with_margin)
+}
+
+/// From that far out, fog would hide the level and occlusion is meaningless.
+pub fn for_an_overview(view: &mut View) {
+    (view.chunk, view.occlusion.mode) = (Chunk::All, Switch::Off);
+    view.layers.set(Layer::Fog, false);
+    view.layers.set(Layer::Markers, false);
+}

@@ -1,0 +1,107 @@
+//! How much of the game's picture changes when one object is left out.
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3};
+
+use super::Sight;
+use crate::format::occlusion::Mask;
+use crate::level::Kind;
+use crate::level::ray::{Contact, Ray, SAME_DEPTH};
+use crate::level::viewpoint::Viewpoint;
+
+/// The tangents of half the picture's width and height, and its pixels across.
+const HALF_FRAME: Vec2 = Vec2::new(0.63, 0.488);
+const FRAME_PIXELS: f32 = 512.0;
+
+/// The game's camera with an object in the middle. Points of its picture are tangents from there.
+pub struct Frame<'a> {
+    sight: &'a Sight<'a>,
+    object: usize,
+    /// What is drawn when the object is not.
+    mask: &'a Mask,
+    eye: Vec3,
+    right: Vec3,
+    up: Vec3,
+    forward: Vec3,
+    contacts: Vec<Contact>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(sight: &'a Sight<'a>, object: usize, mask: &'a Mask, view: Viewpoint) -> Self {
+        let forward = (view.look_at - view.eye).normalize_or(Vec3::Y);
+        let right = forward.cross(Vec3::Z).normalize_or(Vec3::X);
+        Self { sight, object, mask, eye: view.eye, right, up: right.cross(forward), forward, contacts: Vec::new() }
+    }
+
+    /// Whether the change is a few pixels wide, and not a ray that slipped through a crack.
+    pub fn is_plain(&mut self) -> bool {
+        let step = 3.0 * HALF_FRAME.x / FRAME_PIXELS;
+        let around = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter();
+        around.filter(|&side| self.changes(side * step)).nth(1).is_some()
+    }
+
+    /// A rough guess at [`Self::fill`] that casts no ray. Things fill about a quarter of the circle around them.
+    pub fn fill_if_unblocked(&self) -> f32 {
+        let radius = self.sight.targets[self.object].map_or(0.0, |target| target.apparent_radius(self.eye));
+        PI * radius * radius / 4.0 / (2.0 * HALF_FRAME).element_product()
+    }
+
+    /// The share of the picture that changes, by a grid of `side` rays each way.
+    pub fn fill(&mut self, side: u16) -> f32 {
+        let (low, high) = self.cover();
+        let step = (high - low) / f32::from(side);
+        let points = (0..side * side).map(|i| low + step * (Vec2::new((i % side).into(), (i / side).into()) + 0.5));
+        let hits = points.filter(|&point| self.changes(point)).count();
+        // The middle of the frame is known to show it, even if the grid misses.
+        (hits as f32).max(0.05) * step.element_product() / (2.0 * HALF_FRAME).element_product()
+    }
+
+    /// The same, with a finer grid where one ray would stand for too much of the answer.
+    pub fn exact_fill(&mut self) -> f32 {
+        let (low, high) = self.cover();
+        let covered = (high - low).element_product() / (2.0 * HALF_FRAME).element_product();
+        let rough = self.fill(16);
+        if covered > 0.02 && rough < covered / 32.0 { self.fill(40) } else { rough }
+    }
+
+    fn changes(&mut self, point: Vec2) -> bool {
+        let (level, object) = (self.sight.level, self.object);
+        let ray = Ray::new(self.eye, self.forward + self.right * point.x + self.up * point.y);
+        self.sight.cast(ray, level.chunk_at(self.eye), &mut self.contacts);
+        let own = self.contacts.iter().filter(|contact| contact.object == object);
+        let Some(&Contact { distance, is_back, .. }) = own.min_by(|a, b| a.distance.total_cmp(&b.distance)) else {
+            return false;
+        };
+        // A player never sees the underside of the ground.
+        if is_back && level.objects[object].id.kind == Kind::Tfrag && ray.direction.z > 0.0 {
+            return false;
+        }
+        // A copy in the same place looks the same, and of two surfaces in one place the later is drawn.
+        let stands_in = |contact: &Contact| {
+            let other = &level.objects[contact.object];
+            let is_drawn = self.mask.shows(other.bit()) && other.unseen.is_none();
+            let is_copy = other.model == level.objects[object].model;
+            is_drawn
+                && contact.is_solid
+                && (is_copy || contact.object > object)
+                && (contact.distance - distance).abs() <= SAME_DEPTH
+        };
+        !self.contacts.iter().any(stands_in)
+    }
+
+    /// The corners of the part of the picture that the object can appear in.
+    fn cover(&self) -> (Vec2, Vec2) {
+        let (mut low, mut high) = (Vec2::ZERO, Vec2::ZERO);
+        for corner in self.sight.level.objects[self.object].bounds.corners() {
+            let offset = corner - self.eye;
+            let depth = offset.dot(self.forward);
+            if depth < 0.01 {
+                return (-HALF_FRAME, HALF_FRAME);
+            }
+            let point = Vec2::new(offset.dot(self.right), offset.dot(self.up)) / depth;
+            (low, high) = (low.min(point), high.max(point));
+        }
+        (low.max(-HALF_FRAME), high.min(HALF_FRAME))
+    }
+}
