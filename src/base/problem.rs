@@ -10,9 +10,9 @@ use crate::base::id::{Kind, ObjectId};
 use crate::base::limits::PastLimit;
 
 /// With more than this many problems of one kind, the first stands for all.
-const MOST_ALIKE: usize = 5;
+const MAX_ALIKE: usize = 5;
 /// A hostile level could have a different one for every object.
-const MOST_LINES: usize = 500;
+const MAX_LINES: usize = 500;
 
 /// How much a problem matters, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -252,14 +252,14 @@ pub fn lines<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<String>
     let mut lines = Vec::new();
     for mut alike in families.into_values() {
         alike.sort();
-        if alike.len() > MOST_ALIKE {
+        if alike.len() > MAX_ALIKE {
             lines.push(format!("{} (and {} more like it)", alike[0], alike.len() - 1));
         } else {
             lines.extend(alike.iter().map(ToString::to_string));
         }
     }
-    if let Some(more @ 1..) = lines.len().checked_sub(MOST_LINES) {
-        lines.truncate(MOST_LINES);
+    if let Some(more @ 1..) = lines.len().checked_sub(MAX_LINES) {
+        lines.truncate(MAX_LINES);
         lines.push(format!("and {more} more problems"));
     }
     lines

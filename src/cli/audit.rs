@@ -9,11 +9,11 @@ use super::args::{SourceArgs, density};
 use super::destination::{ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
 use crate::base::phrases::count;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::tools::audit::report::{Report, ReportFormat, audit};
 use crate::tools::audit::{RayOptions, raw};
 use crate::tools::export::OutputFolder;
-use crate::tools::picture::Photographer;
+use crate::tools::picture::OffscreenRenderer;
 
 ///  Find faults in the occlusion data of one level, or of all
 ///
@@ -54,11 +54,11 @@ pub fn run(args: Args) -> Result<()> {
     let raw_folder = args.raw.as_ref().map(|path| OutputFolder::create(path, source.files())).transpose()?;
 
     #[cfg(feature = "viewer")]
-    let photographer: Option<&dyn Photographer> = Some(&crate::gpu::BackgroundPhotographer::new(Default::default()));
+    let renderer: Option<&dyn OffscreenRenderer> = Some(&crate::gpu::BackgroundRenderer::new(Default::default()));
     #[cfg(not(feature = "viewer"))]
-    let photographer: Option<&dyn Photographer> = None;
+    let renderer: Option<&dyn OffscreenRenderer> = None;
     let names = names_for(&source);
-    let mut report = Report::new(format, &names, photographer);
+    let mut report = Report::new(format, &names, renderer);
     report.rows = args.rows as usize;
     let rays = (!args.no_rays).then_some(RayOptions { seed: args.seed, density: args.density });
 
@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<()> {
     for &number in &numbers {
         let audited = source.load(number).and_then(|level| {
             warn_all(level.problems());
-            let loaded = Arc::new(Loaded::new(level));
+            let loaded = Arc::new(LevelCache::new(level));
             with_progress(|progress| audit(&loaded, rays, progress)).map(|audit| (loaded, audit))
         });
         match audited {

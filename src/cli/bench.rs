@@ -15,10 +15,10 @@ use super::report::{print, print_json, table};
 use crate::cli::flags::{self, ViewFlags};
 use crate::format::occlusion::cell_bounds;
 use crate::gpu::{Gpu, Headless};
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::stage::{ShowLevel, Tile};
 use crate::tools::WrongUsage;
-use crate::tools::picture::request::Wish;
+use crate::tools::picture::request::ViewRequest;
 use crate::view::rules::framing;
 use crate::view::{Camera, Chunk, Switch, View};
 use crate::viewer::bench::{mask_times, memory_mib};
@@ -112,10 +112,14 @@ pub fn run(args: Args) -> Result<()> {
         }
     };
     (report.read_ms, report.decode_ms) = (median(reads), median(decodes));
-    let loaded = Arc::new(Loaded::new(level));
-    let wish = Wish { view, flags: args.view.clone(), marks: Vec::new() };
-    let view =
-        wish.settle(&loaded, &names_for(&source), &Default::default(), args.size[0] as f32 / args.size[1] as f32)?;
+    let loaded = Arc::new(LevelCache::new(level));
+    let request = ViewRequest { view, flags: args.view.clone(), marks: Vec::new() };
+    let view = request.resolve(
+        &loaded,
+        &names_for(&source),
+        &Default::default(),
+        args.size[0] as f32 / args.size[1] as f32,
+    )?;
     let level = &loaded.level;
     if args.window {
         let flight = flight(level, &view, args.frames.max(1), args.view.eye.is_some());
@@ -145,7 +149,7 @@ fn flight(level: &Level, view: &View, count: u16, on_the_spot: bool) -> Vec<View
     (0..count).map(stop).collect()
 }
 
-fn time_frames(loaded: &Arc<Loaded>, view: &View, args: &Args, report: &mut Report) -> Result<()> {
+fn time_frames(loaded: &Arc<LevelCache>, view: &View, args: &Args, report: &mut Report) -> Result<()> {
     let (level, tile) = (&loaded.level, Tile::whole(UVec2::from(args.size)));
     let mut app = Headless::new(Gpu::open(&args.adapter.choice())?);
     app.gpu.check_size(tile.size)?;

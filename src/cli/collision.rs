@@ -7,7 +7,7 @@ use super::args::SourceArgs;
 use super::destination::{ResultArgs, TableFormat};
 use super::report::{note, warn_all};
 use crate::base::phrases::count;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::level::flaws::{self, FlawKind};
 
 /// Search a level's collision for cracks, flipped faces, open edges, and what is drawn but not solid
@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Result<()> {
     let format = args.result.format()?;
     let source = args.input.open()?;
     let destination = args.result.open(source.files())?;
-    let loaded = Loaded::new(args.input.load(&source, None)?);
+    let loaded = LevelCache::new(args.input.load(&source, None)?);
     warn_all(&crate::base::problem::warnings(&loaded.level.collision().problems));
     let found: Vec<_> =
         loaded.flaws().iter().filter(|flaw| args.only.is_empty() || args.only.contains(&flaw.kind)).collect();

@@ -10,11 +10,11 @@ use super::destination::{names_for, with_warnings};
 use super::report::{print, warn_all, with_progress};
 use crate::OutsideRule;
 use crate::cli::flags::{PictureFlags, ViewFlags};
-use crate::gpu::BackgroundPhotographer;
-use crate::level::Loaded;
+use crate::gpu::BackgroundRenderer;
+use crate::level::LevelCache;
 use crate::tools::WrongUsage;
 use crate::tools::film::{Film, FilmFile, Motion, USUAL_FPS, aim_turntable};
-use crate::tools::picture::request::{self, Wish};
+use crate::tools::picture::request::{self, ViewRequest};
 use crate::view::View;
 use crate::view::Views;
 use crate::view::saved::SavedView;
@@ -58,8 +58,8 @@ pub fn run(args: Args) -> Result<()> {
     let route = args.route.as_ref().map(|path| super::route::read_for(&source, path)).transpose()?;
     let inputs: Vec<PathBuf> = source.files().iter().chain(&args.route).chain(&args.view.view).cloned().collect();
     let file = FilmFile::create(&args.output, &inputs)?;
-    let photographer = BackgroundPhotographer::new(args.adapter.choice());
-    photographer.warm_up();
+    let renderer = BackgroundRenderer::new(args.adapter.choice());
+    renderer.warm_up();
 
     let mut saved = args.view.view.as_deref().map(SavedView::read).transpose()?.map(with_warnings).unwrap_or_default();
     let flags = &args.view;
@@ -81,15 +81,17 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut options = saved.picture.take().unwrap_or_default();
     args.picture.apply(&mut options, source.game(), &names)?;
-    let wish = Wish {
+    let request = ViewRequest {
         marks: options.marks.clone(),
-        ..Wish::new(&source, &saved, args.input.chosen_level(&source)?, args.view.clone())?
+        ..ViewRequest::new(&source, &saved, args.input.chosen_level(&source)?, args.view.clone())?
     };
-    let level = source
-        .load_with_mission(wish.view.level.map_or_else(|| args.input.level_number(&source), Ok)?, wish.view.mission)?;
+    let level = source.load_with_mission(
+        request.view.level.map_or_else(|| args.input.level_number(&source), Ok)?,
+        request.view.mission,
+    )?;
     warn_all(level.problems());
-    let loaded = Arc::new(Loaded::new(level));
-    let mut view = wish.settle(&loaded, &names, &Views::built_in(&source), options.aspect())?;
+    let loaded = Arc::new(LevelCache::new(level));
+    let mut view = request.resolve(&loaded, &names, &Views::built_in(&source), options.aspect())?;
     if needs_aim {
         aim_turntable(&loaded, &mut view, options.aspect());
     }
@@ -102,6 +104,6 @@ pub fn run(args: Args) -> Result<()> {
         seconds: args.seconds,
         fps: args.fps,
     };
-    with_progress(|progress| film.render(file, &photographer, &loaded, &names, progress))?;
+    with_progress(|progress| film.render(file, &renderer, &loaded, &names, progress))?;
     print(args.output.display())
 }

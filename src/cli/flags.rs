@@ -165,7 +165,7 @@ fn surface(text: &str) -> Result<u8> {
 }
 
 impl ViewFlags {
-    /// Applies all that needs no level. The rest is `Wish::settle`'s.
+    /// Applies all that needs no level. The rest is `ViewRequest::resolve`'s.
     pub fn apply(&self, view: &mut View) -> Result<()> {
         ensure!(self.eye.is_none() || self.eye != self.look_at, "--eye and --look-at must be different points");
         if self.map {
@@ -276,7 +276,7 @@ pub fn to_flags(view: &View, picture: &PictureOptions) -> Vec<String> {
     flags.point("look-at", Some(view.camera.look_at));
     flags.value("fov", Some(view.camera.fov).filter(|&fov| fov != plain.camera.fov));
     flags.value("ortho", view.camera.ortho);
-    flags.value("class", view.specimen);
+    flags.value("class", view.previewed_class);
     flags.list("show", view.layers.iter().filter(|&layer| !plain.layers.has(layer)).map(|layer| layer.name()));
     flags.list("hide", plain.layers.iter().filter(|&layer| !view.layers.has(layer)).map(|layer| layer.name()));
     flags.value("chunk", Some(view.chunk).filter(|&chunk| chunk != plain.chunk));

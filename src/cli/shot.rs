@@ -9,7 +9,7 @@ use super::destination::{TableFormat, names_for, with_warnings};
 use super::report::{note, print, with_progress};
 use crate::base::progress::Progress;
 use crate::cli::flags::{PictureFlags, ViewFlags};
-use crate::gpu::BackgroundPhotographer;
+use crate::gpu::BackgroundRenderer;
 use crate::platform::store;
 use crate::tools::WrongUsage;
 use crate::tools::live::{Located, SaveState};
@@ -59,8 +59,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     args.view.apply(&mut View::default()).map_err(|error| WrongUsage(error.to_string()))?;
-    let photographer = BackgroundPhotographer::new(args.adapter.choice());
-    photographer.warm_up();
+    let renderer = BackgroundRenderer::new(args.adapter.choice());
+    renderer.warm_up();
     let source = args.input.open()?;
     let names = names_for(&source);
     let no_json = || WrongUsage("--table takes mediawiki, markdown, csv or table".to_owned());
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<()> {
         inputs: args.views.iter().chain(&args.memory).cloned().collect(),
         ..Recipe::default()
     };
-    let mut shoot = Shoot::new(&source, &names, &photographer, recipe);
+    let mut shoot = Shoot::new(&source, &names, &renderer, recipe);
     let result = with_progress(|progress| shoot_all(&args, &mut shoot, progress));
     shoot.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     let printed = shoot.written.iter().try_for_each(|path| print(path.display()));

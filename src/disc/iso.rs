@@ -10,7 +10,7 @@ use crate::format::bytes::{Bytes, LumpId};
 pub const DESCRIPTOR_SECTOR: u64 = 16;
 pub const MAGIC: &[u8] = b"\x01CD001";
 const DIRECTORY_SECTORS: usize = 16;
-const MOST_FOLDERS: usize = 32;
+const MAX_FOLDERS: usize = 32;
 const LONGEST_BOOT_FILE: usize = 64 << 10;
 
 /// What `SYSTEM.CNF` says.
@@ -59,14 +59,14 @@ impl Volume {
 
     /// The files in the root and its folders that start at a sector.
     pub fn files_at(self, image: &Image, sector: u64) -> Vec<Entry> {
-        let folders = self.root.iter().filter(|entry| entry.is_folder).take(MOST_FOLDERS);
+        let folders = self.root.iter().filter(|entry| entry.is_folder).take(MAX_FOLDERS);
         let nested: Vec<Entry> = folders.flat_map(|folder| list(image, folder)).collect();
         self.root.into_iter().chain(nested).filter(|entry| !entry.is_folder && entry.sector == sector).collect()
     }
 
     /// The sector of each `LEVELn.WAD` in a folder of the root.
     pub fn level_files(&self, image: &Image) -> Vec<u64> {
-        let folders = self.root.iter().filter(|entry| entry.is_folder).take(MOST_FOLDERS);
+        let folders = self.root.iter().filter(|entry| entry.is_folder).take(MAX_FOLDERS);
         let is_level = |file: &Entry| file.name.starts_with("LEVEL") && file.name.ends_with(".WAD");
         folders.flat_map(|folder| list(image, folder)).filter(is_level).map(|file| file.sector).take(100).collect()
     }

@@ -11,9 +11,9 @@ use image::RgbaImage;
 
 use super::{AdapterChoice, Gpu, Headless};
 use crate::base::progress::Progress;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::stage::ShowLevel;
-use crate::tools::picture::{Exposure, Photographer};
+use crate::tools::picture::{OffscreenRenderer, RenderRequest};
 
 /// After this long with nothing to do, the copy of the level is let go.
 const IDLE: Duration = Duration::from_secs(30);
@@ -24,22 +24,22 @@ enum Request {
 }
 
 struct Order {
-    loaded: Arc<Loaded>,
+    loaded: Arc<LevelCache>,
     /// Made by the one who asks, while the app is still starting.
     prepared: Option<ShowLevel>,
-    exposure: Exposure,
+    render_request: RenderRequest,
     progress: Progress,
     reply: mpsc::Sender<Result<RgbaImage>>,
 }
 
 /// The adapter is opened for the first picture.
-pub struct BackgroundPhotographer {
+pub struct BackgroundRenderer {
     requests: Option<mpsc::Sender<Request>>,
     thread: Option<JoinHandle<()>>,
     has_been_asked: AtomicBool,
 }
 
-impl BackgroundPhotographer {
+impl BackgroundRenderer {
     pub fn new(choice: AdapterChoice) -> Self {
         let (requests, queue) = mpsc::channel();
         Self {
@@ -55,12 +55,12 @@ impl BackgroundPhotographer {
     }
 }
 
-impl Photographer for BackgroundPhotographer {
-    fn take(&self, loaded: &Arc<Loaded>, exposure: Exposure, progress: &Progress) -> Result<RgbaImage> {
+impl OffscreenRenderer for BackgroundRenderer {
+    fn take(&self, loaded: &Arc<LevelCache>, render_request: RenderRequest, progress: &Progress) -> Result<RgbaImage> {
         let is_first = !self.has_been_asked.swap(true, Ordering::Relaxed);
         let (reply, answer) = mpsc::channel();
         let prepared = is_first.then(|| ShowLevel::of(loaded.clone()));
-        let order = Order { loaded: loaded.clone(), prepared, exposure, progress: progress.clone(), reply };
+        let order = Order { loaded: loaded.clone(), prepared, render_request, progress: progress.clone(), reply };
         if let Some(requests) = &self.requests {
             // If the thread has died, so has `reply`.
             _ = requests.send(Request::Picture(Box::new(order)));
@@ -70,7 +70,7 @@ impl Photographer for BackgroundPhotographer {
 }
 
 /// A driver may crash if the program ends while another thread is still in it.
-impl Drop for BackgroundPhotographer {
+impl Drop for BackgroundRenderer {
     fn drop(&mut self) {
         self.requests = None;
         _ = self.thread.take().map(JoinHandle::join);
@@ -113,7 +113,7 @@ impl Worker {
             if !app.is_showing(&order.loaded) {
                 app.show(order.prepared.take().unwrap_or_else(|| ShowLevel::of(order.loaded.clone())));
             }
-            let picture = app.picture(&order.exposure, &order.progress);
+            let picture = app.picture(&order.render_request, &order.progress);
             self.has_drawn |= picture.is_ok();
             // An adapter can open and yet draw nothing, as when it cannot compile a shader.
             match self.app.take_if(|app| app.has_failed()) {

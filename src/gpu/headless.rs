@@ -10,25 +10,25 @@ use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use image::{Rgba, RgbaImage, imageops};
 
-use super::{Gpu, Shutter, Target};
+use super::{Gpu, RedrawGate, Target};
 use crate::base::progress::Progress;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::stage::{
     Canvas, CullingStats, CurrentLevel, LevelView, SceneExtras, ShowLevel, Tile, UploadPace, ViewDriven,
 };
-use crate::tools::picture::Exposure;
+use crate::tools::picture::RenderRequest;
 use crate::view::View;
 
 /// Divisible by every supersampling factor. A large picture is drawn in tiles, and so needs little memory.
 const TILE_SIDE: u32 = 2040;
 /// Updates after which a scene that is still not ready never will be.
-const PATIENCE: usize = 2000;
+const MAX_UPDATES: usize = 2000;
 
 /// Draws the level into a texture, one picture at a time.
 pub struct Headless {
     pub app: App,
     pub gpu: Gpu,
-    shutter: Shutter,
+    gate: RedrawGate,
     camera: Entity,
     target: Target,
 }
@@ -46,8 +46,8 @@ impl Headless {
 
         let target = Target::new(&gpu, UVec2::ONE, &mut app.world_mut().resource_mut::<ManualTextureViews>());
         let camera = app.world_mut().spawn(Target::camera()).id();
-        let shutter = app.world().resource::<Shutter>().clone();
-        let mut headless = Self { app, gpu, shutter, camera, target };
+        let gate = app.world().resource::<RedrawGate>().clone();
+        let mut headless = Self { app, gpu, gate, camera, target };
         // Bevy's own shaders and pipelines must be there before any mesh is.
         for _ in 0..3 {
             headless.app.update();
@@ -55,7 +55,7 @@ impl Headless {
         headless
     }
 
-    pub fn is_showing(&self, loaded: &Arc<Loaded>) -> bool {
+    pub fn is_showing(&self, loaded: &Arc<LevelCache>) -> bool {
         self.app.world().get_resource::<CurrentLevel>().is_some_and(|current| Arc::ptr_eq(current.loaded(), loaded))
     }
 
@@ -68,15 +68,15 @@ impl Headless {
     }
 
     pub fn draw_calls(&self) -> usize {
-        self.shutter.draw_calls()
+        self.gate.draw_calls()
     }
 
     pub fn preparing_time(&self) -> std::time::Duration {
-        self.shutter.preparing_time()
+        self.gate.preparing_time()
     }
 
     pub fn has_failed(&self) -> bool {
-        self.shutter.error().is_some()
+        self.gate.error().is_some()
     }
 
     /// Submits one frame without waiting for the GPU.
@@ -87,13 +87,13 @@ impl Headless {
         }
         world.insert_resource(LevelView(view.clone()));
         world.entity_mut(self.camera).insert(ViewDriven(tile));
-        self.shutter.press();
-        for _ in 0..PATIENCE {
+        self.gate.press();
+        for _ in 0..MAX_UPDATES {
             self.app.update();
-            if let Some(error) = self.shutter.error() {
+            if let Some(error) = self.gate.error() {
                 bail!(error);
             }
-            if !self.shutter.is_waiting() {
+            if !self.gate.is_waiting() {
                 return Ok(());
             }
         }
@@ -101,38 +101,37 @@ impl Headless {
     }
 
     /// Of the level that was shown last.
-    pub fn picture(&mut self, exposure: &Exposure, progress: &Progress) -> Result<RgbaImage> {
-        let (samples, size) = (exposure.supersample, exposure.size);
+    pub fn picture(&mut self, render_request: &RenderRequest, progress: &Progress) -> Result<RgbaImage> {
+        let (samples, size) = (render_request.supersample, render_request.size);
         self.gpu.check_size(size)?;
         let pixel_scale = samples as f32 * (size.y as f32 / 900.0).max(1.0);
         let world = self.app.world_mut();
-        world.insert_resource(Canvas { pixel_scale, is_transparent: exposure.is_transparent });
-        world.insert_resource(SceneExtras(exposure.extras.clone()));
+        world.insert_resource(Canvas { pixel_scale, is_transparent: render_request.is_transparent });
+        world.insert_resource(SceneExtras(render_request.extras.clone()));
 
         let whole = size * samples;
         // Equal tiles, as few as will do.
-        let side =
-            size.map(|side| {
-                side.div_ceil((side * samples).div_ceil(exposure.largest_tile.min(
-                    if exposure.counts_tiles && size.max_element() > TILE_SIDE { TILE_SIDE / 2 } else { TILE_SIDE },
-                ))) * samples
-            });
+        let side = size.map(|side| {
+            side.div_ceil((side * samples).div_ceil(render_request.largest_tile.min(
+                if render_request.counts_tiles && size.max_element() > TILE_SIDE { TILE_SIDE / 2 } else { TILE_SIDE },
+            ))) * samples
+        });
         let mut image = RgbaImage::new(size.x, size.y);
         let corners = (0..whole.y)
             .step_by(side.y as usize)
             .flat_map(|top| (0..whole.x).step_by(side.x as usize).map(move |left| UVec2::new(left, top)));
-        if exposure.counts_tiles {
+        if render_request.counts_tiles {
             progress.begin("Drawing", corners.clone().count() as u64);
         }
         for corner in corners {
-            self.submit(&exposure.view, Tile { whole, corner, size: side })?;
-            let pixels = resolve(self.target.read(&self.gpu)?, samples, exposure.is_transparent);
+            self.submit(&render_request.view, Tile { whole, corner, size: side })?;
+            let pixels = resolve(self.target.read(&self.gpu)?, samples, render_request.is_transparent);
             if side == whole {
                 image = pixels;
             } else {
                 imageops::replace(&mut image, &pixels, (corner.x / samples).into(), (corner.y / samples).into());
             }
-            progress.advance(exposure.counts_tiles.into())?;
+            progress.advance(render_request.counts_tiles.into())?;
         }
         Ok(image)
     }

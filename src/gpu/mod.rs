@@ -7,7 +7,7 @@ mod redraw;
 mod target;
 
 pub use adapter::{AdapterChoice, Backend, Gpu};
-pub use background::BackgroundPhotographer;
+pub use background::BackgroundRenderer;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::light::cluster::GlobalClusterSettings;
 use bevy::light::{DirectionalLightShadowMap, PointLightShadowMap};
@@ -17,7 +17,7 @@ use bevy::render::mesh::allocator::MeshAllocatorSettings;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::{RenderApp, RenderPlugin};
 pub use headless::Headless;
-pub use redraw::Shutter;
+pub use redraw::RedrawGate;
 pub use target::Target;
 
 use crate::stage::LevelPlugin;

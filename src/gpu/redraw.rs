@@ -19,20 +19,20 @@ use bevy::shader::ShaderCacheError;
 use crate::stage::{CurrentScene, ViewDriven};
 
 pub(super) fn plugin(app: &mut App) {
-    let shutter = Shutter::default();
-    app.insert_resource(shutter.clone())
+    let gate = RedrawGate::default();
+    app.insert_resource(gate.clone())
         .insert_resource(RenderErrorHandler(keep_error))
-        .add_systems(First, |shutter: Res<Shutter>| shutter.state().frame_started = Some(Instant::now()))
+        .add_systems(First, |gate: Res<RedrawGate>| gate.state().frame_started = Some(Instant::now()))
         .add_systems(Last, notice_changes);
     app.sub_app_mut(RenderApp)
-        .insert_resource(shutter)
+        .insert_resource(gate)
         .init_schedule(DrawNothing)
         .add_systems(Render, decide.after(RenderSystems::Prepare).before(RenderSystems::Render));
 }
 
 /// Both of Bevy's worlds hold the same one.
 #[derive(Resource, Clone, Default)]
-pub struct Shutter(Arc<Mutex<State>>);
+pub struct RedrawGate(Arc<Mutex<State>>);
 
 #[derive(Default)]
 struct State {
@@ -45,7 +45,7 @@ struct State {
     error: Option<String>,
 }
 
-impl Shutter {
+impl RedrawGate {
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -88,22 +88,22 @@ fn notice_changes(
     scene: Option<CurrentScene>,
     level: Option<Res<crate::stage::CurrentLevel>>,
     resized: Query<(), Changed<ViewDriven>>,
-    shutter: Res<Shutter>,
+    gate: Res<RedrawGate>,
 ) {
-    let mut state = shutter.state();
+    let mut state = gate.state();
     state.is_spawned = level.is_some_and(|level| level.is_spawned());
     state.is_wanted |= scene.is_some_and(|scene| scene.changed().is_some() || !resized.is_empty());
 }
 
 fn decide(
-    shutter: Res<Shutter>,
+    gate: Res<RedrawGate>,
     mut pipelines: ResMut<PipelineCache>,
     pending: Res<PendingMeshMaterialQueues>,
     phases: Res<ViewSortedRenderPhases<Transparent3d>>,
     mut cameras: Query<&mut ExtractedCamera, With<Camera3d>>,
     mut known_pipelines: Local<usize>,
 ) {
-    let mut state = shutter.state();
+    let mut state = gate.state();
     let was_waiting = pipelines.waiting_pipelines().next().is_some();
     pipelines.process_queue();
     // What needs a pipeline may have been prepared before that was there, so new ones take a further frame.
@@ -151,6 +151,6 @@ fn keep_error(error: &RenderError, world: &mut World, _: &mut World) -> RenderEr
         ErrorType::DeviceLost => "the graphics adapter was lost, as happens when its driver restarts".to_owned(),
         _ => format!("the graphics adapter failed: {}", error.description),
     };
-    world.resource::<Shutter>().state().error.get_or_insert(message);
+    world.resource::<RedrawGate>().state().error.get_or_insert(message);
     RenderErrorPolicy::StopRendering
 }

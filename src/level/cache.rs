@@ -8,7 +8,7 @@ use crate::level::flaws::{self, Flaw};
 use crate::level::ray::{CollisionRays, RayScene};
 
 /// A level, with the tables that are made from it when first needed.
-pub struct Loaded {
+pub struct LevelCache {
     pub level: Arc<Level>,
     rays: OnceLock<RayScene>,
     collision_rays: OnceLock<CollisionRays>,
@@ -25,7 +25,7 @@ fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
     })
 }
 
-impl Loaded {
+impl LevelCache {
     pub fn new(level: impl Into<Arc<Level>>) -> Self {
         Self {
             level: level.into(),

@@ -22,7 +22,7 @@ use crate::format::{Measured, collision};
 
 /// Bytes of one of RAC1's hand items, decompressed. A retail level has 21.
 const GADGET_BYTES: usize = 4 << 20;
-const MOST_GADGETS: usize = 64;
+const MAX_GADGETS: usize = 64;
 
 impl Source {
     /// Reads and decodes the level with this number.
@@ -130,7 +130,7 @@ impl Level {
 /// RAC1's hand items are compressed a second time, inside the core data.
 fn unpack_gadgets(lumps: &mut Lumps) {
     let Ok(core) = CoreIndex::read(lumps.game, lumps.bytes(LumpId::CoreIndex)) else { return };
-    let table = limits::check("gadgets", core.header.get(header::GADGETS)[0] as usize, MOST_GADGETS)
+    let table = limits::check("gadgets", core.header.get(header::GADGETS)[0] as usize, MAX_GADGETS)
         .and_then(|_| core.table(header::GADGETS, &gadget_entry::LAYOUT));
     let unpack = |entry: &Record| {
         let stream = lumps.bytes(LumpId::CoreData).tail(entry.usize(gadget_entry::OFFSET));

@@ -38,7 +38,7 @@ use crate::base::problem::Problem;
 use crate::disc::lumps::Lumps;
 use crate::format::gameplay::Settings;
 use crate::format::sky::Shell;
-pub use cache::Loaded;
+pub use cache::LevelCache;
 pub use collision::LevelCollision;
 pub use model::{Bangles, DetailRule, Model, Rig};
 pub use object::{Lighting, Object, Shape, Unseen};

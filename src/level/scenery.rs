@@ -62,7 +62,7 @@ impl Level {
 
     /// One model, alone at the origin under a studio light, as a level of its own would hold it.
     #[doc(hidden)]
-    pub fn specimen(&self, model: usize) -> Option<(Object, Palette)> {
+    pub fn lone_instance(&self, model: usize) -> Option<(Object, Palette)> {
         let key =
             Light { colour: Vec3::splat(0.55), back: -0.15, direction: Vec3::new(-0.35, 0.55, -0.75).normalize() };
         let fill =
@@ -99,7 +99,7 @@ pub(super) fn add_loose_class(level: &mut Level, loader: &Loader, kind: ClassKin
         .complaints
         .into_iter()
         .for_each(|complaint| loader.report(complaint.about(Subject::Class { kind, number: None })));
-    let (object, palette) = level.specimen(0).context("the class is too large")?;
+    let (object, palette) = level.lone_instance(0).context("the class is too large")?;
     level.push_lit(object, palette);
     level.settings.background = [44, 48, 56];
     Ok(())

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::NamedTempFile;
 
 pub const TEMPORARY_PREFIX: &str = ".racview-";
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// The temporary files and folders that exist now.
 static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
@@ -140,7 +140,7 @@ impl OutputFile {
 /// The file that a path stands for, which need not exist yet.
 pub fn through_links(path: &Path) -> Result<PathBuf> {
     let mut target = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         match fs::read_link(&target) {
             Ok(next) => target = folder_of(&target).join(next),
             Err(error) if error.kind() == ErrorKind::PermissionDenied => {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::view::rules::{Extras, Scene};
-use crate::view::{MOST_SECONDS, View};
+use crate::view::{MAX_SECONDS, View};
 use crate::{Level, OutsideRule};
 
 pub(super) fn plugin(app: &mut App) {
@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
 /// The level that was sent last. It exists from then on.
 #[derive(Resource)]
 pub struct CurrentLevel {
-    pub(super) loaded: Arc<Loaded>,
+    pub(super) loaded: Arc<LevelCache>,
     /// `None` while its meshes are on their way to the GPU.
     pub(super) root: Option<Entity>,
 }
@@ -34,7 +34,7 @@ impl CurrentLevel {
     }
 
     #[doc(hidden)]
-    pub fn loaded(&self) -> &Arc<Loaded> {
+    pub fn loaded(&self) -> &Arc<LevelCache> {
         &self.loaded
     }
 }
@@ -65,7 +65,7 @@ impl LevelView {
 
     /// Sets the level's clock, which moves the sky, the water and the mobys.
     pub fn set_time(&mut self, seconds: f32) {
-        self.0.time = if seconds.is_finite() { seconds.rem_euclid(MOST_SECONDS) } else { 0.0 };
+        self.0.time = if seconds.is_finite() { seconds.rem_euclid(MAX_SECONDS) } else { 0.0 };
     }
 }
 

@@ -20,10 +20,10 @@ use crate::platform::store::{self, Read, Stored};
 
 const DEMO_TOUR: &str = include_str!("../../assets/demo-views.json");
 /// More than version 1 could hold in a file of the greatest size.
-pub const MOST_VIEWS: usize = 75_000;
+pub const MAX_VIEWS: usize = 75_000;
 /// Enough to name every object of a large level.
-const MOST_VIEW_BYTES: usize = 8 << 20;
-const MOST_WARNINGS: usize = 20;
+const MAX_VIEW_BYTES: usize = 8 << 20;
+const MAX_WARNINGS: usize = 20;
 
 /// The views of one file, in order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,7 +65,7 @@ impl Views {
 
     pub fn push(&mut self, saved: SavedView) -> Result<()> {
         saved.view.check()?;
-        limits::check("views", self.entries.len() + 1, MOST_VIEWS)?;
+        limits::check("views", self.entries.len() + 1, MAX_VIEWS)?;
         self.entries.push(Entry { json: serde_json::to_string(&saved)?.into(), saved: Ok(Arc::new(saved)) });
         Ok(())
     }
@@ -75,7 +75,7 @@ impl Views {
         let known: std::collections::HashSet<Arc<str>> = self.entries.iter().map(|entry| entry.json.clone()).collect();
         let new: Vec<Entry> = other.entries.iter().filter(|entry| !known.contains(&entry.json)).cloned().collect();
         let count = new.len();
-        limits::check("views", self.entries.len() + count, MOST_VIEWS)?;
+        limits::check("views", self.entries.len() + count, MAX_VIEWS)?;
         self.entries.extend(new);
         Ok(count)
     }
@@ -109,7 +109,7 @@ impl Views {
 impl Stored for Views {
     const FILE: &'static str = "bookmarks.json";
     const VERSION: u32 = VERSION;
-    const MOST_BYTES: u64 = 64 << 20;
+    const MAX_BYTES: u64 = 64 << 20;
 
     fn decode(text: &str) -> Result<Read<Self>> {
         let version = store::check_version::<Self>(text)?;
@@ -117,7 +117,7 @@ impl Stored for Views {
         keys.remove("version");
         let list = keys.remove("views").context("it has no list of \"views\"")?;
         let texts = serde_json::Deserializer::from_str(list.get()).deserialize_seq(ListVisitor)?;
-        limits::check("views", texts.count, MOST_VIEWS)?;
+        limits::check("views", texts.count, MAX_VIEWS)?;
 
         let mut warnings: Vec<String> = keys.keys().map(|key| format!("the key {key:?} is not known")).collect();
         let mut views = Self {
@@ -141,7 +141,7 @@ impl Stored for Views {
                 }
             };
             views.entries.push(entry);
-            warnings.truncate(MOST_WARNINGS);
+            warnings.truncate(MAX_WARNINGS);
         }
         Ok(Read { value: views, warnings })
     }
@@ -172,11 +172,11 @@ struct SavedOutline {
 
 /// One view, brought up to today's version. `line` is where its text starts in its file.
 pub(super) fn read_view(json: &str, line: usize, file_version: u32) -> Result<Read<SavedView>> {
-    limits::check("bytes in one view", json.len(), MOST_VIEW_BYTES)?;
+    limits::check("bytes in one view", json.len(), MAX_VIEW_BYTES)?;
     let mut read = store::parse::<SavedView>(json, line)?;
     read.value.view.check()?;
     let outline = serde_json::from_str::<SavedOutline>(json)?.view;
-    let unknown = outline.layers.iter().filter(|name| Layer::named(name).is_none()).take(MOST_WARNINGS);
+    let unknown = outline.layers.iter().filter(|name| Layer::named(name).is_none()).take(MAX_WARNINGS);
     read.warnings.extend(unknown.map(|name| format!("the layer {name:?} is not known")));
     if outline.version.unwrap_or(file_version) < 2 {
         read.value.view.layers.set(Layer::Water, true);
@@ -238,7 +238,7 @@ impl<'a> Visitor<'a> for ListVisitor {
         let mut texts = Texts { first: Vec::new(), count: 0 };
         while let Some(item) = list.next_element::<&RawValue>()? {
             texts.count += 1;
-            if texts.count <= MOST_VIEWS {
+            if texts.count <= MAX_VIEWS {
                 texts.first.push(item.get());
             }
         }

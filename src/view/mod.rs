@@ -19,16 +19,16 @@ use crate::base::limits;
 use crate::level::{Bangles, ObjectId};
 use crate::{Game, Level, OutsideRule};
 pub use camera::{Camera, FOV_RANGE, ORTHO_DEPTH};
-pub use file::{MOST_VIEWS, Views};
+pub use file::{MAX_VIEWS, Views};
 pub use layers::{Layer, Layers};
 pub use options::{Chunk, ClassId, CollisionColours, Culled, Detail, Filter, GridView, Labels, Shading, Switch};
 
 /// Version 1 had no layer for water.
 pub const VERSION: u32 = 2;
 /// The points of one measurement.
-pub const MOST_TAPE_POINTS: usize = 256;
+pub const MAX_TAPE_POINTS: usize = 256;
 /// Past this, a float no longer tells one frame from the next.
-pub const MOST_SECONDS: f32 = 100_000.0;
+pub const MAX_SECONDS: f32 = 100_000.0;
 
 /// All that a picture of a level depends on, but for its size.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,8 +69,8 @@ pub struct View {
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub isolated: BTreeSet<ObjectId>,
     /// A class to show alone, in place of the level.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub specimen: Option<ClassId>,
+    #[serde(rename = "specimen", skip_serializing_if = "Option::is_none")]
+    pub previewed_class: Option<ClassId>,
 }
 
 /// How the collision is shown, while its layer is on.
@@ -149,7 +149,7 @@ impl Default for View {
             selection: BTreeSet::new(),
             hidden: BTreeSet::new(),
             isolated: BTreeSet::new(),
-            specimen: None,
+            previewed_class: None,
         }
     }
 }
@@ -161,14 +161,14 @@ impl View {
         self.camera.check()?;
         let occlusion = &self.occlusion;
         let points = [occlusion.frozen_at, occlusion.came_from, occlusion.slice.map(Vec3::splat), self.fog_from];
-        limits::check("measured points", self.tape.len(), MOST_TAPE_POINTS)?;
+        limits::check("measured points", self.tape.len(), MAX_TAPE_POINTS)?;
         ensure!(
             points.into_iter().flatten().chain(self.tape.iter().copied()).all(limits::is_sane),
             "coordinates must be within ±{}",
             limits::COORDINATE
         );
         let mut times = [self.time].into_iter().chain(self.solo.map(|solo| solo.time));
-        ensure!(times.all(|time| (0.0..=MOST_SECONDS).contains(&time)), "times must be from 0 to {MOST_SECONDS} s");
+        ensure!(times.all(|time| (0.0..=MAX_SECONDS).contains(&time)), "times must be from 0 to {MAX_SECONDS} s");
         Ok(())
     }
 
@@ -219,7 +219,7 @@ impl View {
 
     /// Lets go of a class or a chunk that this level lacks, as after a file was edited.
     pub fn forget_what_is_missing(&mut self, level: &Level) {
-        self.specimen = self.specimen.filter(|class| class.find(level).is_some());
+        self.previewed_class = self.previewed_class.filter(|class| class.find(level).is_some());
         if matches!(self.chunk, Chunk::Only(chunk) if !level.chunks.contains(&chunk)) {
             self.chunk = Chunk::Follow;
         }

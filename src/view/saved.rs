@@ -62,7 +62,7 @@ impl Default for PictureOptions {
 }
 
 impl PictureOptions {
-    pub const MOST_SUPERSAMPLING: u32 = 4;
+    pub const MAX_SUPERSAMPLING: u32 = 4;
 
     pub fn sized(size: [u32; 2]) -> Self {
         Self {

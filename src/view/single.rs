@@ -14,7 +14,7 @@ use std::path::Path;
 impl SavedView {
     /// Reads a screenshot, a file holding one view, or the first view of a views file.
     pub fn read(path: &Path) -> Result<store::Read<Self>> {
-        let text = if is_png(path) { png_text(path) } else { store::read_text(path, Views::MOST_BYTES) };
+        let text = if is_png(path) { png_text(path) } else { store::read_text(path, Views::MAX_BYTES) };
         Ok(Self::parse(&text?).with_context(|| format!("cannot use the view in {}", path.display()))?.about(path))
     }
 

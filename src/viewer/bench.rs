@@ -12,8 +12,8 @@ use super::Start;
 use super::commands::{Desktop, EditView, Open};
 use super::state::jobs::Jobs;
 use super::state::notices::Notices;
-use crate::gpu::{Gpu, Shutter};
-use crate::level::Loaded;
+use crate::gpu::{Gpu, RedrawGate};
+use crate::level::LevelCache;
 use crate::stage::{LevelSystems, LevelView, ShowLevel, UploadPace};
 use crate::view::View;
 use crate::view::rules::Scene;
@@ -39,7 +39,7 @@ pub struct MaskTimes {
     latest: f64,
 }
 
-pub fn mask_times(loaded: &Arc<Loaded>, flight: &[View]) -> MaskTimes {
+pub fn mask_times(loaded: &Arc<LevelCache>, flight: &[View]) -> MaskTimes {
     let mut app = super::scene_without_renderer();
     let start = |mut times: ResMut<MaskTimes>| times.started = Some(Instant::now());
     let stop = |mut times: ResMut<MaskTimes>| {
@@ -112,7 +112,7 @@ pub fn measure(gpu: Gpu, start: Start, flight: Vec<View>) -> Result<WindowReport
 
 fn step(
     shared: Res<Shared>,
-    (jobs, notices, shutter): (Res<Jobs>, Res<Notices>, Res<Shutter>),
+    (jobs, notices, shutter): (Res<Jobs>, Res<Notices>, Res<RedrawGate>),
     mut redraw: MessageWriter<RequestRedraw>,
     mut commands: Commands,
 ) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::level::viewpoint::Viewpoint;
 use crate::level::{Kind, ObjectId};
 use crate::tools::audit::RayOptions;
@@ -82,9 +82,9 @@ pub enum Open {
         id: ObjectId,
     },
     /// A level of the open source that has been loaded elsewhere.
-    Loaded(Arc<Loaded>, Box<View>),
+    LevelCache(Arc<LevelCache>, Box<View>),
     /// Another version of the open level in its place, from the same camera. `None` is the source's own.
-    Variant(Option<Arc<Loaded>>),
+    Variant(Option<Arc<LevelCache>>),
 }
 
 /// Sent when a level is on show. Only `Variant` is the same level as before.

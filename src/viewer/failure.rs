@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use crate::platform::store;
 
 /// A longer log is started afresh.
-const MOST_LOG_BYTES: u64 = 1 << 20;
+const MAX_LOG_BYTES: u64 = 1 << 20;
 
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
 
@@ -35,7 +35,7 @@ pub fn log(text: &str) -> Option<PathBuf> {
     let folder = store::config_dir().ok()?;
     let path = folder.join("racview.log");
     std::fs::create_dir_all(folder).ok()?;
-    let is_full = path.metadata().is_ok_and(|about| about.len() > MOST_LOG_BYTES);
+    let is_full = path.metadata().is_ok_and(|about| about.len() > MAX_LOG_BYTES);
     let mut file =
         std::fs::File::options().create(true).write(true).append(!is_full).truncate(is_full).open(&path).ok()?;
     writeln!(file, "racview {} on {}: {text}\n", env!("CARGO_PKG_VERSION"), std::env::consts::OS).ok()?;

@@ -26,8 +26,8 @@ use self::state::loading::{OpenSource, StartWith, fresh_view};
 use self::state::preferences::{ConfigFolder, Preferences};
 use self::state::viewport::Graphics;
 use crate::cli::flags::ViewFlags;
-use crate::gpu::{self, AdapterChoice, BackgroundPhotographer, Gpu};
-use crate::tools::picture::request::Wish;
+use crate::gpu::{self, AdapterChoice, BackgroundRenderer, Gpu};
+use crate::tools::picture::request::ViewRequest;
 use crate::view::saved::SavedView;
 
 /// What the window opens with.
@@ -112,7 +112,7 @@ pub fn scene_without_renderer() -> App {
 }
 
 fn add_state(app: &mut App, adapter: String, is_software: bool, choice: AdapterChoice, folder: Option<PathBuf>) {
-    app.insert_resource(Graphics { adapter, is_software, photographer: Arc::new(BackgroundPhotographer::new(choice)) })
+    app.insert_resource(Graphics { adapter, is_software, renderer: Arc::new(BackgroundRenderer::new(choice)) })
         .insert_resource(ConfigFolder(folder))
         .add_plugins((state::plugin, panels::plugin));
 }
@@ -127,7 +127,7 @@ fn begin(world: &mut World, start: Start) -> Result<()> {
     };
     let saved =
         start.saved.unwrap_or_else(|| SavedView { view: fresh_view(preferences, world.resource()), ..default() });
-    let wish = Wish::new(&open.source, &saved, start.level, start.flags)?;
+    let wish = ViewRequest::new(&open.source, &saved, start.level, start.flags)?;
     let mut game = start.game;
     world.add_observer(move |_: On<LevelOpened>, mut commands: Commands| {
         game.take().into_iter().for_each(|command| commands.trigger(command))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use racview::internal::level::Loaded;
+use racview::internal::level::LevelCache;
 use racview::internal::view::{self, Chunk, Layer};
 use racview::internal::viewer::controls::{Controls, camera_of_orbit, orbit_at};
 use racview::internal::viewer::scene_without_renderer;
@@ -43,7 +43,7 @@ fn each_object_is_an_entity_whose_visibility_follows_the_probes() {
     for (level, expected) in levels() {
         let mut app = scene_without_renderer();
         app.world_mut()
-            .write_message(ShowLevel::of(Arc::new(Loaded::new(disc(level.game()).load(level.number()).unwrap()))));
+            .write_message(ShowLevel::of(Arc::new(LevelCache::new(disc(level.game()).load(level.number()).unwrap()))));
         let camera = app.world_mut().spawn(LevelCamera).id();
         run_until_spawned(&mut app);
         let view = &mut app.world_mut().resource_mut::<LevelView>().into_inner().0;

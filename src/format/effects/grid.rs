@@ -39,9 +39,9 @@ pub const STRIP_LENGTH: usize = 124;
 const COLOURS_SIZE: usize = 0x200;
 const STRIP_UVS: usize = 0x110;
 /// The largest on a retail disc has 49.
-const MOST_BLOCKS: usize = 4096;
+const MAX_BLOCKS: usize = 4096;
 /// More look-alikes than any level has records.
-const MOST_RECORDS: usize = 16;
+const MAX_RECORDS: usize = 16;
 
 /// What a class's code knows about its sheets.
 pub struct GridClass {
@@ -125,7 +125,7 @@ pub struct Sheet<'a> {
 
 pub fn find_sheets<'a>(overlay: &Overlay<'a>) -> Vec<Sheet<'a>> {
     let candidates = overlay.candidates(record::LAYOUT.size(Game::Rac1));
-    candidates.filter_map(|bytes| Sheet::recognise(overlay, bytes)).take(MOST_RECORDS).collect()
+    candidates.filter_map(|bytes| Sheet::recognise(overlay, bytes)).take(MAX_RECORDS).collect()
 }
 
 /// The one table that gives the vertices of every block.
@@ -150,7 +150,7 @@ impl<'a> Sheet<'a> {
             return None;
         }
         let count = cells.iter().map(|&count| usize::from(count / BLOCK_SIDE)).product::<usize>();
-        let colours = overlay.at(record.get(record::COLOURS), COLOURS_SIZE * count).filter(|_| count <= MOST_BLOCKS)?;
+        let colours = overlay.at(record.get(record::COLOURS), COLOURS_SIZE * count).filter(|_| count <= MAX_BLOCKS)?;
         let blocks = overlay.at(record.get(record::BLOCKS), count)?;
         check_numbers(&[&record.get(record::CORNER)[..], &size].concat()).ok()?;
 

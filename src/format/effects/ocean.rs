@@ -50,7 +50,7 @@ layout! {
 }
 
 /// A fainter top layer is left out.
-const LEAST_TOP_ALPHA: u8 = 16;
+const MIN_TOP_ALPHA: u8 = 16;
 
 /// A level plane in two layers: a base that mirrors its texture, and a top that drifts.
 #[derive(Clone, Debug, PartialEq)]
@@ -105,7 +105,7 @@ impl Ocean {
         let ocean = Self {
             height: record.get(pvar::HEIGHT),
             base: layer(pvar::BASE_TEXTURE, pvar::BASE_COLOUR),
-            top: Some(layer(pvar::TOP_TEXTURE, pvar::TOP_COLOUR)).filter(|top| top.colour[3] >= LEAST_TOP_ALPHA),
+            top: Some(layer(pvar::TOP_TEXTURE, pvar::TOP_COLOUR)).filter(|top| top.colour[3] >= MIN_TOP_ALPHA),
             top_is_added: record.get(pvar::TOP_IS_ADDED) != 0,
             top_scale,
             top_drift: Vec2::new(flow.y, -flow.x) * top_scale,

@@ -4,7 +4,7 @@
 use crate::format::bytes::{Bytes, QW};
 
 /// Retail overlays have seven.
-const MOST_SECTIONS: usize = 64;
+const MAX_SECTIONS: usize = 64;
 const WITH_CONTENT: u32 = 1;
 
 /// A level's own code and constants.
@@ -21,7 +21,7 @@ impl<'a> Overlay<'a> {
     /// It ends with the lump, or where the entry point changes.
     pub fn read(lump: Bytes<'a>) -> Self {
         let (mut sections, mut at, mut entry_point) = (Vec::new(), 0, None);
-        for _ in 0..MOST_SECTIONS {
+        for _ in 0..MAX_SECTIONS {
             let Ok([address, size, kind, entry]) = lump.get::<[u32; 4]>(at) else { break };
             let Ok(bytes) = lump.slice(at + QW, size as usize) else { break };
             if *entry_point.get_or_insert(entry) != entry {

@@ -26,7 +26,7 @@ layout! {
 }
 
 /// The retail level has 17.
-const MOST_STREAMS: usize = 64;
+const MAX_STREAMS: usize = 64;
 /// The code lowers those of this opacity.
 const LOWERED_OPACITY: u8 = 0x28;
 
@@ -50,7 +50,7 @@ pub struct StreamLayer {
 
 pub fn find(overlay: &Overlay) -> Vec<Stream> {
     let candidates = overlay.candidates(record::LAYOUT.size(Game::Rac1));
-    candidates.filter_map(|bytes| recognise(overlay, bytes)).take(MOST_STREAMS).collect()
+    candidates.filter_map(|bytes| recognise(overlay, bytes)).take(MAX_STREAMS).collect()
 }
 
 fn recognise(overlay: &Overlay, bytes: Bytes) -> Option<Stream> {

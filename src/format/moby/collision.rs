@@ -9,7 +9,7 @@ use crate::format::mesh::vec3_from_words;
 
 const PRIMITIVE_SIZE: usize = 0x20;
 /// Real classes have a dozen at most.
-const MOST_PRIMITIVES: usize = 256;
+const MAX_PRIMITIVES: usize = 256;
 
 /// In class space, with the class's scale applied.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,7 +49,7 @@ pub struct ClassFace {
 /// `unit` is the world units in a stored one.
 pub fn read(block: Bytes, unit: f32, budget: &Budget) -> Result<ClassCollision> {
     let [primitives_size, faces_size, vertices_size] = block.get::<[u32; 3]>(4)?.map(|size| size as usize);
-    let count = limits::check("primitives", primitives_size / PRIMITIVE_SIZE, MOST_PRIMITIVES)?;
+    let count = limits::check("primitives", primitives_size / PRIMITIVE_SIZE, MAX_PRIMITIVES)?;
     let vertices = block.slice(QW + primitives_size, vertices_size)?;
     let faces = block.slice(QW + primitives_size + vertices_size, faces_size)?;
     budget.spend(faces.len() / 4 * size_of::<ClassFace>())?;

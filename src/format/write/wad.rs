@@ -9,7 +9,7 @@ const LONGEST_RUN: usize = 273;
 const LONGEST_MATCH: usize = 264;
 const FARTHEST: usize = 0xBFFF;
 /// Earlier places tried for each match.
-const PATIENCE: usize = 24;
+const MAX_CANDIDATES: usize = 24;
 
 pub fn compress(data: &[u8]) -> Vec<u8> {
     let mut stream = Stream { bytes: b"WAD".to_vec(), after_run: false };
@@ -80,7 +80,7 @@ impl Finder<'_> {
     fn best(&self, at: usize) -> Option<Match> {
         let ahead = &self.data[at..self.data.len().min(at + LONGEST_MATCH)];
         let (mut best, mut from) = (Match { length: 0, distance: 0 }, self.latest[self.hash(at)?]);
-        for _ in 0..PATIENCE {
+        for _ in 0..MAX_CANDIDATES {
             if from >= at || at - from > FARTHEST || best.length == ahead.len() {
                 break;
             }

@@ -23,8 +23,8 @@ use crate::level::loader::Loader;
 use crate::level::{Kind, Level, Object, ObjectId, Shape};
 
 /// Each one is drawn over much of the picture.
-const MOST_ENDLESS_LIQUIDS: usize = 8;
-const MOST_EFFECTS: usize = 1024;
+const MAX_ENDLESS_LIQUIDS: usize = 8;
+const MAX_EFFECTS: usize = 1024;
 
 pub fn read(level: &Level, loader: &Loader) -> Effects {
     let mut reader = Reader { level, loader, effects: Effects { stars: Stars::of(level), ..Effects::default() } };
@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
 
     fn add(&mut self, moby: &Object, role: Role) -> Result<()> {
         let count = self.effects.liquids.len() + self.effects.turns.len() + self.effects.pulses.len();
-        limits::check("effects", count + 1, MOST_EFFECTS)?;
+        limits::check("effects", count + 1, MAX_EFFECTS)?;
         let pvar = self.pvar(moby);
         match role {
             Role::Ocean => {
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
 
     fn add_endless(&mut self, moby: &Object, form: Form, presence: Presence) -> Result<()> {
         let endless = self.effects.liquids.iter().filter(|liquid| liquid.form.endless_height().is_some());
-        limits::check("seas", endless.count() + 1, MOST_ENDLESS_LIQUIDS)?;
+        limits::check("seas", endless.count() + 1, MAX_ENDLESS_LIQUIDS)?;
         let around = self.level.bounds();
         let centre = around.centre().with_z(form.endless_height().unwrap_or_default());
         let surface = LiquidSurface::square(centre, around.size().truncate().max_element().max(64.0));

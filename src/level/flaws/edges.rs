@@ -21,7 +21,7 @@ const DEEPEST_OVERLAP: f32 = 2.0;
 /// The side of the cubes in which nearby edges are looked up.
 const BUCKET: f32 = 2.0;
 /// Bounds the work where a hostile level piles up edges.
-const MOST_IN_A_BUCKET: usize = 64;
+const MAX_IN_A_BUCKET: usize = 64;
 
 /// One side of one face, going counter-clockwise.
 #[derive(Clone, Copy)]
@@ -154,7 +154,7 @@ impl Shell<'_> {
             let steps = (edge.length() / WIDEST_CRACK).ceil().min(256.0);
             for step in 0..=steps as u16 {
                 let others = buckets.entry(bucket(edge.from.lerp(edge.to, f32::from(step) / steps))).or_default();
-                if others.last() != Some(&number) && others.len() < MOST_IN_A_BUCKET {
+                if others.last() != Some(&number) && others.len() < MAX_IN_A_BUCKET {
                     others.push(number);
                 }
             }

@@ -18,7 +18,7 @@ use crate::format::record::ToJson;
 use crate::level::ray::CollisionRays;
 
 /// The lines that mark one flaw.
-const MOST_EDGES: usize = 600;
+const MAX_EDGES: usize = 600;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::EnumMessage, strum::VariantArray,
@@ -70,7 +70,7 @@ impl Flaw {
         let position = rounded(middles.min_by(|a, b| off_centre(a).total_cmp(&off_centre(b))).unwrap_or_default());
         let away =
             (facing + Vec3::new(-0.3, -0.45, 0.3)).normalize_or(Vec3::Z) * (2.0 * bounds.radius()).clamp(4.0, 24.0);
-        edges.truncate(MOST_EDGES);
+        edges.truncate(MAX_EDGES);
         let camera = Viewpoint::new(rounded(position + away), position);
         Self { kind, size: (size * 100.0).round() / 100.0, position, gap: None, chunk, object, camera, edges }
     }

@@ -6,7 +6,7 @@ use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
 use super::groups::Groups;
-use super::{Flaw, FlawKind, MOST_EDGES};
+use super::{Flaw, FlawKind, MAX_EDGES};
 use crate::format::collision::CELL_SIZE;
 use crate::format::material::Blend;
 use crate::format::mesh::{Bounds, triangle_area};
@@ -16,12 +16,12 @@ use crate::level::{Kind, Level, Object};
 /// Collision is simpler than what is drawn, so it counts from this far away.
 const SLACK: f32 = 1.0;
 /// Smaller triangles are ornament, and so are smaller patches.
-const LEAST_TRIANGLE: f32 = 0.1;
-const LEAST_AREA: f32 = 2.0;
+const MIN_TRIANGLE: f32 = 0.1;
+const MIN_AREA: f32 = 2.0;
 /// A face is a floor if its normal rises at least this much.
 const FLOOR: f32 = 0.7;
 /// Triangles to try in all. A level with more is sampled.
-const MOST_TRIANGLES: usize = 8_000_000;
+const MAX_TRIANGLES: usize = 8_000_000;
 
 /// The triangles of one object and kind that are not solid.
 struct Patch<'a> {
@@ -43,7 +43,7 @@ pub(super) fn find(level: &Level, rays: &CollisionRays) -> Vec<Flaw> {
     let objects = [Kind::Tfrag, Kind::Tie].into_iter().flat_map(|kind| level.of_kind(kind));
     let objects: Vec<&Object> =
         objects.filter(|object| object.unseen.is_none() && object.bounds.gap(around) == 0.0).collect();
-    let step = objects.iter().map(|object| object.triangles).sum::<usize>().div_ceil(MOST_TRIANGLES).max(1);
+    let step = objects.iter().map(|object| object.triangles).sum::<usize>().div_ceil(MAX_TRIANGLES).max(1);
     let patches: Vec<Patch> =
         objects.par_iter().flat_map_iter(|object| patches(level, object, rays, &reach, step)).collect();
 
@@ -60,7 +60,7 @@ pub(super) fn find(level: &Level, rays: &CollisionRays) -> Vec<Flaw> {
         let (first, all) = (&patches[group[0]], || group.iter().map(|&number| &patches[number]));
         let area: f32 = all().map(|patch| patch.area).sum();
         let edges = all().flat_map(|patch| patch.edges.iter().copied()).collect();
-        (area >= LEAST_AREA && all().any(|patch| patch.is_in_reach))
+        (area >= MIN_AREA && all().any(|patch| patch.is_in_reach))
             .then(|| Flaw::new(first.kind, area, first.object.chunk, first.object.id, edges, first.normal))
     };
     groups.split(0..patches.len()).into_iter().filter_map(flaw).collect()
@@ -112,7 +112,7 @@ fn patches<'a>(
             let vertices = mesh.corners(triangle);
             let corners = vertices.map(|vertex| object.matrix.transform_point3(vertex.position));
             let area = triangle_area(corners);
-            if area < LEAST_TRIANGLE {
+            if area < MIN_TRIANGLE {
                 continue;
             }
             // Winding means nothing, so the vertices' normals tell a floor from a ceiling.
@@ -135,7 +135,7 @@ fn patches<'a>(
                 patch.area += area * share * step as f32;
                 patch.is_in_reach |= is_in_reach;
                 patch.normal = normal;
-                if patch.edges.len() < MOST_EDGES {
+                if patch.edges.len() < MAX_EDGES {
                     patch.edges.extend([0, 1, 2].map(|i| [corners[i], corners[(i + 1) % 3]]));
                 }
             }

@@ -19,7 +19,7 @@ const PADDING: f32 = 0.001;
 /// Marks a child that is an item, and not a node.
 const LEAF: u32 = 1 << 31;
 /// Children that wait to be visited. A tree that is deep enough to overflow this loses its farthest.
-const MOST_WAITING: usize = 96;
+const MAX_WAITING: usize = 96;
 
 /// Four boxes, one axis at a time, so that a ray is tested against all of them at once.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl<T: Copy> Tree<T> {
         let origin = ray.origin.to_array().map(Vec4::splat);
         let inverse = ray.inv_direction.to_array().map(Vec4::splat);
         let near_side = ray.inv_direction.to_array().map(|inverse| usize::from(inverse < 0.0));
-        let (mut waiting, mut count) = ([(0.0f32, 0u32); MOST_WAITING], usize::from(!self.nodes.is_empty()));
+        let (mut waiting, mut count) = ([(0.0f32, 0u32); MAX_WAITING], usize::from(!self.nodes.is_empty()));
         let mut nearest = MISS;
         while count > 0 {
             count -= 1;
@@ -80,7 +80,7 @@ impl<T: Copy> Tree<T> {
                 .min(crossing(!near_side[1], 1))
                 .min(crossing(!near_side[2], 2).min(Vec4::splat(ray.tmax)));
             let (mut met, entries, first) = (entries.cmple(exits).bitmask(), entries.to_array(), count);
-            while met != 0 && count < MOST_WAITING {
+            while met != 0 && count < MAX_WAITING {
                 let lane = (met.trailing_zeros() & 3) as usize;
                 met &= met - 1;
                 // The nearest goes on top.

@@ -9,13 +9,13 @@ use serde_path_to_error::Segment;
 use super::{Read, Stored, check_version};
 
 /// With more unusable values than this, a file counts as damaged.
-const MOST_FAULTS: usize = 20;
+const MAX_FAULTS: usize = 20;
 
 /// Warns of each key that is not known. `first_line` is where `text` starts in its file.
 pub fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Result<Read<T>> {
     let mut warnings = Vec::new();
     let mut warn = |key: serde_ignored::Path| {
-        if warnings.len() < MOST_FAULTS {
+        if warnings.len() < MAX_FAULTS {
             warnings.push(format!("the key {:?} is not known", key.to_string().replace("?.", "")));
         }
     };
@@ -41,7 +41,7 @@ pub fn decode_leniently<T: Stored + DeserializeOwned>(text: &str) -> Result<Read
             Err(error) => error,
         };
         let segments: Vec<&Segment> = error.path().iter().collect();
-        anyhow::ensure!(warnings.len() < MOST_FAULTS && remove(&mut json, &segments), "{error}");
+        anyhow::ensure!(warnings.len() < MAX_FAULTS && remove(&mut json, &segments), "{error}");
         warnings.push(format!("{} is not used: {}", error.path(), error.inner()));
     }
 }

@@ -54,7 +54,7 @@ pub fn update<T: Stored>(folder: &Path, change: impl FnOnce(&mut T) -> Result<()
 
 /// Reads the same format from a file that the user named, which is left as it is whatever it holds.
 pub fn read_from<T: Stored>(path: &Path) -> Result<Read<T>> {
-    Ok(T::decode(&read_text(path, T::MOST_BYTES)?)
+    Ok(T::decode(&read_text(path, T::MAX_BYTES)?)
         .with_context(|| format!("cannot use {}", path.display()))?
         .about(path))
 }
@@ -66,7 +66,7 @@ pub fn write_to<T: Stored>(file: OutputFile, value: &T) -> Result<()> {
 /// Better a failed save than a good file replaced by one that will not load.
 fn write<T: Stored>(file: OutputFile, value: &T, old: Option<&str>) -> Result<()> {
     let checked = value.encode(old).and_then(|text| {
-        ensure!(text.len() as u64 <= T::MOST_BYTES, "it would pass the limit of {} MiB", T::MOST_BYTES >> 20);
+        ensure!(text.len() as u64 <= T::MAX_BYTES, "it would pass the limit of {} MiB", T::MAX_BYTES >> 20);
         T::decode(&text).map(|_| text)
     });
     let text = checked.with_context(|| format!("cannot write {}", file.path().display()))?;
@@ -105,7 +105,7 @@ fn take_stock<T: Stored>(path: &Path) -> Result<Found<T>> {
     if !path.exists() {
         return Ok(Found { read: Read::default(), text: None });
     }
-    let text = read_text(path, T::MOST_BYTES)?;
+    let text = read_text(path, T::MAX_BYTES)?;
     match T::decode(&text) {
         Ok(read) => Ok(Found { read: read.about(path), text: Some(text) }),
         Err(error) if error.is::<NewerVersion>() || error.is::<PastLimit>() => {

@@ -9,7 +9,7 @@ pub trait Stored: Clone + Default + PartialEq {
     /// Its name in the settings folder.
     const FILE: &'static str;
     const VERSION: u32;
-    const MOST_BYTES: u64 = 16 << 20;
+    const MAX_BYTES: u64 = 16 << 20;
 
     fn decode(text: &str) -> Result<Read<Self>>;
 

@@ -56,7 +56,7 @@ impl MeshKey {
 
 /// How a surface covers what is behind it. They are drawn, and so compare, in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cover {
+pub enum BlendKind {
     Opaque,
     /// Drawn twice, on either side of the alpha reference.
     Blended,
@@ -86,15 +86,15 @@ impl Binding {
 /// Triangles that are drawn together. `M` is a `Mesh`, and later its handle.
 #[derive(Clone)]
 pub struct Part<M> {
-    pub cover: Cover,
+    pub cover: BlendKind,
     pub binding: Binding,
     pub mesh: M,
 }
 
 /// How some triangles are painted.
 #[derive(Clone, Copy)]
-struct Coat {
-    cover: Cover,
+struct PartMaterial {
+    cover: BlendKind,
     binding: Binding,
     material: u32,
 }
@@ -115,7 +115,7 @@ impl MeshMaker<'_> {
                     Paint::Slot(slot) => Some((*level.sky_textures.get(usize::from(slot))?)?),
                     _ => None,
                 };
-                Some(Coat { cover: Cover::Layered, ..self.coat(material, texture, Slot::WHITE) })
+                Some(PartMaterial { cover: BlendKind::Layered, ..self.coat(material, texture, Slot::WHITE) })
             });
         }
         let model = &level.models[key.model];
@@ -124,7 +124,7 @@ impl MeshMaker<'_> {
         // With no map to reflect, a model is complete without that layer.
         let reflecting = |material: Material| {
             let coat = self.coat(material, Some(level.texture_of(model, material.paint)?), plain);
-            Some(Coat { cover: Cover::Layered, material: coat.material | REFLECTS, ..coat })
+            Some(PartMaterial { cover: BlendKind::Layered, material: coat.material | REFLECTS, ..coat })
         };
         match key.piece {
             Piece::Body { lod } => split(&model.lods[usize::from(lod)], Some(model), key.is_wire, own_coat),
@@ -150,16 +150,16 @@ impl MeshMaker<'_> {
         }
     }
 
-    fn coat(self, material: Material, texture: Option<usize>, plain: Slot) -> Coat {
+    fn coat(self, material: Material, texture: Option<usize>, plain: Slot) -> PartMaterial {
         let slot = texture.map_or(plain, |texture| self.slots[texture]);
         let is_opaque = texture.is_none_or(|texture| self.level.textures[texture].picture.opaque);
         let (cover, flags) = match material.blend {
-            Blend::Alpha => (if is_opaque { Cover::Opaque } else { Cover::Blended }, 0),
-            Blend::Opaque => (Cover::Opaque, IGNORES_ALPHA),
-            Blend::Add(strength) => (Cover::Layered, ADDS | IGNORES_ALPHA | u32::from(strength) << 8),
-            Blend::AddByAlpha => (Cover::Layered, ADDS | 0x80 << 8),
+            Blend::Alpha => (if is_opaque { BlendKind::Opaque } else { BlendKind::Blended }, 0),
+            Blend::Opaque => (BlendKind::Opaque, IGNORES_ALPHA),
+            Blend::Add(strength) => (BlendKind::Layered, ADDS | IGNORES_ALPHA | u32::from(strength) << 8),
+            Blend::AddByAlpha => (BlendKind::Layered, ADDS | 0x80 << 8),
         };
-        Coat {
+        PartMaterial {
             cover,
             binding: Binding { array: slot.array, clamp: material.clamp, mask_array: 0 },
             material: flags | u32::from(slot.layer),
@@ -183,12 +183,12 @@ fn split(
     source: &decoded::Mesh,
     model: Option<&Model>,
     is_wire: bool,
-    coat: impl Fn(Material) -> Option<Coat>,
+    coat: impl Fn(Material) -> Option<PartMaterial>,
 ) -> Vec<Part<Mesh>> {
-    let mut coated: Vec<(Coat, &decoded::Part)> =
+    let mut coated: Vec<(PartMaterial, &decoded::Part)> =
         source.parts.iter().filter_map(|part| Some((coat(part.material)?, part))).collect();
     // Only opaque triangles may change places.
-    coated.sort_by_key(|(coat, _)| (coat.cover, (coat.cover == Cover::Opaque).then_some(coat.binding.serial())));
+    coated.sort_by_key(|(coat, _)| (coat.cover, (coat.cover == BlendKind::Opaque).then_some(coat.binding.serial())));
 
     let mut parts = Vec::new();
     for run in coated.chunk_by(|(a, _), (b, _)| is_wire || (a.cover, a.binding) == (b.cover, b.binding)) {

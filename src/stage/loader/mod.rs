@@ -22,7 +22,7 @@ use super::{
     Class, CurrentLevel, DrawDistance, InChunk, InMission, LevelObject, LevelRoot, LevelSystems, Moby, OcclusionBit,
     Shrub, Tfrag, Tie,
 };
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::level::{Kind, Level, Object};
 use crate::view::rules::Hiding;
 
@@ -36,7 +36,7 @@ pub(in crate::stage) fn plugin(app: &mut App) {
 /// Replaces the level that is shown.
 #[derive(Message)]
 pub struct ShowLevel {
-    loaded: Arc<Loaded>,
+    loaded: Arc<LevelCache>,
     arrays: Arrays,
     images: Vec<Image>,
     tables: Tables,
@@ -64,11 +64,11 @@ impl Default for UploadPace {
 impl ShowLevel {
     /// Builds the level's meshes and images, which takes about as long as decoding it. Any thread can do that.
     pub fn new(level: impl Into<Arc<Level>>) -> Self {
-        Self::of(Arc::new(Loaded::new(level)))
+        Self::of(Arc::new(LevelCache::new(level)))
     }
 
     #[doc(hidden)]
-    pub fn of(loaded: Arc<Loaded>) -> Self {
+    pub fn of(loaded: Arc<LevelCache>) -> Self {
         let level = &*loaded.level;
         let arrays = Arrays::plan(level);
         // The other details, and the classes that nothing places, are made when they are first needed.
@@ -113,7 +113,7 @@ fn begin(
         lights: buffers.add(buffer(bytemuck::cast_slice(&tables.lights).to_vec())),
         poses: buffers.add(buffer(vec![0; tables.poses.length * size_of::<Vec4>()])),
     };
-    commands.insert_resource(LevelAssets::new(buffers, arrays.slots, tables.poses, tables.specimens));
+    commands.insert_resource(LevelAssets::new(buffers, arrays.slots, tables.poses, tables.lone_instances));
     commands.insert_resource(CurrentLevel { loaded, root: None });
     commands.insert_resource(Uploading { images: images.into_iter(), meshes: meshes.into_iter() });
 }

@@ -29,7 +29,7 @@ pub struct PoseLayout {
 }
 
 /// A class alone, at the origin under a studio light.
-pub struct Specimen {
+pub struct LoneInstance {
     pub object: Object,
     pub row: u32,
 }
@@ -41,7 +41,7 @@ pub struct Tables {
     pub lights: Vec<Vec4>,
     pub poses: PoseLayout,
     /// By model.
-    pub specimens: Vec<Option<Box<Specimen>>>,
+    pub lone_instances: Vec<Option<Box<LoneInstance>>>,
 }
 
 impl PoseLayout {
@@ -64,24 +64,25 @@ impl Tables {
             rows: Vec::new(),
             lights: Vec::new(),
             poses: PoseLayout::new(level),
-            specimens: Vec::new(),
+            lone_instances: Vec::new(),
         };
         for object in level.scenery() {
             let pulse = level.effects.pulsed_ties.get(&object.id.index).filter(|_| object.id.kind == Kind::Tie);
             tables.add_row(level, object, pulse.copied());
         }
         for (index, model) in level.models.iter().enumerate() {
-            let specimen =
-                (model.kind != Kind::Tfrag).then(|| level.specimen(index)).flatten().map(|(mut object, palette)| {
+            let lone = (model.kind != Kind::Tfrag).then(|| level.lone_instance(index)).flatten().map(
+                |(mut object, palette)| {
                     if !palette.is_empty() {
                         let start = tables.colours.len() / 4;
                         object.lighting = Lighting::Palette(start..start + palette.len());
                         tables.colours.extend(palette.as_flattened());
                     }
                     tables.add_row(level, &object, None);
-                    Box::new(Specimen { object, row: tables.rows.len() as u32 - 1 })
-                });
-            tables.specimens.push(specimen);
+                    Box::new(LoneInstance { object, row: tables.rows.len() as u32 - 1 })
+                },
+            );
+            tables.lone_instances.push(lone);
         }
         tables
     }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::level::{Level, TextureTable};
 
 /// What every adapter allows, and what a vertex's byte can name.
-const MOST_LAYERS: usize = 256;
+const MAX_LAYERS: usize = 256;
 
 /// Where a texture is among the arrays.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,7 +45,7 @@ impl Arrays {
                 by_size.entry([texture.picture.width, texture.picture.height]).or_default().push(index);
             }
         }
-        let runs = by_size.values().flat_map(|textures| textures.chunks(MOST_LAYERS));
+        let runs = by_size.values().flat_map(|textures| textures.chunks(MAX_LAYERS));
         // Only a hostile level has more sizes than a slot can tell apart.
         let members: Vec<Vec<usize>> = runs.take(1024).map(Vec::from).collect();
         let mut slots = vec![Slot::GREY; level.textures.len()];

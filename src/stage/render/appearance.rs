@@ -8,8 +8,8 @@ use super::frame::mark_code;
 use super::material::{Blend, Depth, LevelMaterial, Program, SCENE_SHADER};
 use super::order::{DrawOrder, Pass};
 use crate::level::{Bangles, Kind, Level, Model, Object};
-use crate::stage::loader::meshes::{Cover, MeshKey, Piece};
-use crate::view::rules::{Dress, Mark, Scene};
+use crate::stage::loader::meshes::{BlendKind, MeshKey, Piece};
+use crate::view::rules::{DetailAndFade, Mark, Scene};
 use crate::view::{Culled, Filter, Layer, Shading};
 
 /// The components of one draw.
@@ -22,7 +22,7 @@ pub(in crate::stage) struct Appearance {
     /// In the shader's table.
     row: u32,
     /// `None` for one that shows only as a ghost.
-    dress: Option<Dress>,
+    dress: Option<DetailAndFade>,
     is_additive: bool,
     mark: Option<Mark>,
     has_xray: bool,
@@ -135,8 +135,8 @@ impl Appearance {
                 (Treatment::XRay, _) => &[Pass::XRay],
                 _ if matches!(piece, Piece::Sheen { .. }) => &[Pass::Faint],
                 _ if !self.style.has_transparency => &[Pass::Opaque],
-                (_, cover) if cover == Cover::Layered || self.is_additive => &[Pass::Faint],
-                (_, Cover::Opaque) if !is_fading => &[Pass::Opaque],
+                (_, cover) if cover == BlendKind::Layered || self.is_additive => &[Pass::Faint],
+                (_, BlendKind::Opaque) if !is_fading => &[Pass::Opaque],
                 _ => &[Pass::Solid, Pass::Faint],
             };
             for &pass in passes {

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::material::{Buffers, LevelMaterial, Program};
 use crate::Level;
 use crate::stage::loader::meshes::{Binding, MeshKey, MeshMaker, Part};
-use crate::stage::loader::tables::{PoseLayout, Specimen};
+use crate::stage::loader::tables::{LoneInstance, PoseLayout};
 use crate::stage::loader::textures::Slot;
 use crate::view::Filter;
 
@@ -21,19 +21,24 @@ pub(in crate::stage) struct LevelAssets {
     pub arrays: Vec<Handle<Image>>,
     pub poses: PoseLayout,
     /// By model.
-    pub specimens: Arc<[Option<Box<Specimen>>]>,
+    pub lone_instances: Arc<[Option<Box<LoneInstance>>]>,
     slots: Vec<Slot>,
     meshes: HashMap<MeshKey, Parts>,
     materials: HashMap<(Program, Binding, Filter), Handle<LevelMaterial>>,
 }
 
 impl LevelAssets {
-    pub fn new(buffers: Buffers, slots: Vec<Slot>, poses: PoseLayout, specimens: Vec<Option<Box<Specimen>>>) -> Self {
+    pub fn new(
+        buffers: Buffers,
+        slots: Vec<Slot>,
+        poses: PoseLayout,
+        lone_instances: Vec<Option<Box<LoneInstance>>>,
+    ) -> Self {
         Self {
             buffers,
             arrays: Vec::new(),
             poses,
-            specimens: specimens.into(),
+            lone_instances: lone_instances.into(),
             slots,
             meshes: default(),
             materials: default(),

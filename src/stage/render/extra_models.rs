@@ -11,15 +11,15 @@ use crate::view::Layer;
 use crate::view::rules::Scene;
 
 pub(in crate::stage) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, dress_guests.in_set(LevelSystems::Dress));
+    app.add_systems(PostUpdate, show_extra_models.in_set(LevelSystems::Dress));
 }
 
 #[derive(Component)]
-struct Guest;
+struct ExtraModel;
 
 /// Each is a model, and where it stands.
 fn wanted(scene: &Scene) -> Vec<(usize, Affine3A)> {
-    if let Some(model) = scene.specimen() {
+    if let Some(model) = scene.previewed_model() {
         return vec![(model, Affine3A::IDENTITY)];
     }
     let spawned =
@@ -27,30 +27,30 @@ fn wanted(scene: &Scene) -> Vec<(usize, Affine3A)> {
     spawned.filter(|moby| scene.mask().shows(moby.bit)).map(|moby| (moby.model, moby.matrix)).collect()
 }
 
-fn dress_guests(
+fn show_extra_models(
     current: CurrentScene,
-    mut guests: Query<(Entity, &mut Applied), With<Guest>>,
+    mut extra_models: Query<(Entity, &mut Applied), With<ExtraModel>>,
     mut cache: AssetCache,
     mut commands: Commands,
 ) {
     let Some(scene) = current.changed() else { return };
-    let (specimens, mut guests) = (cache.assets.specimens.clone(), guests.iter_mut());
+    let (lone_instances, mut extra_models) = (cache.assets.lone_instances.clone(), extra_models.iter_mut());
     let mut context = DrawContext { scene, commands: &mut commands, cache: &mut cache };
     for (model, matrix) in wanted(&scene) {
-        let Some(specimen) = specimens.get(model).and_then(Option::as_ref) else { continue };
-        let mut object = specimen.object.clone();
+        let Some(lone) = lone_instances.get(model).and_then(Option::as_ref) else { continue };
+        let mut object = lone.object.clone();
         object.bounds = object.bounds.transformed(matrix);
         // Its index is that of no moby, so a running game's list does not move it.
         object.id.index = usize::MAX;
-        let Some(appearance) = Appearance::new(&scene, &object, specimen.row, false, None) else { continue };
+        let Some(appearance) = Appearance::new(&scene, &object, lone.row, false, None) else { continue };
         let placing = Placing::new(&scene, &scene.level.models[model], matrix);
-        if let Some((entity, mut applied)) = guests.next() {
+        if let Some((entity, mut applied)) = extra_models.next() {
             applied.apply(entity, appearance, placing, &mut context);
         } else {
             let (entity, mut applied) = (
                 context
                     .commands
-                    .spawn((Guest, Visibility::Inherited, GlobalTransform::IDENTITY, current.parent()))
+                    .spawn((ExtraModel, Visibility::Inherited, GlobalTransform::IDENTITY, current.parent()))
                     .id(),
                 Applied::default(),
             );
@@ -58,7 +58,7 @@ fn dress_guests(
             context.commands.entity(entity).insert(applied);
         }
     }
-    for (spare, _) in guests {
+    for (spare, _) in extra_models {
         commands.entity(spare).despawn();
     }
 }

@@ -65,22 +65,22 @@ fn shading_code(shading: Shading) -> u32 {
 }
 
 /// The moby that plays a sequence of its own.
-pub(in crate::stage) struct Soloist {
+pub(in crate::stage) struct AnimatedMoby {
     pub model: usize,
     row: u32,
 }
 
-impl Soloist {
+impl AnimatedMoby {
     pub fn of(scene: &Scene, assets: &LevelAssets) -> Option<Self> {
         let solo = scene.view.solo?;
-        let soloist = match scene.specimen() {
-            Some(model) => Self { model, row: assets.specimens[model].as_ref()?.row },
+        let animated = match scene.previewed_model() {
+            Some(model) => Self { model, row: assets.lone_instances[model].as_ref()?.row },
             None => {
                 let ordinal = scene.level.ordinal_of(ObjectId::new(Kind::Moby, solo.moby))?;
                 Self { model: scene.level.objects[ordinal].model?, row: ordinal as u32 }
             }
         };
-        scene.level.models[soloist.model].rig.is_some().then_some(soloist)
+        scene.level.models[animated.model].rig.is_some().then_some(animated)
     }
 }
 
@@ -99,7 +99,7 @@ fn write_frame(
         pixel_scale: current.canvas.pixel_scale,
         time: view.time,
         fog: fog_settings(scene.fog()),
-        solo: [Soloist::of(&scene, &assets).map_or(NONE, |soloist| soloist.row), assets.poses.solo, 0, 0],
+        solo: [AnimatedMoby::of(&scene, &assets).map_or(NONE, |animated| animated.row), assets.poses.solo, 0, 0],
         mark_colours: default(),
     };
     for &mark in Mark::VARIANTS {

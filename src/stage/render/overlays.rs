@@ -18,7 +18,7 @@ use crate::view::{Filter, GridView, Layer};
 
 const SHADER: Handle<Shader> = uuid_handle!("0c0e6f0a-6a51-4c55-8f0e-5b1d1d0a7a03");
 /// Keeps one mesh within the buffer size that every adapter has.
-const MOST_VERTICES: usize = 3 * 4 * 250_000;
+const MAX_VERTICES: usize = 3 * 4 * 250_000;
 /// In points. A vertex holds a width as a share of this.
 const WIDEST_LINE: f32 = 16.0;
 
@@ -64,7 +64,7 @@ impl Overlays<'_, '_> {
         let mesh = |run: &[FaceVertex]| {
             mesh::triangles(&run.iter().map(vertex).collect::<Vec<_>>(), (0..run.len() as u32).collect())
         };
-        self.set(current, overlay, faces.chunks(MOST_VERTICES).map(mesh), &[program("face", "face_colour", depth)]);
+        self.set(current, overlay, faces.chunks(MAX_VERTICES).map(mesh), &[program("face", "face_colour", depth)]);
     }
 
     fn set_lines(&mut self, current: &CurrentScene, overlay: Overlay, lines: &[Line]) {
@@ -83,7 +83,7 @@ impl Overlays<'_, '_> {
             program("line_behind", "line_colour", Depth::Behind),
             program("line_in_front", "line_colour", Depth::Test),
         ];
-        self.set(current, overlay, lines.chunks(MOST_VERTICES / 4).map(mesh), &programs);
+        self.set(current, overlay, lines.chunks(MAX_VERTICES / 4).map(mesh), &programs);
     }
 
     fn set(
@@ -154,7 +154,7 @@ fn flaws(current: CurrentScene, mut last: Local<Option<(bool, Option<u8>)>>, mut
     let Some(scene) = current.changed() else { return };
     let is_shown = scene.view.layers.has(Layer::CollisionFlaws)
         && scene.loaded.ready_flaws().is_some()
-        && scene.view.specimen.is_none();
+        && scene.view.previewed_class.is_none();
     if current.is_new(&mut last, (is_shown, scene.chunk)) {
         overlays.set_lines(&current, Overlay::Flaws, &if is_shown { scene.flaw_lines() } else { Vec::new() });
     }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy::render::storage::ShaderBuffer;
 
 use super::assets::LevelAssets;
-use super::frame::Soloist;
+use super::frame::AnimatedMoby;
 use super::material::buffer;
 use crate::level::Kind;
 use crate::stage::loader::tables::NONE;
@@ -39,7 +39,7 @@ impl Moment {
                 .filter_map(|moby| moby.model)
                 .collect()
         };
-        models.extend(scene.specimen());
+        models.extend(scene.previewed_model());
         models.extend(scene.live_mobys().into_iter().flat_map(|live| &live.spawned).map(|moby| moby.model));
         models.sort_unstable();
         models.dedup();
@@ -72,8 +72,8 @@ fn write_poses(
     for &model in &moment.models {
         write(assets.poses.starts[model], model, false);
     }
-    if let Some(soloist) = Soloist::of(&scene, &assets) {
-        write(assets.poses.solo, soloist.model, true);
+    if let Some(animated) = AnimatedMoby::of(&scene, &assets) {
+        write(assets.poses.solo, animated.model, true);
     }
     Ok(buffers.insert(&assets.buffers.poses, buffer(bytemuck::cast_slice(&entries).to_vec()))?)
 }

@@ -9,9 +9,9 @@ use crate::level::viewpoint::Viewpoint;
 use crate::level::{Kind, Level, Object, ObjectId};
 
 /// Of the picture's height.
-const LEAST_HEIGHT: f32 = 0.04;
+const MIN_HEIGHT: f32 = 0.04;
 /// The largest are listed.
-const MOST_LISTED: usize = 500;
+const MAX_LISTED: usize = 500;
 
 /// An object whose draw distance ends while it still looks large.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -29,13 +29,13 @@ pub fn find(level: &Level, grid: &Grid) -> Vec<ShortDistance> {
     let height = |object: &Object| object.bounds.size().max_element() / object.draw_distance;
     let objects = [Kind::Tie, Kind::Moby].into_iter().flat_map(|kind| level.of_kind(kind));
     let mut large: Vec<&Object> = objects
-        .filter(|object| object.triangles > 0 && object.unseen.is_none() && height(object) >= LEAST_HEIGHT)
+        .filter(|object| object.triangles > 0 && object.unseen.is_none() && height(object) >= MIN_HEIGHT)
         .collect();
     large.sort_by(|a, b| height(b).total_cmp(&height(a)));
 
     let around = level.playable_bounds().corners();
     large.retain(|object| around.iter().any(|corner| corner.distance(object.bounds.centre()) > object.draw_distance));
-    large.truncate(MOST_LISTED);
+    large.truncate(MAX_LISTED);
     let short = |object: &&Object| {
         let centre = object.bounds.centre();
         let distance = |at| Vec3::distance(cell_bounds(at).centre(), centre);

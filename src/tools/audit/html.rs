@@ -16,7 +16,7 @@ use crate::tools::export::picture::rgba_png;
 use crate::tools::names::ClassNames;
 
 const PICTURED_HOLES: usize = 5;
-const MOST_ROWS: usize = 1000;
+const MAX_ROWS: usize = 1000;
 
 /// Takes a picture of the audited level, with occlusion on or off. If it cannot, the page gives its reason.
 pub type Camera<'a> = &'a mut dyn FnMut(Viewpoint, bool) -> Result<RgbaImage>;
@@ -41,7 +41,7 @@ pub fn level_part(level: &Level, audit: &Audit, names: &ClassNames, camera: Came
         html += &worst_holes(level, names, &worst, camera);
     }
     for section in audit.sections(level) {
-        let (heading, table) = (section.heading(MOST_ROWS), section.table(level, names, MOST_ROWS, true).html());
+        let (heading, table) = (section.heading(MAX_ROWS), section.table(level, names, MAX_ROWS, true).html());
         html += &format!("<h3>{heading}</h3>\n<p>{}</p>\n<div class=\"rows\">{table}</div>\n", section.meaning);
     }
     html

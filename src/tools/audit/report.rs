@@ -7,11 +7,11 @@ use anyhow::{Context, Result};
 use crate::Game;
 use crate::base::progress::Progress;
 use crate::base::table::{Table, TableForm, csv_file};
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::level::viewpoint::Viewpoint;
 use crate::tools::audit::{Audit, RayOptions, html};
 use crate::tools::names::ClassNames;
-use crate::tools::picture::{Exposure, Photographer};
+use crate::tools::picture::{OffscreenRenderer, RenderRequest};
 use crate::view::saved::PictureOptions;
 use crate::view::{Camera, View};
 
@@ -49,7 +49,7 @@ impl ReportFormat {
 }
 
 /// With no `rays`, only the data is checked.
-pub fn audit(loaded: &Loaded, rays: Option<RayOptions>, progress: &Progress) -> Result<Audit> {
+pub fn audit(loaded: &LevelCache, rays: Option<RayOptions>, progress: &Progress) -> Result<Audit> {
     let level = &loaded.level;
     let mut audit = Audit::of_data(level);
     if let Some(options) = rays.filter(|_| level.occlusion.is_some()) {
@@ -66,17 +66,17 @@ pub struct Report<'a> {
     pub rows: usize,
     names: &'a ClassNames,
     /// For the pictures of a page.
-    photographer: Option<&'a dyn Photographer>,
+    renderer: Option<&'a dyn OffscreenRenderer>,
     parts: Vec<String>,
     table: Table,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(format: ReportFormat, names: &'a ClassNames, photographer: Option<&'a dyn Photographer>) -> Self {
-        Self { format, rows: usize::MAX, names, photographer, parts: Vec::new(), table: Table::default() }
+    pub fn new(format: ReportFormat, names: &'a ClassNames, renderer: Option<&'a dyn OffscreenRenderer>) -> Self {
+        Self { format, rows: usize::MAX, names, renderer, parts: Vec::new(), table: Table::default() }
     }
 
-    pub fn add(&mut self, loaded: &Arc<Loaded>, audit: &Audit, progress: &Progress) -> Result<()> {
+    pub fn add(&mut self, loaded: &Arc<LevelCache>, audit: &Audit, progress: &Progress) -> Result<()> {
         let level = &loaded.level;
         match self.format {
             ReportFormat::Table => self.parts.push(audit.text(level, self.names, self.rows)),
@@ -87,8 +87,8 @@ impl<'a> Report<'a> {
                         .without_overlays();
                     view.occlusion.mode = is_on.into();
                     view.check()?;
-                    let photographer = self.photographer.context("this racview was built without its renderer")?;
-                    photographer.take(loaded, Exposure::new(view, &PictureOptions::sized([512, 400])), progress)
+                    let renderer = self.renderer.context("this racview was built without its renderer")?;
+                    renderer.take(loaded, RenderRequest::new(view, &PictureOptions::sized([512, 400])), progress)
                 };
                 let part = html::level_part(level, audit, self.names, &mut camera);
                 self.parts.push(part);

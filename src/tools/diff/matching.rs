@@ -12,7 +12,7 @@ use super::{Changed, FieldChange, Listed};
 use crate::level::{Kind, Level, ObjectId};
 
 /// Objects between the same neighbours are one object if no more of their fields differ.
-const MOST_FIELDS_CHANGED: usize = 3;
+const MAX_FIELDS_CHANGED: usize = 3;
 /// How far ahead among those neighbours a partner is looked for.
 const LOOK_AHEAD: usize = 16;
 
@@ -174,7 +174,7 @@ impl Pairing {
                     .take(LOOK_AHEAD)
                     .filter(|&new| may_be_it(&self.news[new]));
                 let nearest = gap.map(|new| (changes(&own.fields, &self.news[new].fields).len(), new)).min();
-                if let Some((_, new)) = nearest.filter(|&(count, _)| count <= MOST_FIELDS_CHANGED) {
+                if let Some((_, new)) = nearest.filter(|&(count, _)| count <= MAX_FIELDS_CHANGED) {
                     self.join(old, new);
                 }
             }

@@ -8,7 +8,7 @@ use crate::level::{Level, ObjectId};
 use crate::tools::names::ClassNames;
 
 /// Of a value in a cell. The JSON has it whole.
-const MOST_LETTERS: usize = 60;
+const MAX_LETTERS: usize = 60;
 
 impl FieldChange {
     /// Both values, short enough to read. Of a long one, that is the part where they start to differ.
@@ -19,13 +19,13 @@ impl FieldChange {
             other => other.to_string().replace(',', ", ").chars().collect::<Vec<char>>(),
         });
         let same = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-        let start = if old.len().max(new.len()) > MOST_LETTERS { same / 8 * 8 } else { 0 };
+        let start = if old.len().max(new.len()) > MAX_LETTERS { same / 8 * 8 } else { 0 };
         [old, new].map(|letters| {
-            let shown: String = letters.iter().skip(start).take(MOST_LETTERS).collect();
+            let shown: String = letters.iter().skip(start).take(MAX_LETTERS).collect();
             format!(
                 "{}{shown}{}",
                 if start > 0 { "…" } else { "" },
-                if letters.len() > start + MOST_LETTERS { "…" } else { "" }
+                if letters.len() > start + MAX_LETTERS { "…" } else { "" }
             )
         })
     }

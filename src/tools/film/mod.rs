@@ -11,20 +11,20 @@ use glam::{Quat, Vec2};
 use image::RgbaImage;
 pub use writer::{FilmFile, FilmFormat};
 
-use super::picture::{Exposure, Photographer, Request};
+use super::picture::{OffscreenRenderer, RenderRequest, Request};
 use crate::Level;
 use crate::base::limits;
 use crate::base::progress::Progress;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::tools::names::ClassNames;
 use crate::tools::route::Route;
 use crate::view::rules::framing;
 use crate::view::saved::PictureOptions;
-use crate::view::{Camera, MOST_SECONDS, View};
+use crate::view::{Camera, MAX_SECONDS, View};
 
 pub const USUAL_FPS: u16 = 25;
 pub const TURNTABLE_SECONDS: f32 = 6.0;
-const MOST_FRAMES: usize = 216_000;
+const MAX_FRAMES: usize = 216_000;
 /// Of a turntable: the last part, over which whatever moves fades back to how it stood at the start.
 const CLOSING_SHARE: f32 = 0.08;
 
@@ -47,12 +47,12 @@ pub struct Film {
 }
 
 /// Where a turntable starts if no camera is given: round the selection, or else round the whole level.
-pub fn aim_turntable(loaded: &Loaded, view: &mut View, aspect: f32) {
+pub fn aim_turntable(loaded: &LevelCache, view: &mut View, aspect: f32) {
     let level = &loaded.level;
-    let subject = view.specimen.and_then(|class| class.find(level)).map(|model| level.models[model].bounds);
+    let subject = view.previewed_class.and_then(|class| class.find(level)).map(|model| level.models[model].bounds);
     let subject = subject.or(framing::bounds_of(level, &view.selection)).filter(|bounds| !bounds.is_empty());
     let bounds = subject.unwrap_or(level.playable_bounds());
-    if view.specimen.is_none() {
+    if view.previewed_class.is_none() {
         view.camera = framing::overview(level, view.camera, aspect);
     }
     // It must fit from every side.
@@ -74,7 +74,7 @@ impl Film {
             seconds >= 0.0 && (1..=120).contains(&self.fps),
             "a film needs a length, and from 1 to 120 frames a second"
         );
-        limits::check("frames", ((seconds * f32::from(self.fps)).round() as usize).max(1), MOST_FRAMES)
+        limits::check("frames", ((seconds * f32::from(self.fps)).round() as usize).max(1), MAX_FRAMES)
     }
 
     /// Each frame's view, in order: the last mask and the last fog depend on the way taken.
@@ -111,22 +111,22 @@ impl Film {
     }
 
     fn set_clock(&self, view: &mut View, seconds: f32) {
-        view.time = (self.view.time + seconds).min(MOST_SECONDS);
+        view.time = (self.view.time + seconds).min(MAX_SECONDS);
         view.solo =
-            self.view.solo.map(|solo| crate::view::Solo { time: (solo.time + seconds).min(MOST_SECONDS), ..solo });
+            self.view.solo.map(|solo| crate::view::Solo { time: (solo.time + seconds).min(MAX_SECONDS), ..solo });
     }
 
     pub fn render(
         &self,
         file: FilmFile,
-        photographer: &dyn Photographer,
-        loaded: &Arc<Loaded>,
+        renderer: &dyn OffscreenRenderer,
+        loaded: &Arc<LevelCache>,
         names: &ClassNames,
         progress: &Progress,
     ) -> Result<usize> {
         let frames = self.frames()?;
         let options = PictureOptions { trim: false, ..self.options.clone() };
-        let draw = |view: &View| Request::new(loaded, view, &options, names).take(photographer, progress);
+        let draw = |view: &View| Request::new(loaded, view, &options, names).take(renderer, progress);
         progress.begin("Filming", frames as u64);
 
         // A GIF has one palette, chosen from a few small pictures of the whole film.
@@ -137,7 +137,7 @@ impl Film {
         let glimpses =
             self.views(&loaded.level, frames).step_by(frames.div_ceil(8)).filter(|_| file.format() == FilmFormat::Gif);
         let glimpses: Vec<RgbaImage> = glimpses
-            .map(|view| photographer.take(loaded, Exposure::new(view, &glimpse), progress))
+            .map(|view| renderer.take(loaded, RenderRequest::new(view, &glimpse), progress))
             .collect::<Result<_>>()?;
 
         let closing_frames = if matches!(self.motion, Motion::Turntable) {

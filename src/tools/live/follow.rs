@@ -12,7 +12,7 @@ use super::search::{Located, Sample};
 use crate::Source;
 use crate::base::progress::Progress;
 use crate::format::occlusion::cell_of;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 
 const POLL: Duration = Duration::from_millis(33);
 const RECONNECT: Duration = Duration::from_millis(500);
@@ -52,7 +52,7 @@ impl std::fmt::Display for LinkStatus {
 pub struct Update {
     pub status: LinkStatus,
     /// The level that is running, with its sample.
-    pub game: Option<(Arc<Loaded>, Sample)>,
+    pub game: Option<(Arc<LevelCache>, Sample)>,
     /// Counts the polls that brought news.
     pub serial: u64,
 }
@@ -103,14 +103,14 @@ struct Poller {
     progress: Progress,
     wake: Box<dyn Fn() + Send>,
     /// The last level that was found.
-    known: Option<Arc<Loaded>>,
+    known: Option<Arc<LevelCache>>,
     last_search: Option<Instant>,
 }
 
 impl Poller {
-    fn tell(&self, status: LinkStatus, game: Option<(Arc<Loaded>, Sample)>) {
+    fn tell(&self, status: LinkStatus, game: Option<(Arc<LevelCache>, Sample)>) {
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = |game: &Option<(Arc<Loaded>, Sample)>| {
+        let key = |game: &Option<(Arc<LevelCache>, Sample)>| {
             game.as_ref().map(|(loaded, sample)| (Arc::as_ptr(loaded), sample.clone()))
         };
         if latest.status != status || key(&latest.game) != key(&game) {

@@ -11,7 +11,7 @@ pub const START: usize = 0x10_0000;
 /// Holds the variables of every release that is known.
 pub const VARIABLES: Range<usize> = START..0x40_0000;
 /// Of one search. Noise repeats nothing this often.
-const MOST_HITS: usize = 256;
+const MAX_HITS: usize = 256;
 
 /// A copy of the console's main memory.
 #[derive(Clone)]
@@ -57,12 +57,12 @@ impl Memory {
     pub fn find(&self, needle: &[u8]) -> Vec<usize> {
         let Some(first) = needle.iter().position(|&byte| byte != 0) else { return Vec::new() };
         let hits = memchr::memmem::find_iter(&self.0[first..], &needle[first..]).take(1 << 20);
-        hits.filter(|&at| at.is_multiple_of(16) && self.bytes(at, needle.len()) == needle).take(MOST_HITS).collect()
+        hits.filter(|&at| at.is_multiple_of(16) && self.bytes(at, needle.len()) == needle).take(MAX_HITS).collect()
     }
 
     /// The words among the variables that point at an address.
     pub fn pointers_to(&self, target: usize) -> Vec<usize> {
-        VARIABLES.step_by(4).filter(|&at| self.pointer(at) == target).take(MOST_HITS).collect()
+        VARIABLES.step_by(4).filter(|&at| self.pointer(at) == target).take(MAX_HITS).collect()
     }
 
     /// Calls `visit` with each multiple of 16 whose first eight bytes are among `keys`, and with those bytes.

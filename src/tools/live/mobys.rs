@@ -37,7 +37,7 @@ layout! {
 
 pub const RECORD_SIZE: usize = 0x100;
 /// The games have room for about a thousand.
-const MOST_RECORDS: usize = 16_384;
+const MAX_RECORDS: usize = 16_384;
 /// How far past the level's own mobys a table with no known end is read.
 const SPAWNED_WITHOUT_BOUNDS: usize = 512;
 
@@ -141,7 +141,7 @@ impl MobyTable {
         let in_step = |range: &Range<usize>| {
             let inside =
                 &hits[hits.partition_point(|&hit| hit < range.start)..hits.partition_point(|&hit| hit < range.end)];
-            inside.iter().take(MOST_RECORDS).filter(|&&hit| (hit - range.start).is_multiple_of(RECORD_SIZE)).count()
+            inside.iter().take(MAX_RECORDS).filter(|&&hit| (hit - range.start).is_multiple_of(RECORD_SIZE)).count()
         };
         let least = level.of_kind(Kind::Moby).len().div_ceil(8).max(1);
 
@@ -180,7 +180,7 @@ impl MobyTable {
         let end = mapped
             .map_or(usize::MAX, |range| range.end)
             .min(last + RECORD_SIZE * SPAWNED_WITHOUT_BOUNDS)
-            .min(start + RECORD_SIZE * MOST_RECORDS);
+            .min(start + RECORD_SIZE * MAX_RECORDS);
         Some(Self { range: start..end, first_spawned: None, has_bounds: false })
     }
 
@@ -190,7 +190,7 @@ impl MobyTable {
         let is_in_step = |address: usize| {
             address
                 .checked_sub(start)
-                .is_some_and(|bytes| bytes.is_multiple_of(RECORD_SIZE) && bytes <= RECORD_SIZE * MOST_RECORDS)
+                .is_some_and(|bytes| bytes.is_multiple_of(RECORD_SIZE) && bytes <= RECORD_SIZE * MAX_RECORDS)
         };
         let first_spawned = match game {
             Game::Rac4 => None,

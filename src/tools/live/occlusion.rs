@@ -11,7 +11,7 @@ use crate::format::occlusion::{ALWAYS_VISIBLE, Grid, Mask};
 
 pub const MASK_SIZE: usize = 0x80;
 /// A mask that differs in more bits than this is taken for something else.
-const MOST_WRONG_BITS: u32 = 16;
+const MAX_WRONG_BITS: u32 = 16;
 
 /// The addresses at which a sequel has put the parts of its level.
 #[derive(Clone, Copy, Debug)]
@@ -153,7 +153,7 @@ impl MaskSearch<'_> {
         let chosen = self.variables.map(|variables| completed(memory.get(variables.previous(memory))));
         let is_plausible = |&&at: &&usize| {
             let found = memory.get::<Mask>(at);
-            let is_near = |mask: &Mask| distance(&found, &completed(*mask)) <= MOST_WRONG_BITS;
+            let is_near = |mask: &Mask| distance(&found, &completed(*mask)) <= MAX_WRONG_BITS;
             is_complete(at)
                 && (chosen.iter().chain(&self.grid.masks).any(is_near)
                     || found == completed(memory.get(at + MASK_SIZE)))

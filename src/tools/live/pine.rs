@@ -9,10 +9,10 @@ use super::memory::{Memory, SIZE, START};
 
 pub const USUAL_SLOT: u16 = 28011;
 /// The emulator fails a reply of 450,000 bytes.
-const MOST_READS: usize = 50_000;
-const MOST_REPLY_BYTES: usize = 450_000;
+const MAX_READS: usize = 50_000;
+const MAX_REPLY_BYTES: usize = 450_000;
 /// For a whole reply.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 
 /// All that this client can send.
 #[derive(Clone, Copy)]
@@ -81,7 +81,7 @@ impl Endpoint {
 
     #[cfg(not(unix))]
     fn connect(&self) -> io::Result<Stream> {
-        let stream = Stream::connect_timeout(&(std::net::Ipv4Addr::LOCALHOST, self.slot).into(), PATIENCE)?;
+        let stream = Stream::connect_timeout(&(std::net::Ipv4Addr::LOCALHOST, self.slot).into(), TIMEOUT)?;
         stream.set_nodelay(true).map(|()| stream)
     }
 }
@@ -97,7 +97,7 @@ pub struct Client(Stream);
 impl Client {
     pub fn connect(endpoint: &Endpoint) -> Result<Self, LinkError> {
         let stream = endpoint.connect().map_err(|_| LinkError::NotListening)?;
-        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.set_write_timeout(Some(TIMEOUT))?;
         Ok(Self(stream))
     }
 
@@ -130,7 +130,7 @@ impl Client {
             addresses.clone().map(|address| Question::EightBytesAt(address as u32)).collect();
         let repeated = ranges.first().filter(|first| ranges[1..].contains(first));
         let (mut addresses, mut earlier, mut is_steady) = (addresses, std::collections::HashMap::new(), true);
-        for batch in questions.chunks(MOST_READS) {
+        for batch in questions.chunks(MAX_READS) {
             let reply = self.ask(batch)?;
             if reply.len() != 8 * batch.len() {
                 return Err(LinkError::Garbled);
@@ -147,8 +147,8 @@ impl Client {
 
     pub fn read_everything(&mut self) -> Result<Memory, LinkError> {
         let mut memory = Memory::new(Vec::new());
-        for start in (START..SIZE).step_by(8 * MOST_READS) {
-            self.read(std::slice::from_ref(&(start..start + 8 * MOST_READS)), &mut memory)?;
+        for start in (START..SIZE).step_by(8 * MAX_READS) {
+            self.read(std::slice::from_ref(&(start..start + 8 * MAX_READS)), &mut memory)?;
         }
         Ok(memory)
     }
@@ -161,11 +161,11 @@ impl Client {
         request[..4].copy_from_slice(&length.to_le_bytes());
         self.0.write_all(&request)?;
 
-        let (deadline, mut head) = (Instant::now() + PATIENCE, [0; 5]);
+        let (deadline, mut head) = (Instant::now() + TIMEOUT, [0; 5]);
         self.fill(&mut head, deadline)?;
         let [length @ .., status] = head;
         let length =
-            (u32::from_le_bytes(length) as usize).checked_sub(head.len()).filter(|&length| length < MOST_REPLY_BYTES);
+            (u32::from_le_bytes(length) as usize).checked_sub(head.len()).filter(|&length| length < MAX_REPLY_BYTES);
         let mut reply = vec![0; length.ok_or(LinkError::Garbled)?];
         self.fill(&mut reply, deadline)?;
         match status {

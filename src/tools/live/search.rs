@@ -18,7 +18,7 @@ use crate::format::bytes::LumpId;
 use crate::format::core_index::CoreIndex;
 use crate::format::occlusion::ALWAYS_VISIBLE;
 use crate::format::tfrag::Terrain;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::level::{Kind, Level};
 use crate::tools::search::placements::find;
 use crate::view::rules::{LiveMobys, SpawnedMoby};
@@ -26,7 +26,7 @@ use crate::view::{Chunk, View};
 use crate::{Game, Source};
 
 /// Levels that are loaded to settle which one it is.
-const MOST_CANDIDATES: usize = 4;
+const MAX_CANDIDATES: usize = 4;
 /// RAC4's multiplayer, NTSC-U.
 const RAC4_MASK_HINT: usize = 0x24_0A40;
 
@@ -46,7 +46,7 @@ pub struct Layout {
 /// A level of the source that is in memory.
 #[derive(Clone)]
 pub struct Located {
-    pub loaded: Arc<Loaded>,
+    pub loaded: Arc<LevelCache>,
     pub layout: Layout,
 }
 
@@ -157,19 +157,19 @@ impl Located {
     pub fn find(
         source: &Source,
         memory: &Memory,
-        known: Option<&Arc<Loaded>>,
+        known: Option<&Arc<LevelCache>>,
         progress: &Progress,
     ) -> Result<Option<Self>> {
         let numbers: Vec<u32> = source.levels().iter().map(|level| level.number).collect();
         let best_of = |candidates: &[u32]| {
             let locate = |&number: &u32| {
                 let known = known.filter(|known| known.level.number() == number).cloned();
-                let loaded = known.or_else(|| Some(Arc::new(Loaded::new(source.load(number).ok()?))))?;
+                let loaded = known.or_else(|| Some(Arc::new(LevelCache::new(source.load(number).ok()?))))?;
                 let layout = Layout::find(memory, &loaded.level);
                 Some((layout.weight(memory, &loaded.level), Self { loaded, layout }))
             };
             let located =
-                candidates.iter().take(MOST_CANDIDATES).rev().filter_map(locate).filter(|(weight, _)| *weight > 0);
+                candidates.iter().take(MAX_CANDIDATES).rev().filter_map(locate).filter(|(weight, _)| *weight > 0);
             located.max_by_key(|(weight, _)| *weight)
         };
         if numbers.len() == 1 {

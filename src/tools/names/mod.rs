@@ -16,12 +16,12 @@ use crate::platform::store;
 use crate::{Game, Source};
 
 const DEMO_NAMES: &str = include_str!("../../../assets/demo-names.csv");
-const MOST_LIST_BYTES: u64 = 4 << 20;
+const MAX_LIST_BYTES: u64 = 4 << 20;
 /// Of a list. A game has some thousands of classes.
-const MOST_LINES: usize = 200_000;
+const MAX_LINES: usize = 200_000;
 /// Those that an import lists.
-const MOST_BAD_LINES: usize = 100;
-const MOST_NAME_LENGTH: usize = 200;
+const MAX_BAD_LINES: usize = 100;
+const MAX_NAME_LENGTH: usize = 200;
 
 /// Names for classes, by game, kind and number.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ struct Name(String);
 impl From<String> for Name {
     fn from(text: String) -> Self {
         let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-        Self(words.collect::<Vec<_>>().join(" ").chars().take(MOST_NAME_LENGTH).collect())
+        Self(words.collect::<Vec<_>>().join(" ").chars().take(MAX_NAME_LENGTH).collect())
     }
 }
 
@@ -91,9 +91,9 @@ impl ClassNames {
 
     /// Adds a list of `01F4=Crate` lines, or a CSV table. `kind` is for the lines that name none.
     pub fn import(&mut self, game: Game, kind: Kind, path: &Path) -> Result<ImportReport> {
-        let text = store::read_text(path, MOST_LIST_BYTES)?;
+        let text = store::read_text(path, MAX_LIST_BYTES)?;
         let lines = text.matches('\n').count().max(text.matches('\r').count());
-        crate::base::limits::check("lines", lines, MOST_LINES)
+        crate::base::limits::check("lines", lines, MAX_LINES)
             .map_err(|error| error.context(format!("cannot use {}", path.display())))?;
         let report = self.import_text(game, kind, &text);
         if report.added == 0 {
@@ -112,7 +112,7 @@ impl ClassNames {
                     self.set(game, entry.kind.unwrap_or(kind), entry.class, &entry.name);
                     report.added += 1;
                 }
-                Err(reason) if report.bad_lines.len() < MOST_BAD_LINES => {
+                Err(reason) if report.bad_lines.len() < MAX_BAD_LINES => {
                     report.bad_lines.push(BadLine { number, reason })
                 }
                 Err(_) => {}

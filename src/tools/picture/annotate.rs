@@ -13,10 +13,10 @@ use crate::view::rules::{Scene, colours, grid};
 use crate::view::saved::PictureOptions;
 use crate::view::{GridView, Labels};
 
-const MOST_LABELS: usize = 150;
+const MAX_LABELS: usize = 150;
 /// With more dots than this, their numbers would hide the map.
-const MOST_NUMBERS: usize = 400;
-const MOST_TITLE_LETTERS: usize = 200;
+const MAX_NUMBERS: usize = 400;
+const MAX_TITLE_LETTERS: usize = 200;
 
 pub fn annotate(
     image: &mut RgbaImage,
@@ -39,10 +39,8 @@ pub fn annotate(
     let (size, em) = (sheet.size, sheet.em);
     let dots: Vec<(&Marked, Vec2)> =
         marks.iter().filter_map(|mark| Some((mark, in_frame(scene, mark.object.position(), size)?))).collect();
-    sheet
-        .taken
-        .extend(dots.iter().take(8 * MOST_NUMBERS).map(|&(_, point)| Area::around(point, Vec2::splat(0.9 * em))));
-    for &(mark, point) in dots.iter().filter(|_| dots.len() <= MOST_NUMBERS) {
+    sheet.taken.extend(dots.iter().take(8 * MAX_NUMBERS).map(|&(_, point)| Area::around(point, Vec2::splat(0.9 * em))));
+    for &(mark, point) in dots.iter().filter(|_| dots.len() <= MAX_NUMBERS) {
         beside(&mut sheet, point, &mark.number.to_string(), colours::of_mark(mark.class), 8);
     }
     lengths(&mut sheet, scene);
@@ -81,7 +79,7 @@ fn heading(
         line.y += sheet
             .text(
                 line,
-                &title.replace(char::is_control, " ").chars().take(MOST_TITLE_LETTERS).collect::<String>(),
+                &title.replace(char::is_control, " ").chars().take(MAX_TITLE_LETTERS).collect::<String>(),
                 colours::WHITE,
             )
             .y
@@ -140,7 +138,7 @@ fn labels(sheet: &mut Sheet, scene: &Scene, which: Labels, names: &ClassNames, m
         Labels::None => return,
         Labels::Selection => scene.selected().map(|ordinal| &level.objects[ordinal]).collect(),
         _ if !marks.is_empty() => {
-            for mark in marks.iter().take(MOST_LABELS) {
+            for mark in marks.iter().take(MAX_LABELS) {
                 if let Some(point) = in_frame(scene, mark.object.position(), sheet.size) {
                     beside(sheet, point, &names.label(level.game(), mark.object), colours::WHITE, 3);
                 }
@@ -153,7 +151,7 @@ fn labels(sheet: &mut Sheet, scene: &Scene, which: Labels, names: &ClassNames, m
     let distance = |object: &Object| object.bounds.centre().distance(camera.eye);
     objects.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
 
-    let most = sheet.taken.len() + MOST_LABELS;
+    let most = sheet.taken.len() + MAX_LABELS;
     for object in objects {
         let Some(middle) = in_frame(scene, object.bounds.centre(), sheet.size) else { continue };
         // On top, where it does not cover what it names.

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::finish::side_by_side;
-use super::{Photographer, PictureFile, Request, georeference};
+use super::{OffscreenRenderer, PictureFile, Request, georeference};
 use crate::Source;
 use crate::base::progress::Progress;
 use crate::base::table::{TableForm, wiki_text};
 use crate::cli::flags::{PictureFlags, ViewFlags};
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::platform::output::{OutputFile, file_stem};
 use crate::tools::live::{Located, SaveState};
 use crate::tools::names::{ClassNames, ClassRef};
-use crate::tools::picture::request::{self, Wish};
+use crate::tools::picture::request::{self, ViewRequest};
 use crate::tools::search;
 use crate::view::Views;
 use crate::view::rules::Extras;
@@ -47,16 +47,16 @@ pub struct Recipe {
 pub struct Shoot<'a> {
     pub source: &'a Source,
     pub names: &'a ClassNames,
-    pub photographer: &'a dyn Photographer,
+    pub renderer: &'a dyn OffscreenRenderer,
     pub recipe: Recipe,
-    pub loaded: Option<Arc<Loaded>>,
+    pub loaded: Option<Arc<LevelCache>>,
     pub written: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
 
 impl<'a> Shoot<'a> {
-    pub fn new(source: &'a Source, names: &'a ClassNames, photographer: &'a dyn Photographer, recipe: Recipe) -> Self {
-        Self { source, names, photographer, recipe, loaded: None, written: Vec::new(), warnings: Vec::new() }
+    pub fn new(source: &'a Source, names: &'a ClassNames, renderer: &'a dyn OffscreenRenderer, recipe: Recipe) -> Self {
+        Self { source, names, renderer, recipe, loaded: None, written: Vec::new(), warnings: Vec::new() }
     }
 
     pub fn one(&mut self, saved: SavedView, path: &Path, progress: &Progress) -> Result<()> {
@@ -146,7 +146,7 @@ impl<'a> Shoot<'a> {
                 name: format!("{} {} {name}", class.kind, class.class),
                 view: View {
                     level: Some(level),
-                    specimen: Some(ClassId { kind: Some(class.kind), class: class.class }),
+                    previewed_class: Some(ClassId { kind: Some(class.kind), class: class.class }),
                     ..View::default()
                 },
                 picture: Some(PictureOptions {
@@ -166,17 +166,19 @@ impl<'a> Shoot<'a> {
         let (source, names, recipe) = (self.source, self.names, self.recipe.clone());
         let mut options = saved.picture.take().unwrap_or_default();
         recipe.picture.apply(&mut options, source.game(), names)?;
-        let mut wish =
-            Wish { marks: options.marks.clone(), ..Wish::new(source, &saved, recipe.level, recipe.view.clone())? };
-        let number = wish.view.level.map_or_else(|| search::the_level(source, None), Ok)?;
+        let mut view_request = ViewRequest {
+            marks: options.marks.clone(),
+            ..ViewRequest::new(source, &saved, recipe.level, recipe.view.clone())?
+        };
+        let number = view_request.view.level.map_or_else(|| search::the_level(source, None), Ok)?;
         let inputs = [source.files(), &recipe.inputs].concat();
         let file = PictureFile::create(path, &inputs)?;
 
-        let loaded = self.load(number, wish.view.mission)?;
+        let loaded = self.load(number, view_request.view.mission)?;
         if recipe.is_overview {
-            wish.view.camera = framing::overview(&loaded.level, wish.view.camera, options.aspect());
+            view_request.view.camera = framing::overview(&loaded.level, view_request.view.camera, options.aspect());
         }
-        let view = wish.settle(&loaded, names, &Views::built_in(source), options.aspect())?;
+        let view = view_request.resolve(&loaded, names, &Views::built_in(source), options.aspect())?;
         let view = if recipe.is_clean { view.without_overlays() } else { view };
         let marks = search::marked(&loaded.level, &options.marks);
         let present: BTreeSet<usize> = marks.iter().map(|mark| mark.class).collect();
@@ -186,7 +188,7 @@ impl<'a> Shoot<'a> {
 
         let request =
             Request { extras: recipe.extras, counts_tiles: is_alone, ..Request::new(&loaded, &view, &options, names) };
-        let mut image = request.take(self.photographer, progress)?;
+        let mut image = request.take(self.renderer, progress)?;
         if let Some(other) = &recipe.beside {
             image = side_by_side(other, &image);
         }
@@ -212,7 +214,7 @@ impl<'a> Shoot<'a> {
         Ok(())
     }
 
-    fn load(&mut self, number: u32, mission: Option<u8>) -> Result<Arc<Loaded>> {
+    fn load(&mut self, number: u32, mission: Option<u8>) -> Result<Arc<LevelCache>> {
         let kept =
             self.loaded.take().filter(|kept| (kept.level.number(), kept.level.lumps.mission) == (number, mission));
         let loaded = match kept {
@@ -220,7 +222,7 @@ impl<'a> Shoot<'a> {
             None => {
                 let level = self.source.load_with_mission(number, mission)?;
                 self.warnings.extend(level.problems().iter().take(10).cloned());
-                Arc::new(Loaded::new(level))
+                Arc::new(LevelCache::new(level))
             }
         };
         Ok(self.loaded.insert(loaded).clone())

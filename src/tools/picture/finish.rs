@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use image::{RgbaImage, imageops};
 
-use super::{Exposure, Photographer, annotate};
+use super::{OffscreenRenderer, RenderRequest, annotate};
 use crate::base::progress::Progress;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::platform::output::OutputFile;
 use crate::tools::WrongUsage;
 use crate::tools::names::ClassNames;
@@ -18,11 +18,11 @@ use crate::view::{Layer, Switch, View};
 
 /// Pixels along one side. No adapter allows more.
 const LARGEST_SIDE: u32 = 32_768;
-const MOST_PIXELS: u64 = 1 << 29;
+const MAX_PIXELS: u64 = 1 << 29;
 
 /// A picture with its labels, marks and legends.
 pub struct Request<'a> {
-    pub loaded: &'a Arc<Loaded>,
+    pub loaded: &'a Arc<LevelCache>,
     pub view: &'a View,
     pub options: &'a PictureOptions,
     pub names: &'a ClassNames,
@@ -32,27 +32,36 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(loaded: &'a Arc<Loaded>, view: &'a View, options: &'a PictureOptions, names: &'a ClassNames) -> Self {
+    pub fn new(
+        loaded: &'a Arc<LevelCache>,
+        view: &'a View,
+        options: &'a PictureOptions,
+        names: &'a ClassNames,
+    ) -> Self {
         Self { loaded, view, options, names, extras: Extras::default(), counts_tiles: false }
     }
 
-    pub fn take(&self, photographer: &dyn Photographer, progress: &Progress) -> Result<RgbaImage> {
+    pub fn take(&self, renderer: &dyn OffscreenRenderer, progress: &Progress) -> Result<RgbaImage> {
         let Self { loaded, view, options, names, counts_tiles, .. } = *self;
-        let ([width, height], most) = (options.size, PictureOptions::MOST_SUPERSAMPLING);
+        let ([width, height], most) = (options.size, PictureOptions::MAX_SUPERSAMPLING);
         ensure!((1..=most).contains(&options.supersample), "supersampling must be from 1 to {most}");
         let is_possible = width.max(height) <= LARGEST_SIDE
-            && (u64::from(width) * u64::from(height)) << u32::from(options.compare) <= MOST_PIXELS;
+            && (u64::from(width) * u64::from(height)) << u32::from(options.compare) <= MAX_PIXELS;
         ensure!(
             is_possible,
-            "a picture of {width}x{height} is past the limit of {LARGEST_SIDE} pixels a side, or {MOST_PIXELS} in all"
+            "a picture of {width}x{height} is past the limit of {LARGEST_SIDE} pixels a side, or {MAX_PIXELS} in all"
         );
         if view.layers.has(Layer::CollisionFlaws) {
             loaded.flaws();
         }
         let draw = |view: &View, caption: Option<&str>| {
-            let mut image = photographer.take(
+            let mut image = renderer.take(
                 loaded,
-                Exposure { counts_tiles, extras: self.extras.clone(), ..Exposure::new(view.clone(), options) },
+                RenderRequest {
+                    counts_tiles,
+                    extras: self.extras.clone(),
+                    ..RenderRequest::new(view.clone(), options)
+                },
                 progress,
             )?;
             annotate::annotate(&mut image, &Scene::new(loaded, view), options, names, caption);

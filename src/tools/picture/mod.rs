@@ -20,19 +20,19 @@ use glam::UVec2;
 use image::RgbaImage;
 
 use crate::base::progress::Progress;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::view::View;
 use crate::view::rules::Extras;
 use crate::view::saved::PictureOptions;
 
 /// Whatever can draw a level.
-pub trait Photographer: Sync {
-    fn take(&self, loaded: &Arc<Loaded>, exposure: Exposure, progress: &Progress) -> Result<RgbaImage>;
+pub trait OffscreenRenderer: Sync {
+    fn take(&self, loaded: &Arc<LevelCache>, render_request: RenderRequest, progress: &Progress) -> Result<RgbaImage>;
 }
 
 /// One picture to draw, with nothing written on it.
 #[derive(Clone)]
-pub struct Exposure {
+pub struct RenderRequest {
     pub view: View,
     pub extras: Extras,
     pub size: UVec2,
@@ -45,7 +45,7 @@ pub struct Exposure {
     pub counts_tiles: bool,
 }
 
-impl Exposure {
+impl RenderRequest {
     pub fn new(view: View, options: &PictureOptions) -> Self {
         let (size, supersample) = (options.size.into(), options.supersample);
         Self {

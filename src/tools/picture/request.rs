@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use crate::Source;
 use crate::cli::flags::{Fit, ViewFlags};
 use crate::format::mesh::Bounds;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::level::{Kind, Level, ObjectId};
 use crate::tools::names::ClassNames;
 use crate::view::Views;
@@ -15,7 +15,7 @@ use crate::view::{Camera, Chunk, ClassId, Layer, Switch, View};
 
 /// A view whose level has not been loaded yet.
 #[derive(Clone, Debug, Default)]
-pub struct Wish {
+pub struct ViewRequest {
     /// It names the level, unless the source has several and none was chosen.
     pub view: View,
     pub flags: ViewFlags,
@@ -23,13 +23,13 @@ pub struct Wish {
     pub marks: Vec<ClassId>,
 }
 
-impl From<View> for Wish {
+impl From<View> for ViewRequest {
     fn from(view: View) -> Self {
         Self { view, ..Self::default() }
     }
 }
 
-impl Wish {
+impl ViewRequest {
     /// `level` wins over the saved view's own, and the flags over the rest of it.
     pub fn new(source: &Source, saved: &SavedView, level: Option<u32>, flags: ViewFlags) -> Result<Self> {
         saved.check_source(&SourceId::of(source))?;
@@ -46,20 +46,20 @@ impl Wish {
     }
 
     /// Checks what the flags name, and places the camera. `tour` gives a level's first view.
-    pub fn settle(&self, loaded: &Loaded, names: &ClassNames, tour: &Views, aspect: f32) -> Result<View> {
+    pub fn resolve(&self, loaded: &LevelCache, names: &ClassNames, tour: &Views, aspect: f32) -> Result<View> {
         let (level, flags) = (&*loaded.level, &self.flags);
         let mut view = View { game: Some(level.game()), level: Some(level.number()), ..self.view.clone() };
         if let Some(class) = &flags.class {
-            view.specimen = Some(class.one(level, names)?);
+            view.previewed_class = Some(class.one(level, names)?);
         }
-        let specimen = self.check(level, &view)?;
+        let previewed = self.check(level, &view)?;
 
-        let lens = if view.camera.is_placed() || specimen.is_some() || !flags.frame.is_empty() {
+        let lens = if view.camera.is_placed() || previewed.is_some() || !flags.frame.is_empty() {
             view.camera
         } else {
             tour.first_camera(level.number(), view.camera)
         };
-        let camera = match specimen {
+        let camera = match previewed {
             _ if flags.map => {
                 Camera { fov: lens.fov, ..framing::map_of(level, self.map_bounds(level, &view)?, flags.cut, aspect) }
             }
@@ -106,18 +106,18 @@ impl Wish {
             );
         }
         let find = |class: ClassId| class.find(level).with_context(|| format!("the level has no class {class}"));
-        let specimen = view.specimen.map(find).transpose()?;
-        if let Some(model) = specimen.filter(|_| flags.class.is_some()) {
+        let previewed = view.previewed_class.map(find).transpose()?;
+        if let Some(model) = previewed.filter(|_| flags.class.is_some()) {
             ensure!(level.models[model].triangle_count() > 0, "that class has no mesh to show");
         }
         if let Some(solo) = view.solo.filter(|_| flags.sequence.is_some()) {
-            let model = specimen.or_else(|| level.object(ObjectId::new(Kind::Moby, solo.moby))?.model);
+            let model = previewed.or_else(|| level.object(ObjectId::new(Kind::Moby, solo.moby))?.model);
             let rig = model.and_then(|model| level.models[model].rig.as_ref());
             let rig = rig.context("--sequence needs an animated moby; name one with --select or --class")?;
             let numbers: Vec<_> = rig.sequences.iter().map(|slot| slot.number).collect();
             ensure!(numbers.contains(&solo.sequence), "its class has no sequence {}, only {numbers:?}", solo.sequence);
         }
-        Ok(specimen)
+        Ok(previewed)
     }
 
     fn map_bounds(&self, level: &Level, view: &View) -> Result<Bounds> {

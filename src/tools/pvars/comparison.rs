@@ -11,7 +11,7 @@ use crate::tools::pvars::{Field, FieldType, PvarLayout};
 use crate::tools::search::placements::Placement;
 
 /// Instances times columns.
-const MOST_CELLS: usize = 20_000_000;
+const MAX_CELLS: usize = 20_000_000;
 
 /// The pvars of a class's instances, as columns.
 pub struct PvarComparison {
@@ -34,7 +34,7 @@ impl PvarComparison {
     /// Unnamed words are read as `words`, or else as what they look like over all instances.
     pub fn new(instances: Vec<Placement>, layout: &PvarLayout, words: Option<FieldType>) -> Result<Self> {
         let longest = instances.iter().map(|instance| instance.pvar.len()).max().unwrap_or(0);
-        limits::check("words of pvars", instances.len() * longest.div_ceil(4), MOST_CELLS)?;
+        limits::check("words of pvars", instances.len() * longest.div_ceil(4), MAX_CELLS)?;
         let guess = |offset: usize| {
             let all = instances
                 .iter()

@@ -12,7 +12,7 @@ use super::PvarLayout;
 use crate::base::id::{Kind, ObjectId};
 use crate::format::record::read_json;
 
-const MOST_NAME_LENGTH: usize = 120;
+const MAX_NAME_LENGTH: usize = 120;
 
 /// How some bytes are read. It is written `f32`, `pointer`, or as the kind that it links to, such as `path`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -135,7 +135,7 @@ pub fn word_name(offset: usize) -> String {
 }
 
 pub(super) fn tidy_name(text: &str) -> String {
-    text.replace(char::is_control, " ").trim().chars().take(MOST_NAME_LENGTH).collect()
+    text.replace(char::is_control, " ").trim().chars().take(MAX_NAME_LENGTH).collect()
 }
 
 impl Field {
@@ -189,7 +189,7 @@ impl Field {
 impl PvarLayout {
     /// The fields that fit a block, and a word for all that they leave unnamed. `guess` types the word at an offset.
     pub fn with_words(&self, length: usize, guess: impl Fn(usize) -> FieldType) -> Vec<Field> {
-        let (mut fields, length) = (self.fields_for(length).to_vec(), length.min(super::MOST_BYTES));
+        let (mut fields, length) = (self.fields_for(length).to_vec(), length.min(super::MAX_BYTES));
         let mut is_named = vec![false; length];
         for field in &fields {
             is_named[field.offset..field.end()].fill(true);

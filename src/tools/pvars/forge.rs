@@ -3,13 +3,13 @@
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::{Field, FieldType, Imported, MOST_BYTES, MOST_FIELDS};
+use super::{Field, FieldType, Imported, MAX_BYTES, MAX_FIELDS};
 use crate::Game;
 use crate::base::id::Kind;
 use crate::base::parse;
 
 /// Structs within structs.
-const MOST_DEPTH: usize = 4;
+const MAX_DEPTH: usize = 4;
 
 /// Forge reads its keys in any letter case, and its numbers from text too.
 struct Entry<'a>(&'a Value);
@@ -26,7 +26,7 @@ impl<'a> Entry<'a> {
     fn number(&self, key: &str) -> Option<usize> {
         let value = self.get(key)?;
         let number = value.as_u64().or_else(|| parse::try_class_number(value.as_str()?)?.try_into().ok());
-        number.filter(|&number| number <= MOST_BYTES as u64).map(|number| number as usize)
+        number.filter(|&number| number <= MAX_BYTES as u64).map(|number| number as usize)
     }
 
     fn list(&self, key: &str) -> impl Iterator<Item = Entry<'a>> + use<'a> {
@@ -54,12 +54,12 @@ pub fn read(text: &str, chosen: Option<Game>) -> Result<Imported> {
         if imported.names.get(game, kind, class).is_none() {
             imported.names.set(game, kind, class, entry.text("Name"));
         }
-        let mut reader = Reader { fields: Vec::new(), warnings: Vec::new(), steps_left: 4 * MOST_FIELDS };
+        let mut reader = Reader { fields: Vec::new(), warnings: Vec::new(), steps_left: 4 * MAX_FIELDS };
         entry.list("Overlay").for_each(|field| reader.add(&field, "", 0, 0));
         imported.warnings.extend(reader.warnings.iter().take(5).map(|warning| format!("class {class}: {warning}")));
         let layout = imported.layouts.entry(game, kind, class);
         layout.size = entry.number("Length").filter(|&length| length > 0).or(layout.size);
-        layout.fields.extend(reader.fields.into_iter().take(MOST_FIELDS.saturating_sub(layout.fields.len())));
+        layout.fields.extend(reader.fields.into_iter().take(MAX_FIELDS.saturating_sub(layout.fields.len())));
     }
     Ok(imported)
 }
@@ -77,7 +77,7 @@ impl Reader {
         let (name, data_type) = (format!("{prefix}{}", entry.text("Name")), entry.text("DataType").to_lowercase());
         let (count, size) = (entry.number("Count").unwrap_or(1).max(1), entry.number("DataSize"));
         let offset = base + entry.number("Offset").unwrap_or(0);
-        if entry.get("Fields").is_some() && depth < MOST_DEPTH {
+        if entry.get("Fields").is_some() && depth < MAX_DEPTH {
             for item in 0..count.min(256) {
                 let prefix = if count > 1 { format!("{name}[{item}].") } else { format!("{name}.") };
                 entry

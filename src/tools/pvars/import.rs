@@ -10,10 +10,10 @@ use crate::Game;
 use crate::base::limits;
 use crate::platform::store::{self, Stored};
 
-const MOST_HEADERS: usize = 5000;
+const MAX_HEADERS: usize = 5000;
 const HEADER_BYTES: u64 = 4 << 20;
 /// Of all the headers together.
-const MOST_HEADER_BYTES: usize = 32 << 20;
+const MAX_HEADER_BYTES: usize = 32 << 20;
 /// What Wrench calls each game's folder of headers, and the one that they share.
 const GAME_FOLDERS: [&str; 4] = ["game_rac", "game_gc", "game_uya", "game_dl"];
 const COMMON_FOLDER: &str = "game_common";
@@ -24,7 +24,7 @@ pub fn import(path: &Path, game: Option<Game>) -> Result<Imported> {
         if path.is_dir() {
             return headers(&headers_under(path)?, game);
         }
-        let text = store::read_text(path, Layouts::MOST_BYTES)?;
+        let text = store::read_text(path, Layouts::MAX_BYTES)?;
         match text.trim_start().chars().next() {
             Some('[') => forge::read(&text, game),
             Some('{') => Layouts::decode(&text).map(|read| Imported {
@@ -56,7 +56,7 @@ fn headers_under(folder: &Path) -> Result<Vec<PathBuf>> {
     while let Some(folder) = folders.pop() {
         for entry in std::fs::read_dir(folder)? {
             let entry = entry?;
-            visited = limits::check("files", visited + 1, 20 * MOST_HEADERS)?;
+            visited = limits::check("files", visited + 1, 20 * MAX_HEADERS)?;
             // Links to folders are not followed, since they can lead in a circle.
             if entry.file_type()?.is_dir() {
                 folders.push(entry.path());
@@ -66,7 +66,7 @@ fn headers_under(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     headers.sort();
-    limits::check("headers", headers.len(), MOST_HEADERS).map(|_| headers)
+    limits::check("headers", headers.len(), MAX_HEADERS).map(|_| headers)
 }
 
 /// The folder of Wrench's that a header is in, and the game that it is for.
@@ -95,7 +95,7 @@ fn headers(paths: &[PathBuf], chosen: Option<Game>) -> Result<Imported> {
         let (mut types, mut wanted) = (cpp::Types::default(), Vec::new());
         for (path, is_own) in shared.iter().map(|path| (path, false)).chain(own.into_iter().map(|path| (path, true))) {
             let text = store::read_text(path, HEADER_BYTES)?;
-            bytes = limits::check("bytes of headers", bytes + text.len(), MOST_HEADER_BYTES)?;
+            bytes = limits::check("bytes of headers", bytes + text.len(), MAX_HEADER_BYTES)?;
             let declared = types.read(&text);
             wanted.extend(declared.into_iter().filter(|_| is_own));
         }

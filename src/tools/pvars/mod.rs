@@ -23,8 +23,8 @@ use crate::base::id::Kind;
 use crate::platform::store;
 
 /// The largest retail blocks have some thousands of bytes.
-pub const MOST_BYTES: usize = 1 << 20;
-const MOST_FIELDS: usize = 4096;
+pub const MAX_BYTES: usize = 1 << 20;
+const MAX_FIELDS: usize = 4096;
 
 /// The named fields of one class's blocks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,8 +92,8 @@ impl Layouts {
     pub fn of(&self, game: Game, kind: Kind, class: i32) -> PvarLayout {
         let own = self.games.get(&game).and_then(|kinds| kinds.get(&kind)?.get(&class));
         let mut layout = own.cloned().unwrap_or_default();
-        layout.fields.retain(|field| field.end() <= MOST_BYTES);
-        layout.fields.truncate(MOST_FIELDS);
+        layout.fields.retain(|field| field.end() <= MAX_BYTES);
+        layout.fields.truncate(MAX_FIELDS);
         for field in built_in::fields(game, kind, class) {
             if !layout.fields.iter().any(|other| other.overlaps(&field)) {
                 layout.fields.push(field);
@@ -105,7 +105,7 @@ impl Layouts {
 
     /// Names and types the bytes at the field's offset. With an empty name it forgets them instead.
     pub fn set_field(&mut self, game: Game, kind: Kind, class: i32, field: Field) -> Result<()> {
-        ensure!(field.count > 0 && field.end() <= MOST_BYTES, "a field must lie within the first {MOST_BYTES} bytes");
+        ensure!(field.count > 0 && field.end() <= MAX_BYTES, "a field must lie within the first {MAX_BYTES} bytes");
         let layout = self.entry(game, kind, class);
         layout.put(Field { name: field::tidy_name(&field.name), ..field });
         layout.fields.retain(|field| !field.name.is_empty());

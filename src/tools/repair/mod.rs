@@ -26,7 +26,7 @@ pub use copy::SourceCopy;
 use core_data::CoreLayout;
 
 /// How often the result gets the usual audit. Between two, the holes that it finds are closed.
-const MOST_AUDITS: usize = 4;
+const MAX_AUDITS: usize = 4;
 
 /// What to do to a level's occlusion.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,7 +104,7 @@ pub fn edit(level: &Level, method: &Method, options: EditOptions, progress: &Pro
         edited = editor.close(edited, &missed)?;
     }
     let (mut after, mut holes) = measure(&edited, progress)?;
-    for _ in 1..MOST_AUDITS {
+    for _ in 1..MAX_AUDITS {
         if holes.is_empty() || !is_meant_to_be_whole {
             break;
         }

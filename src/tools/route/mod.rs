@@ -15,11 +15,11 @@ use crate::level::{ObjectId, Shape};
 use crate::platform::store::{self, Read, Stored};
 use crate::view::Views;
 use crate::view::saved::SavedView;
-use crate::view::{Camera, MOST_SECONDS};
+use crate::view::{Camera, MAX_SECONDS};
 use crate::{Game, Level};
 
 /// An hour of recording at 30 keys a second.
-pub const MOST_KEYS: usize = 120_000;
+pub const MAX_KEYS: usize = 120_000;
 /// Units a second, for a route that is made from places.
 pub const USUAL_SPEED: f32 = 10.0;
 /// How far above a path its camera flies.
@@ -69,7 +69,7 @@ impl Key {
 impl Stored for Route {
     const FILE: &'static str = "route.json";
     const VERSION: u32 = 1;
-    const MOST_BYTES: u64 = 32 << 20;
+    const MAX_BYTES: u64 = 32 << 20;
 
     fn decode(text: &str) -> Result<Read<Self>> {
         #[derive(Deserialize)]
@@ -115,17 +115,17 @@ impl Route {
             #[serde(rename = "keys")]
             _keys: serde::de::IgnoredAny,
         }
-        store::read_text(path, Self::MOST_BYTES).is_ok_and(|text| serde_json::from_str::<Sort>(&text).is_ok())
+        store::read_text(path, Self::MAX_BYTES).is_ok_and(|text| serde_json::from_str::<Sort>(&text).is_ok())
     }
 
     pub fn check(&self) -> Result<()> {
         ensure!(!self.keys.is_empty(), "it has no keys");
-        limits::check("keys", self.keys.len(), MOST_KEYS)?;
+        limits::check("keys", self.keys.len(), MAX_KEYS)?;
         for (number, key) in self.keys.iter().enumerate() {
             let is_later = number == 0 || key.time > self.keys[number - 1].time;
             let checked = key.camera().check().and_then(|()| {
                 ensure!(key.camera().is_placed(), "the camera looks at its own position");
-                ensure!((0.0..=MOST_SECONDS).contains(&key.time), "its time must be from 0 to {MOST_SECONDS} s");
+                ensure!((0.0..=MAX_SECONDS).contains(&key.time), "its time must be from 0 to {MAX_SECONDS} s");
                 ensure!(is_later, "its time must be later than that of the key before");
                 Ok(())
             });

@@ -16,10 +16,10 @@ use crate::level::viewpoint::rounded;
 use crate::{Level, OutsideRule};
 
 /// A longer route is looked at less often than every frame.
-const MOST_FRAMES: f32 = 250_000.0;
+const MAX_FRAMES: f32 = 250_000.0;
 /// Past these, a survey stops listing moments, and objects.
-const MOST_MOMENTS: usize = 20_000;
-const MOST_LISTED_OBJECTS: usize = 2_000_000;
+const MAX_MOMENTS: usize = 20_000;
+const MAX_LISTED_OBJECTS: usize = 2_000_000;
 
 /// What the game would draw along a route.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -51,7 +51,7 @@ impl Survey {
     /// Outside the grid it applies the game's rule, which depends on the way taken.
     pub fn new(level: &Level, bits: &BitTable, route: &Route) -> Self {
         let mut survey = Self { seconds: route.seconds(), is_whole: true, ..Self::default() };
-        let frames = (route.seconds() * TICKS_PER_SECOND).ceil().clamp(1.0, MOST_FRAMES);
+        let frames = (route.seconds() * TICKS_PER_SECOND).ceil().clamp(1.0, MAX_FRAMES);
         let (mut remembered, mut last_mask, mut last_eye, mut listed) = (None, None::<Mask>, None, 0);
         for time in (0..=frames as u32).map(|frame| route.seconds() * frame as f32 / frames) {
             let Some(eye) = route.camera_at(time).map(|camera| camera.eye) else { break };
@@ -64,7 +64,7 @@ impl Survey {
             if before == Some(active.mask) {
                 continue;
             }
-            survey.is_whole &= survey.moments.len() < MOST_MOMENTS && listed < MOST_LISTED_OBJECTS;
+            survey.is_whole &= survey.moments.len() < MAX_MOMENTS && listed < MAX_LISTED_OBJECTS;
             if survey.is_whole {
                 let Changes { appeared, disappeared } =
                     Changes::between(level, &before.unwrap_or(active.mask), &active.mask);

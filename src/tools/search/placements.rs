@@ -22,7 +22,7 @@ use crate::tools::pvars::pvar_index;
 pub const KINDS: [Kind; 5] = [Kind::Tie, Kind::Shrub, Kind::Moby, Kind::Camera, Kind::Sound];
 
 /// The bytes of the parameter blocks that one level's search keeps.
-const MOST_PVAR_BYTES: usize = 32 << 20;
+const MAX_PVAR_BYTES: usize = 32 << 20;
 
 /// One instance of a class.
 #[derive(Clone, Debug, PartialEq)]
@@ -129,7 +129,7 @@ impl Search<'_> {
                 let (level, mission) = (self.level, lumps.mission);
                 let pvar = file.pvar(pvar_index(kind, record)).ok().flatten().map_or(&[][..], |block| block.data());
                 self.pvar_bytes += pvar.len();
-                let pvar = if self.pvar_bytes <= MOST_PVAR_BYTES { pvar.to_vec() } else { Vec::new() };
+                let pvar = if self.pvar_bytes <= MAX_PVAR_BYTES { pvar.to_vec() } else { Vec::new() };
                 let number = self.found.placements.len() + 1;
                 self.found.placements.push(Placement { level, mission, id, class, position, uid, span, pvar, number });
             }

@@ -6,14 +6,14 @@ use super::Sight;
 use super::shadows::Shadows;
 
 /// One point from which rays are cast.
-pub struct Lookout<'a> {
+pub struct RayOrigin<'a> {
     sight: &'a Sight<'a>,
     pub eye: Vec3,
     pub chunk: Option<u8>,
     shadows: Shadows,
 }
 
-impl<'a> Lookout<'a> {
+impl<'a> RayOrigin<'a> {
     pub fn new(sight: &'a Sight<'a>, eye: Vec3) -> Self {
         Self { sight, eye, chunk: sight.level.chunk_at(eye), shadows: Shadows::default() }
     }

@@ -21,8 +21,8 @@ use glam::{IVec3, Quat, Vec2, Vec3, Vec4};
 use crate::level::ray::{CollisionRays, Contact, Obstacle, Ray, RayScene, SAME_DEPTH};
 use crate::level::{Kind, Level, Shape};
 pub use frame::Frame;
-pub use lookout::Lookout;
-pub use open_air::Doubt;
+pub use lookout::RayOrigin;
+pub use open_air::WhenUnsure;
 
 const FAR_PLANE: f32 = 728.0;
 

@@ -13,11 +13,11 @@ use crate::level::ray::{CollisionOptions, Ray};
 static DIRECTIONS: LazyLock<Vec<Vec3>> = LazyLock::new(|| spread_directions(24, &mut Rng::with_seed(0)).collect());
 
 /// Of those directions, how many meet the backs of faces from behind the scenery.
-const MOST_BACKS: usize = 4;
+const MAX_BACKS: usize = 4;
 
 /// Which way to decide where the faces around a point do not tell clearly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Doubt {
+pub enum WhenUnsure {
     /// For reporting: a false hole wastes a map maker's time.
     Buried,
     /// For making masks, which must hold wherever a report might look.
@@ -26,7 +26,7 @@ pub enum Doubt {
 
 impl Sight<'_> {
     /// Judged by which sides of the faces around it are turned to the point, so it needs no collision.
-    pub fn is_buried(&self, point: Vec3, doubt: Doubt) -> bool {
+    pub fn is_buried(&self, point: Vec3, doubt: WhenUnsure) -> bool {
         let chunk = self.level.chunk_at(point);
         let options = CollisionOptions { chunk, ..CollisionOptions::default() };
         let mut contacts = Vec::new();
@@ -38,7 +38,7 @@ impl Sight<'_> {
         if self.rays.around(self.level, point).iter().any(is_inside) {
             return true;
         }
-        if doubt == Doubt::Open {
+        if doubt == WhenUnsure::Open {
             let is_walled_in =
                 DIRECTIONS.iter().filter(|&&way| meets_back(Ray::new(point, way)) == Some(false)).nth(3).is_none();
             return is_walled_in && is_under_something(point, meets_back);
@@ -56,16 +56,16 @@ impl Sight<'_> {
         }
         // Beside a wall with one side, up to half of all directions meet its back.
         let wall = backs.values().filter(|points| lie_in_a_plane(points)).map(Vec::len).max().unwrap_or(0);
-        backs.values().map(Vec::len).sum::<usize>() - wall >= MOST_BACKS
+        backs.values().map(Vec::len).sum::<usize>() - wall >= MAX_BACKS
             || (sees_underside && meets_back(Ray::new(point, Vec3::NEG_Z)) != Some(false))
             || is_under_something(point, meets_back)
     }
 
     /// Rocks overlap, and the outside of one can fill the inside of another, so each is asked alone.
-    fn is_inside(&self, object: usize, point: Vec3, doubt: Doubt) -> bool {
+    fn is_inside(&self, object: usize, point: Vec3, doubt: WhenUnsure) -> bool {
         let sides = self.rays.sides_met(self.level, object, point, &DIRECTIONS);
         let share = |side| sides.iter().filter(|&&met| met == Some(side)).count() as f32 / DIRECTIONS.len() as f32;
-        let least = if doubt == Doubt::Buried { 0.45 } else { 0.8 };
+        let least = if doubt == WhenUnsure::Buried { 0.45 } else { 0.8 };
         share(true) - share(false) >= least
     }
 }

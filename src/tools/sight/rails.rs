@@ -11,7 +11,7 @@ use glam::{IVec3, Vec3};
 use super::Sight;
 use super::goal::{Finds, Goal, Sighting};
 use super::shadows::Shadows;
-use super::site::{SiteCell, Stance, lattice_point, near_lattice, posts_near, step_back};
+use super::site::{EyePlacement, SiteCell, lattice_point, near_lattice, posts_near, step_back};
 use crate::format::occlusion::CELL_SIZE;
 use crate::level::ray::Ray;
 
@@ -22,15 +22,15 @@ const STRIDE: f32 = 0.4;
 const ACROSS_A_FACE: f32 = 0.2;
 
 /// The rails of some corners that lie together.
-pub struct Rails<'a, G> {
+pub struct EdgeSweeps<'a, G> {
     sight: &'a Sight<'a>,
     goal: &'a G,
-    stance: Stance,
-    rails: Vec<Rail>,
+    stance: EyePlacement,
+    rails: Vec<EdgeSweep>,
 }
 
 /// A line from one corner of the grid to the next.
-struct Rail {
+struct EdgeSweep {
     corner: IVec3,
     /// Those that it runs along.
     cells: Vec<SiteCell>,
@@ -43,14 +43,14 @@ struct Rail {
 }
 
 /// One point of an object, and what is known to hide it.
-struct Beacon {
+struct TargetPoint {
     object: usize,
     point: Vec3,
     shadows: Shadows,
 }
 
-impl<'a, G: Goal> Rails<'a, G> {
-    pub fn new(sight: &'a Sight<'a>, goal: &'a G, stance: Stance) -> Self {
+impl<'a, G: Goal> EdgeSweeps<'a, G> {
+    pub fn new(sight: &'a Sight<'a>, goal: &'a G, stance: EyePlacement) -> Self {
         Self { sight, goal, stance, rails: Vec::new() }
     }
 
@@ -66,7 +66,7 @@ impl<'a, G: Goal> Rails<'a, G> {
             }
             let length = lattice_point(corner + 1)[axis] - lattice_point(corner)[axis];
             if !cells.is_empty() {
-                self.rails.push(Rail {
+                self.rails.push(EdgeSweep {
                     corner,
                     cells,
                     start,
@@ -90,11 +90,11 @@ impl<'a, G: Goal> Rails<'a, G> {
     /// Looks for these points of an object from each rail that has a cell which lacks it.
     pub fn search(&mut self, object: usize, points: impl Iterator<Item = Vec3>) -> Vec<Finds> {
         let Self { sight, goal, stance, .. } = *self;
-        let is_lacked = |rail: &&mut Rail| rail.cells.iter().any(|cell| goal.lacks(cell.index, object));
-        let mut rails: Vec<&mut Rail> = self.rails.iter_mut().filter(is_lacked).collect();
+        let is_lacked = |rail: &&mut EdgeSweep| rail.cells.iter().any(|cell| goal.lacks(cell.index, object));
+        let mut rails: Vec<&mut EdgeSweep> = self.rails.iter_mut().filter(is_lacked).collect();
         let (mut finds, mut found_from) = (Vec::new(), Vec::new());
         for point in points {
-            let mut beacon = Beacon { object, point, shadows: Shadows::default() };
+            let mut beacon = TargetPoint { object, point, shadows: Shadows::default() };
             for rail in &mut rails {
                 let is_new = |cell| goal.lacks(cell, object) && !found_from.contains(&cell);
                 if !found_from.is_empty() && !rail.cells.iter().any(|cell| is_new(cell.index)) {
@@ -111,13 +111,13 @@ impl<'a, G: Goal> Rails<'a, G> {
     }
 }
 
-impl Rail {
+impl EdgeSweep {
     /// The wanted sightings from the first place in the open air that has any.
     fn search(
         &mut self,
         sight: &Sight,
-        beacon: &mut Beacon,
-        stance: Stance,
+        beacon: &mut TargetPoint,
+        stance: EyePlacement,
         is_wanted: impl Fn(&Sighting) -> bool,
     ) -> Option<Vec<Sighting>> {
         let (object, point, mut from) = (beacon.object, beacon.point, 0.0);
@@ -155,7 +155,7 @@ impl Rail {
     }
 
     /// How far along the rail the beacon is next in sight.
-    fn next_in_sight(&self, sight: &Sight, beacon: &mut Beacon, mut along: f32) -> Option<f32> {
+    fn next_in_sight(&self, sight: &Sight, beacon: &mut TargetPoint, mut along: f32) -> Option<f32> {
         while along <= self.length {
             let hidden = match self.buried.iter().find(|stretch| stretch.contains(&along)) {
                 Some(stretch) => Some(stretch.end - along),
@@ -168,7 +168,7 @@ impl Rail {
     }
 }
 
-impl Beacon {
+impl TargetPoint {
     /// How far an eye must move at least before it can see this. `None` if it does.
     #[inline]
     fn hidden_length(&mut self, sight: &Sight, eye: Vec3, direction: Vec3) -> Option<f32> {

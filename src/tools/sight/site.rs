@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use fastrand::Rng;
 use glam::{IVec3, Vec3};
 
-use super::{Doubt, Lookout, Sight};
+use super::{RayOrigin, Sight, WhenUnsure};
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::{CELL_SIZE, cell_bounds, cells_beside};
 use crate::level::ray::Ray;
@@ -27,36 +27,42 @@ pub struct SiteCell {
 
 /// A cell that an eye speaks for, and the nearest point inside it.
 #[derive(Clone, Copy)]
-pub struct Post {
+pub struct CellPoint {
     pub cell: usize,
     pub inside: Vec3,
 }
 
 /// A lookout, with what its rays have reached.
 pub struct Eye<'a> {
-    pub lookout: Lookout<'a>,
+    pub lookout: RayOrigin<'a>,
     /// The cells that it lies in or beside.
-    pub near: Vec<Post>,
+    pub near: Vec<CellPoint>,
     /// Those of them that a camera here could move into.
-    reached: OnceCell<Vec<Post>>,
+    reached: OnceCell<Vec<CellPoint>>,
     is_known_open: bool,
 }
 
 /// Where the eyes of a survey may be.
 #[derive(Clone, Copy, Debug)]
-pub struct Stance {
+pub struct EyePlacement {
     /// How far outside a cell an eye may be and still speak for it.
     pub margin: f32,
     /// How near to a wall or the ground an eye goes.
     pub clearance: f32,
-    pub doubt: Doubt,
+    pub doubt: WhenUnsure,
 }
 
 impl<'a> Eye<'a> {
-    fn new(sight: &'a Sight<'a>, at: Vec3, is_known_open: bool, cells: &[SiteCell], stance: Stance) -> Option<Self> {
+    fn new(
+        sight: &'a Sight<'a>,
+        at: Vec3,
+        is_known_open: bool,
+        cells: &[SiteCell],
+        stance: EyePlacement,
+    ) -> Option<Self> {
         let near = posts_near(at, cells, stance);
         (!near.is_empty()).then(|| Self {
-            lookout: Lookout::new(sight, at),
+            lookout: RayOrigin::new(sight, at),
             near,
             reached: OnceCell::new(),
             is_known_open,
@@ -64,14 +70,14 @@ impl<'a> Eye<'a> {
     }
 
     /// The best that is known without casting a ray.
-    pub fn likely_posts(&self) -> &[Post] {
+    pub fn likely_posts(&self) -> &[CellPoint] {
         self.reached.get().unwrap_or(&self.near)
     }
 
-    pub fn posts(&self, sight: &Sight, doubt: Doubt) -> &[Post] {
+    pub fn posts(&self, sight: &Sight, doubt: WhenUnsure) -> &[CellPoint] {
         self.reached.get_or_init(|| {
             let eye = self.lookout.eye;
-            if !self.is_known_open && doubt == Doubt::Buried && sight.is_buried(eye, doubt) {
+            if !self.is_known_open && doubt == WhenUnsure::Buried && sight.is_buried(eye, doubt) {
                 return Vec::new();
             }
             self.near.iter().filter(|post| sight.is_clear_between(eye, post.inside)).copied().collect()
@@ -80,11 +86,12 @@ impl<'a> Eye<'a> {
 }
 
 /// The posts of those cells that an eye lies in or beside.
-pub fn posts_near(eye: Vec3, cells: &[SiteCell], stance: Stance) -> Vec<Post> {
+pub fn posts_near(eye: Vec3, cells: &[SiteCell], stance: EyePlacement) -> Vec<CellPoint> {
     let post = |cell: &SiteCell| {
         let Bounds { min, max } = cell_bounds(cell.at);
         let inside = rounded(eye.clamp(min + INSET, max - INSET));
-        ((inside - eye).abs().max_element() <= stance.margin + 2.0 * INSET).then_some(Post { cell: cell.index, inside })
+        ((inside - eye).abs().max_element() <= stance.margin + 2.0 * INSET)
+            .then_some(CellPoint { cell: cell.index, inside })
     };
     cells.iter().filter_map(post).collect()
 }
@@ -95,7 +102,7 @@ pub fn lattice_point(corner: IVec3) -> Vec3 {
 }
 
 /// An eye is never exactly on the lattice, where floors and walls often are.
-pub fn near_lattice(corner: IVec3, stance: Stance, random: &mut Rng) -> Vec3 {
+pub fn near_lattice(corner: IVec3, stance: EyePlacement, random: &mut Rng) -> Vec3 {
     lattice_point(corner) + (2.0 * unit_cube(random) - 1.0) * stance.margin.max(INSET / 2.0)
 }
 
@@ -108,7 +115,7 @@ pub fn eyes_at<'a>(
     sight: &'a Sight<'a>,
     corner: IVec3,
     cells: &[SiteCell],
-    stance: Stance,
+    stance: EyePlacement,
     random: &mut Rng,
 ) -> Vec<Eye<'a>> {
     let (lattice, start) = (lattice_point(corner), near_lattice(corner, stance, random));
@@ -151,9 +158,14 @@ pub fn eyes_at<'a>(
 }
 
 /// The eye at the place of a sighting.
-pub fn eye_of_sighting<'a>(sight: &'a Sight<'a>, at: Vec3, cells: &[SiteCell], stance: Stance) -> Option<Eye<'a>> {
+pub fn eye_of_sighting<'a>(
+    sight: &'a Sight<'a>,
+    at: Vec3,
+    cells: &[SiteCell],
+    stance: EyePlacement,
+) -> Option<Eye<'a>> {
     // It was moved into one cell, and must still speak for the others.
-    Eye::new(sight, at, true, cells, Stance { margin: stance.margin + INSET / 2.0, ..stance })
+    Eye::new(sight, at, true, cells, EyePlacement { margin: stance.margin + INSET / 2.0, ..stance })
 }
 
 /// Moves a point away from whatever is too near along an axis. `None` in a crack that no camera fits into.

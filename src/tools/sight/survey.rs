@@ -13,8 +13,8 @@ use rayon::prelude::*;
 
 use super::goal::Finds;
 pub use super::goal::{Goal, Sighting};
-use super::rails::Rails;
-pub use super::site::Stance;
+use super::rails::EdgeSweeps;
+pub use super::site::EyePlacement;
 use super::site::{SiteCell, eye_of_sighting, eyes_at};
 use super::visit::Visit;
 use super::{Sight, random_for};
@@ -39,7 +39,7 @@ const SPOT_SIZE: f32 = 0.4;
 pub struct Pass {
     pub title: &'static str,
     pub seed: u64,
-    pub stance: Stance,
+    pub stance: EyePlacement,
     /// From the fixed eyes of each corner: rays spread evenly, and rays aimed at objects. Both may be 0.
     pub sweep_rays: usize,
     pub aimed_rays: usize,
@@ -52,7 +52,7 @@ pub struct Pass {
 }
 
 /// What is left to follow.
-struct Trails {
+struct FollowUps {
     /// By corner in the order of [`cell_order`]: objects that were seen from next door, and the points that were seen.
     leads: BTreeMap<[i32; 3], BTreeMap<usize, Vec3>>,
     spots: Vec<Spot>,
@@ -67,7 +67,7 @@ struct Spot {
     eye: Vec3,
 }
 
-impl Trails {
+impl FollowUps {
     fn add(&mut self, corner: IVec3, sighting: &Sighting) {
         for beside in cells_beside(corner).chain([corner]) {
             self.leads.entry(cell_order(beside)).or_default().insert(sighting.object, sighting.point);
@@ -132,7 +132,7 @@ impl<'a> Survey<'a> {
     /// Looks from every corner and edge, then follows what the goal finds worth following.
     pub fn run(&mut self, goal: &mut impl Goal, pass: &Pass, progress: &Progress) -> Result<()> {
         progress.begin(pass.title, self.blocks.len() as u64);
-        let mut trails = Trails {
+        let mut trails = FollowUps {
             leads: BTreeMap::new(),
             spots: Vec::new(),
             known_spots: HashSet::new(),
@@ -159,7 +159,7 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    fn take_in(&mut self, finds: Vec<Vec<Finds>>, goal: &mut impl Goal, trails: &mut Trails) {
+    fn take_in(&mut self, finds: Vec<Vec<Finds>>, goal: &mut impl Goal, trails: &mut FollowUps) {
         for Finds { corner, sightings, open_cells } in finds.into_iter().flatten() {
             open_cells.into_iter().for_each(|cell| self.is_open[cell] = true);
             let mut followed = None;
@@ -220,7 +220,7 @@ impl<'a> Survey<'a> {
         pass: &Pass,
         mut random: Rng,
     ) -> Vec<Finds> {
-        let (mut rails, mut finds) = (Rails::new(self.sight, goal, pass.stance), Vec::new());
+        let (mut rails, mut finds) = (EdgeSweeps::new(self.sight, goal, pass.stance), Vec::new());
         for &corner in corners {
             rails.lay_from(corner, &self.cells_at(corner), &mut random);
         }
@@ -295,7 +295,7 @@ impl<'a> Survey<'a> {
         }
         let (mut finds, mut random) = (vec![visit.finds], visit.random);
         if pass.beacons > 0 {
-            let mut rails = Rails::new(self.sight, goal, pass.stance);
+            let mut rails = EdgeSweeps::new(self.sight, goal, pass.stance);
             rails.lay_from(corner, &cells, &mut random);
             for (object, point) in leads {
                 let others = (0..BEACONS_PER_LEAD).filter_map(|_| self.sight.point_on(object, &mut random));

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{IVec3, Vec3};
 
 use super::goal::{Finds, Goal, Sighting};
-use super::site::{Eye, Stance};
+use super::site::{Eye, EyePlacement};
 use super::{Sight, spread_directions};
 use crate::level::ray::Ray;
 
@@ -14,7 +14,7 @@ use crate::level::ray::Ray;
 pub struct Visit<'a, G> {
     sight: &'a Sight<'a>,
     goal: &'a G,
-    stance: Stance,
+    stance: EyePlacement,
     pub eyes: Vec<Eye<'a>>,
     pub random: Rng,
     /// For each object that was found, the cells that it was found from.
@@ -28,7 +28,7 @@ impl<'a, G: Goal> Visit<'a, G> {
     pub fn new(
         sight: &'a Sight<'a>,
         goal: &'a G,
-        stance: Stance,
+        stance: EyePlacement,
         corner: IVec3,
         eyes: Vec<Eye<'a>>,
         random: Rng,

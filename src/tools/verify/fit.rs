@@ -16,7 +16,7 @@ const SAMPLES: usize = 12;
 /// Fewer objects than this tell nothing.
 const FEWEST_OBJECTS: u64 = 8;
 /// Some objects are buried in others, so even the right rule does not reach 1.
-const LEAST_FITTING_SHARE: f64 = 0.8;
+const MIN_FITTING_SHARE: f64 = 0.8;
 /// A rival must do this much better to be named.
 const CLEAR_LEAD: f64 = 0.05;
 
@@ -89,8 +89,8 @@ pub fn misfits(fits: &[Fit]) -> Vec<Misfit> {
         let rivals = fits.iter().filter(|fit| fit.kind == ours.kind && fit.rule != Candidate::Chance);
         let rivals = rivals.filter(|fit| fit.objects >= FEWEST_OBJECTS.max(ours.objects * 9 / 10));
         let best = rivals.max_by(|a, b| a.share().total_cmp(&b.share())).copied();
-        let better = best.filter(|best| best.share() > LEAST_FITTING_SHARE.max(ours.share() + CLEAR_LEAD));
-        let is_poor = ours.objects >= FEWEST_OBJECTS && ours.share() < LEAST_FITTING_SHARE;
+        let better = best.filter(|best| best.share() > MIN_FITTING_SHARE.max(ours.share() + CLEAR_LEAD));
+        let is_poor = ours.objects >= FEWEST_OBJECTS && ours.share() < MIN_FITTING_SHARE;
         (is_poor || better.is_some()).then_some(Misfit { ours, better })
     };
     fits.iter().filter(|fit| fit.rule == Candidate::Ours).filter_map(judge).collect()

@@ -26,9 +26,9 @@ pub use pixel_order::OrderWins;
 pub use tally::{Measure, Tally};
 
 /// Each level being checked holds about 100 MiB, and uses every core by itself for part of the time.
-const MOST_AT_ONCE: usize = 4;
+const MAX_AT_ONCE: usize = 4;
 /// The findings that one level lists.
-const MOST_FINDINGS: usize = 1000;
+const MAX_FINDINGS: usize = 1000;
 
 /// Its `Display` is the text for a terminal, a window or a bug report.
 #[derive(Clone, Debug, Serialize)]
@@ -89,7 +89,7 @@ impl LevelReport {
         let (errors, others) =
             findings.split_at(findings.partition_point(|finding| finding.severity() == Severity::Error));
         let (problems, notes) = (problem::lines(errors), problem::lines(others));
-        findings.truncate(MOST_FINDINGS);
+        findings.truncate(MAX_FINDINGS);
         Self { number, problems, notes, findings, ..Self::default() }
     }
 
@@ -140,7 +140,7 @@ pub fn verify(source: &Source, only: Option<u32>, progress: &Progress) -> Result
     };
     // Threads rather than rayon jobs, of which a waiting worker would start ever more.
     let mut levels = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..rayon::current_num_threads().min(MOST_AT_ONCE)).map(|_| scope.spawn(work)).collect();
+        let helpers: Vec<_> = (1..rayon::current_num_threads().min(MAX_AT_ONCE)).map(|_| scope.spawn(work)).collect();
         // This thread may be the pool's only one, so it must not just wait.
         let own = work();
         let others = helpers.into_iter().map(|helper| helper.join().map_err(|_| anyhow!("a check crashed"))?);

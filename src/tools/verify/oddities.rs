@@ -6,7 +6,7 @@ use crate::level::{Kind, ObjectId};
 use crate::{Game, Level};
 
 /// The most classes of one level whose skeletons may be unreadable. RAC4 has 50 such copies in all.
-const MOST_BAD_SKELETONS: usize = 5;
+const MAX_BAD_SKELETONS: usize = 5;
 
 /// Lowers the known faults from errors to warnings.
 pub fn excuse(level: &Level, problems: &mut [Problem]) {
@@ -19,7 +19,7 @@ pub fn excuse(level: &Level, problems: &mut [Problem]) {
         let is_known = match (level.game(), level.number()) {
             (Game::Rac3, 23) => first_fragment.is_some() && fragment_of(problem) == first_fragment,
             (Game::Rac3, 8) | (Game::Rac4, 45 | 54 | 65 | 74) if chunk_of(level, problem.subject) > 0 => true,
-            (Game::Rac2 | Game::Rac4, _) => is_of_skeleton(problem) && bad_skeletons <= MOST_BAD_SKELETONS,
+            (Game::Rac2 | Game::Rac4, _) => is_of_skeleton(problem) && bad_skeletons <= MAX_BAD_SKELETONS,
             _ => false,
         };
         if is_known {

@@ -7,7 +7,7 @@ use crate::Game;
 use crate::base::phrases::short_list;
 
 /// Lines of one level's problems, and of one level's notes.
-const MOST_LINES: usize = 12;
+const MAX_LINES: usize = 12;
 const NOT_COMPARED: &str =
     "The totals were not compared, since nobody has published them for this release. Please send us this report.";
 const COLUMNS: [Measure; 5] =
@@ -60,9 +60,9 @@ impl Report {
                 if !lines.is_empty() {
                     writeln!(f, "\n{title} of level {}", level.number)?;
                 }
-                lines.iter().take(MOST_LINES).try_for_each(|line| writeln!(f, "  {line}"))?;
-                if lines.len() > MOST_LINES {
-                    writeln!(f, "  and {} more, which --json lists", lines.len() - MOST_LINES)?;
+                lines.iter().take(MAX_LINES).try_for_each(|line| writeln!(f, "  {line}"))?;
+                if lines.len() > MAX_LINES {
+                    writeln!(f, "  and {} more, which --json lists", lines.len() - MAX_LINES)?;
                 }
             }
         }

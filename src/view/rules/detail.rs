@@ -36,7 +36,7 @@ impl Mark {
 
 /// Opacities run from 0 to 255.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Dress {
+pub struct DetailAndFade {
     /// 0 is the highest detail.
     pub lod: u8,
     pub opacity: u8,
@@ -45,7 +45,7 @@ pub struct Dress {
     pub reflection: u8,
 }
 
-impl Dress {
+impl DetailAndFade {
     pub fn is_invisible(self) -> bool {
         self.opacity == 0 && self.billboard_opacity == 0
     }
@@ -57,8 +57,8 @@ impl Scene<'_> {
         (self.current(object).bounds.centre() - self.view.camera.eye).dot(self.view.camera.forward())
     }
 
-    pub fn dress(&self, object: &Object) -> Dress {
-        let Some(model) = self.level.mesh_model(object) else { return Dress::default() };
+    pub fn dress(&self, object: &Object) -> DetailAndFade {
+        let Some(model) = self.level.mesh_model(object) else { return DetailAndFade::default() };
         let (layers, style) = (self.view.layers, self.view.style);
         let switch = model.billboard.filter(|_| layers.has(Layer::Billboards)).map(|(billboard, _)| billboard.distance);
         let mut reflection = f32::from(layers.has(Layer::Reflections) && style.shading == Shading::Game);
@@ -66,7 +66,7 @@ impl Scene<'_> {
             let camera = self.view.camera;
             let distance = camera.ortho.unwrap_or(object.bounds.centre().distance(camera.eye));
             if object.bounds.radius() < least * distance {
-                return Dress::default();
+                return DetailAndFade::default();
             }
         }
         let (lod, [opacity, billboard_opacity]) =
@@ -83,7 +83,7 @@ impl Scene<'_> {
                 }
             };
         let byte = |share: f32| (share.min(1.0) * 255.0).round() as u8;
-        Dress {
+        DetailAndFade {
             lod,
             opacity: byte(opacity),
             billboard_opacity: byte(billboard_opacity),

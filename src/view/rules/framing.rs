@@ -40,7 +40,7 @@ pub fn overview(level: &Level, lens: Camera, aspect: f32) -> Camera {
     )
 }
 
-/// A class alone, as [`Level::specimen`] places it.
+/// A class alone, as [`Level::lone_instance`] places it.
 pub fn portrait(level: &Level, model: usize, lens: Camera, aspect: f32) -> Camera {
     let camera = Camera { eye: Vec3::ZERO, look_at: PORTRAIT, ..lens };
     let Some(model) = level.models.get(model).filter(|model| model.triangle_count() > 0) else {

@@ -67,7 +67,7 @@ impl Scene<'_> {
     }
 
     pub fn grid_look(&self) -> GridLook {
-        let is_of_the_level = self.view.specimen.is_none();
+        let is_of_the_level = self.view.previewed_class.is_none();
         let mode = if is_of_the_level { self.view.occlusion.grid } else { GridView::Off };
         GridLook {
             mode,

@@ -53,7 +53,7 @@ pub struct FilterKey {
     mission: Option<i32>,
     hidden: BTreeSet<ObjectId>,
     isolated: BTreeSet<ObjectId>,
-    has_specimen: bool,
+    has_previewed_class: bool,
     live: Option<Vec<usize>>,
 }
 
@@ -84,7 +84,7 @@ impl Scene<'_> {
         let is_gone = object.id.kind == Kind::Moby
             && self.live_mobys().is_some_and(|live| !live.placed.contains_key(&object.id.index));
         hiding.set(Hiding::ABSENT, object.shape == Shape::Broken || is_gone);
-        hiding.set(Hiding::SPECIMEN, view.specimen.is_some());
+        hiding.set(Hiding::SPECIMEN, view.previewed_class.is_some());
         // A running game knows better what it draws.
         let is_live = object.id.kind == Kind::Moby && self.live_mobys().is_some();
         hiding.set(
@@ -115,7 +115,7 @@ impl Scene<'_> {
             mission: view.mission_filter,
             hidden: view.hidden.clone(),
             isolated: view.isolated.clone(),
-            has_specimen: view.specimen.is_some(),
+            has_previewed_class: view.previewed_class.is_some(),
             live: self.live_mobys().map(|live| live.placed.keys().copied().collect()),
         }
     }
@@ -150,7 +150,7 @@ impl Scene<'_> {
             if view.camera.ortho.is_some() { glam::Vec3::new(0.0, 0.0, f32::MAX.sqrt()) } else { view.camera.eye };
         let mission = self.level.object(liquid.owner).and_then(|owner| owner.mission);
         (view.layers.has(Layer::Water) || view.isolated.contains(&liquid.owner))
-            && view.specimen.is_none()
+            && view.previewed_class.is_none()
             && view.occlusion.culled != Culled::Alone
             && matches!(view.style.shading, crate::view::Shading::Game | crate::view::Shading::Unlit)
             && !self.is_hidden_by_hand(liquid.owner)

@@ -7,13 +7,15 @@ use super::{Scene, colours};
 use crate::level::{Object, Shape};
 use crate::view::Layer;
 
-const MOST_BRACKETS: usize = 200;
+const MAX_BRACKETS: usize = 200;
 
 impl Scene<'_> {
     pub fn mark_lines(&self) -> Vec<Line> {
         let mut lines = self.extras.map(|extras| extras.lines.clone()).unwrap_or_default();
-        if let Some(model) = self.specimen().or(self.level.lumps.class_kind.map(|_| 0)) {
-            if let Some((object, _)) = self.level.specimen(model).filter(|_| self.view.layers.has(Layer::Skeletons)) {
+        if let Some(model) = self.previewed_model().or(self.level.lumps.class_kind.map(|_| 0)) {
+            if let Some((object, _)) =
+                self.level.lone_instance(model).filter(|_| self.view.layers.has(Layer::Skeletons))
+            {
                 self.skeleton(&object, &mut lines);
             }
             return lines;
@@ -44,7 +46,7 @@ impl Scene<'_> {
                 continue;
             }
             // The tint alone is lost in a level of the same colour.
-            if self.view.selection.len() <= MOST_BRACKETS {
+            if self.view.selection.len() <= MAX_BRACKETS {
                 Pen { behind: 0.8, ..Pen::new(lines, colours::WHITE) }.brackets(self.level, &object);
             }
             if self.view.layers.has(Layer::Skeletons) && !self.is_culled(&object) {

@@ -21,7 +21,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use detail::{Dress, Mark};
+pub use detail::{DetailAndFade, Mark};
 use glam::Affine3A;
 pub use hiding::{FilterKey, Hiding};
 pub use pick::{Pick, Surface};
@@ -32,7 +32,7 @@ use crate::format::animation::Pose;
 use crate::format::gameplay::Fog;
 use crate::format::occlusion::Mask;
 use crate::level::visibility::{ActiveMask, MaskSource};
-use crate::level::{Kind, Level, Loaded, Model, Object};
+use crate::level::{Kind, Level, LevelCache, Model, Object};
 use crate::view::{Chunk, Layer, Shading, View};
 
 /// What a program adds to a view for the moment. None of it is stored.
@@ -66,7 +66,7 @@ pub struct SpawnedMoby {
 /// A level as one view shows it. Making one is cheap.
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
-    pub loaded: &'a Loaded,
+    pub loaded: &'a LevelCache,
     pub level: &'a Level,
     pub view: &'a View,
     extras: Option<&'a Extras>,
@@ -77,7 +77,7 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(loaded: &'a Loaded, view: &'a View) -> Self {
+    pub fn new(loaded: &'a LevelCache, view: &'a View) -> Self {
         let level = &*loaded.level;
         let chunk = match view.chunk {
             // A map's eye stands nowhere that the game's camera would.
@@ -107,13 +107,15 @@ impl<'a> Scene<'a> {
     }
 
     /// The class that is shown alone, among the level's models.
-    pub fn specimen(&self) -> Option<usize> {
-        self.view.specimen?.find(self.level)
+    pub fn previewed_model(&self) -> Option<usize> {
+        self.view.previewed_class?.find(self.level)
     }
 
     /// Fog and sky mean nothing on a map, around a lone class or in a debug view.
     pub fn is_in_the_open(&self) -> bool {
-        self.view.camera.ortho.is_none() && self.view.specimen.is_none() && self.view.style.shading == Shading::Game
+        self.view.camera.ortho.is_none()
+            && self.view.previewed_class.is_none()
+            && self.view.style.shading == Shading::Game
     }
 
     pub fn shows_fog(&self) -> bool {
@@ -150,7 +152,7 @@ impl<'a> Scene<'a> {
 
     /// Whether this object has a pose of its own, rather than its class's.
     pub fn plays_solo(&self, object: &Object) -> bool {
-        let is_named = |moby| object.id.index == moby || self.view.specimen.is_some();
+        let is_named = |moby| object.id.index == moby || self.view.previewed_class.is_some();
         object.id.kind == Kind::Moby && self.view.solo.is_some_and(|solo| is_named(solo.moby))
     }
 

@@ -42,7 +42,7 @@ pub fn triangles_of(level: &Level, id: ObjectId) -> Vec<[Vec3; 3]> {
 }
 
 /// The mobys' shapes stop at this many triangles.
-const MOST_MOBY_FACES: usize = 400_000;
+const MAX_MOBY_FACES: usize = 400_000;
 
 /// All that the collision's faces depend on.
 #[derive(Clone, PartialEq)]
@@ -58,7 +58,7 @@ pub struct CollisionLook {
 
 impl Scene<'_> {
     pub fn collision_look(&self) -> CollisionLook {
-        let has = |layer| self.view.layers.has(layer) && self.view.specimen.is_none();
+        let has = |layer| self.view.layers.has(layer) && self.view.previewed_class.is_none();
         let is_solid = |&ordinal: &usize| {
             let moby = &self.level.objects[ordinal];
             let collision = moby.model.map(|model| &self.level.models[model].collision);
@@ -102,7 +102,7 @@ impl CollisionLook {
             }
         }
         let of_mobys = self.mobys.iter().flat_map(|&ordinal| solids::faces_of(level, &level.objects[ordinal]));
-        for face in of_mobys.take(MOST_MOBY_FACES).filter(|face| self.shows_surface(face.surface)) {
+        for face in of_mobys.take(MAX_MOBY_FACES).filter(|face| self.shows_surface(face.surface)) {
             let special = face.surface.filter(|surface| surface & 0x1F != 0x1F);
             self.push(
                 &mut faces,

@@ -9,9 +9,9 @@ use bevy::render::texture::{GpuImage, ManualTextureViews};
 use bevy::render::{Extract, RenderApp};
 use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiTextureHandle, EguiUserTextures};
 
-use crate::gpu::{Gpu, Shutter, Target};
+use crate::gpu::{Gpu, RedrawGate, Target};
 use crate::stage::{Canvas, LevelSystems, LevelView, SceneExtras, Tile, ViewDriven};
-use crate::tools::picture::{Exposure, Photographer};
+use crate::tools::picture::{OffscreenRenderer, RenderRequest};
 use crate::view::rules::{Extras, Scene};
 use crate::view::{Camera, View};
 use crate::viewer::commands::{CancelJob, JobKind};
@@ -27,7 +27,7 @@ const SLOW: Duration = Duration::from_millis(80);
 /// After the last move, before the full picture is drawn.
 const SETTLING: Duration = Duration::from_millis(250);
 /// A software adapter takes about a second for this many, so with more the full picture is drawn in the background.
-const MOST_SOFTWARE_TRIANGLES: usize = 1_500_000;
+const MAX_SOFTWARE_TRIANGLES: usize = 1_500_000;
 /// See [`Extras::draft`].
 const DRAFT_RANGE: std::ops::RangeInclusive<f32> = 0.01..=0.6;
 
@@ -94,7 +94,7 @@ fn register(
     commands.spawn(Target::camera());
 }
 
-fn time_the_picture(shutter: Res<Shutter>, mut display: ResMut<Display>) {
+fn time_the_picture(shutter: Res<RedrawGate>, mut display: ResMut<Display>) {
     let started = display.frame_started.replace(Instant::now());
     display.has_just_drawn = std::mem::replace(&mut display.pictures, shutter.pictures()) != shutter.pictures();
     if let Some(started) = started.filter(|_| display.has_just_drawn) {
@@ -124,9 +124,9 @@ fn choose_quality(
         }
         let triangles = || loaded.bits().cost(&Scene::new(loaded, &view.0).mask()).triangles + display.shrubs.1;
         gpu.is_software()
-            && view.0.specimen.is_none()
+            && view.0.previewed_class.is_none()
             && view.0.isolated.is_empty()
-            && triangles() > MOST_SOFTWARE_TRIANGLES
+            && triangles() > MAX_SOFTWARE_TRIANGLES
     });
     let least = draft.0.unwrap_or(0.1);
     let factor = match display.last_time {
@@ -167,12 +167,15 @@ fn show_still(
         .filter(|_| display.still.is_none() && !display.is_moving() && jobs.is_clear_of(JobKind::Still))
     {
         // Small tiles, so that it stops soon when the camera moves again.
-        let exposure =
-            Exposure { extras: of.2.clone(), largest_tile: 192, ..Exposure::new(of.1.clone(), &viewport.as_picture()) };
-        let photographer = graphics.photographer.clone();
+        let exposure = RenderRequest {
+            extras: of.2.clone(),
+            largest_tile: 192,
+            ..RenderRequest::new(of.1.clone(), &viewport.as_picture())
+        };
+        let renderer = graphics.renderer.clone();
         display.still = Some(Still { of, image: None, texture: None });
         commands.start(JobKind::Still, "Drawing", move |progress| {
-            let image = photographer.take(&loaded, exposure, progress)?;
+            let image = renderer.take(&loaded, exposure, progress)?;
             let image =
                 egui::ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
             then(move |world| {

@@ -10,7 +10,7 @@ use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEve
 
 use super::display::Display;
 use super::steering::Steering;
-use crate::gpu::Shutter;
+use crate::gpu::RedrawGate;
 use crate::platform::output::OutputFile;
 use crate::platform::store;
 use crate::stage::{LevelSystems, LevelView};
@@ -160,7 +160,7 @@ fn photograph(mut state: ResMut<WindowState>, mut commands: Commands) {
 
 /// Keeps the user's work, whether they close the window or the adapter fails.
 fn close(world: &mut World, windows: &mut QueryState<&Window, With<PrimaryWindow>>) {
-    let (outcome, error) = (world.resource::<Outcome>().clone(), world.resource::<Shutter>().error());
+    let (outcome, error) = (world.resource::<Outcome>().clone(), world.resource::<RedrawGate>().error());
     outcome.state().0 += u32::from(error.is_none());
     if !std::mem::take(&mut world.resource_mut::<WindowState>().is_closing) && error.is_none() {
         return;
@@ -220,7 +220,7 @@ fn rescue(world: &World, with_occlusion: bool) -> String {
 
 /// With nothing moving, frames come only with input.
 fn rest(
-    (state, shutter, display, steering): (Res<WindowState>, Res<Shutter>, Res<Display>, Res<Steering>),
+    (state, shutter, display, steering): (Res<WindowState>, Res<RedrawGate>, Res<Display>, Res<Steering>),
     (clocks, routes, jobs, prompt): (Res<Clocks>, Res<RouteState>, Res<Jobs>, Res<PathPrompt>),
     (opened, view, outcome): (Res<Opened>, Res<LevelView>, Res<Outcome>),
     gamepads: Query<(), With<Gamepad>>,

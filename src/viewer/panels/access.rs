@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bevy::prelude::{Event, Resource, World};
 
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::stage::{LevelView, SceneExtras};
 use crate::tools::names::ClassNames;
 use crate::view::View;
@@ -54,7 +54,7 @@ impl<'w> Viewer<'w> {
         self.get()
     }
 
-    pub fn loaded(&self) -> Option<&'w Arc<Loaded>> {
+    pub fn loaded(&self) -> Option<&'w Arc<LevelCache>> {
         self.opened().loaded()
     }
 

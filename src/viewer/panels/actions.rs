@@ -245,7 +245,7 @@ fn escape(viewer: &Viewer) {
         viewer.send(Notify::Dismiss);
     } else if viewer.get::<Pointing>().is_measuring() {
         viewer.send(Measure::Toggle);
-    } else if viewer.view().specimen.is_some() {
+    } else if viewer.view().previewed_class.is_some() {
         viewer.send(Navigate::LeaveClass);
     } else if !viewer.view().selection.is_empty() {
         viewer.send(Select::All(Vec::new()));
@@ -267,8 +267,8 @@ impl Action {
         match self {
             Open | OpenPath | Demo | Quit | FullScreen | Larger | Smaller | Escape => true,
             Show(Dialog::Keys | Dialog::Words | Dialog::About) => true,
-            Back => navigation.can_go_back() && view.specimen.is_none(),
-            Forward => navigation.can_go_forward() && view.specimen.is_none(),
+            Back => navigation.can_go_back() && view.previewed_class.is_none(),
+            Forward => navigation.can_go_forward() && view.previewed_class.is_none(),
             Frame | SelectClass | Hide => !view.selection.is_empty(),
             Isolate => !view.selection.is_empty() || !view.isolated.is_empty(),
             ShowAll => !view.hidden.is_empty() || !view.isolated.is_empty(),

@@ -16,7 +16,7 @@ use crate::viewer::state::edits::{Edited, Edits};
 use crate::viewer::state::prompt::Wanted;
 
 /// A saved report has the rest.
-const MOST_ROWS: usize = 60;
+const MAX_ROWS: usize = 60;
 
 #[derive(Default)]
 pub struct AuditPanel {
@@ -126,7 +126,7 @@ impl AuditPanel {
                     continue;
                 }
                 shown += 1;
-                if shown > MOST_ROWS {
+                if shown > MAX_ROWS {
                     ui.weak("Filter, or save the report, for the rest.");
                     break;
                 }

@@ -11,7 +11,7 @@ use crate::viewer::state::bookmarks::Bookmarks;
 use crate::viewer::state::prompt::Wanted;
 
 /// In each of the two lists.
-const MOST_SHOWN: usize = 200;
+const MAX_SHOWN: usize = 200;
 
 #[derive(Default)]
 pub struct BookmarksPanel {
@@ -46,15 +46,15 @@ impl BookmarksPanel {
                 ui.weak("This level has no bookmarks. B adds one.");
             }
             // The newest are at the end.
-            if here.len() > MOST_SHOWN {
-                ui.weak(format!("The last {MOST_SHOWN} of {}", widgets::number(here.len())));
+            if here.len() > MAX_SHOWN {
+                ui.weak(format!("The last {MAX_SHOWN} of {}", widgets::number(here.len())));
             }
             here.iter()
-                .skip(here.len().saturating_sub(MOST_SHOWN))
+                .skip(here.len().saturating_sub(MAX_SHOWN))
                 .for_each(|&(saved, is_own)| self.entry(ui, viewer, pictures, saved, is_own));
             if !elsewhere.is_empty() {
                 widgets::section(ui, "In other levels", true, |ui| {
-                    for saved in elsewhere.into_iter().take(MOST_SHOWN) {
+                    for saved in elsewhere.into_iter().take(MAX_SHOWN) {
                         if ui.link(format!("{}: {}", saved.view.level.unwrap_or_default(), saved.name)).clicked() {
                             viewer.send(Open::View(saved.clone().into()));
                         }

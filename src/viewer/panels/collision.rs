@@ -14,7 +14,7 @@ use crate::view::{CollisionColours, Layer, View};
 use crate::viewer::commands::{JobKind, Navigate};
 
 /// Of each kind. The table has the rest.
-const MOST_ROWS: usize = 60;
+const MAX_ROWS: usize = 60;
 
 #[derive(Default)]
 pub struct CollisionPanel {
@@ -98,7 +98,7 @@ fn list(ui: &mut Ui, viewer: &Viewer, found: &[Flaw]) {
         .color(theme::colour(colours::of_flaw(kind)));
     egui::CollapsingHeader::new(title).id_salt(kind).default_open(found.len() <= 12).show_unindented(ui, |ui| {
         ui.weak(kind.help().unwrap_or_default());
-        for flaw in found.iter().take(MOST_ROWS) {
+        for flaw in found.iter().take(MAX_ROWS) {
             let text = format!("{} {} at {}", flaw.size, kind.unit(), widgets::point(flaw.position));
             if ui.add(egui::Button::selectable(flaw.camera.eye == viewer.view().camera.eye, text).truncate()).clicked()
             {
@@ -106,7 +106,7 @@ fn list(ui: &mut Ui, viewer: &Viewer, found: &[Flaw]) {
                 viewer.send(Navigate::Visit(flaw.camera));
             }
         }
-        if found.len() > MOST_ROWS {
+        if found.len() > MAX_ROWS {
             ui.weak("The table has the rest.");
         }
     });

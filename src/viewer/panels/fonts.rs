@@ -11,9 +11,9 @@ use crate::viewer::state::notices::Notices;
 
 /// Letters before these are all in the built-in fonts.
 const FIRST_RARE_LETTER: char = '\u{500}';
-const MOST_FONTS: usize = 6;
+const MAX_FONTS: usize = 6;
 /// Looking through every installed font takes a while, and damaged text has endless unknown letters.
-const MOST_MISSES: usize = 3;
+const MAX_MISSES: usize = 3;
 
 /// The system's fonts that were loaded for letters that ours lack.
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl Fallbacks {
             );
         }
         for letter in texts.iter().flat_map(|text| text.chars()).filter(|&letter| letter >= FIRST_RARE_LETTER) {
-            if self.added.len() < MOST_FONTS && self.misses < MOST_MISSES && self.tried.insert(letter) {
+            if self.added.len() < MAX_FONTS && self.misses < MAX_MISSES && self.tried.insert(letter) {
                 self.add_font_for(context, letter);
             }
         }

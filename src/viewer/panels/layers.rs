@@ -10,7 +10,7 @@ use crate::Level;
 use crate::base::choice::Choice;
 use crate::level::Kind;
 use crate::view::rules::colours;
-use crate::view::{Chunk, FOV_RANGE, Layer, MOST_SECONDS, Shading, View};
+use crate::view::{Chunk, FOV_RANGE, Layer, MAX_SECONDS, Shading, View};
 use crate::viewer::commands::Navigate;
 use crate::viewer::state::settings::{RightTab, SPEED_RANGE};
 
@@ -116,7 +116,7 @@ fn camera_and_time(ui: &mut Ui, viewer: &Viewer) {
     }
     viewer.edit_view(|view| {
         let time =
-            egui::DragValue::new(&mut view.time).range(0.0..=MOST_SECONDS).speed(0.02).fixed_decimals(2).suffix(" s");
+            egui::DragValue::new(&mut view.time).range(0.0..=MAX_SECONDS).speed(0.02).fixed_decimals(2).suffix(" s");
         widgets::row(ui, "Time", |ui| ui.add(time)).on_hover_text("Drag to scrub the sky, the water and every moby");
     });
 

@@ -16,7 +16,7 @@ use crate::viewer::state::selection::Pointing;
 use crate::viewer::state::settings::{LeftTab, RightTab, Settings};
 
 /// In points. Text is never enlarged so far that the window has less room than this.
-const LEAST_ROOM: egui::Vec2 = egui::vec2(760.0, 440.0);
+const MIN_ROOM: egui::Vec2 = egui::vec2(760.0, 440.0);
 const NARROWEST_PANEL: f32 = 150.0;
 
 /// What the panels remember between frames, such as text that is being typed.
@@ -54,7 +54,7 @@ impl Panels {
         if !std::mem::replace(&mut self.is_themed, true) {
             theme::apply(&context);
         }
-        let room = context.content_rect().size() * context.zoom_factor() / LEAST_ROOM;
+        let room = context.content_rect().size() * context.zoom_factor() / MIN_ROOM;
         let largest = ((room.min_elem() * 8.0 + 0.01).floor() / 8.0).max(1.0);
         context.set_zoom_factor(world.resource::<Preferences>().interface_scale().min(largest));
 

@@ -78,8 +78,11 @@ impl Pictures {
     pub fn class(&mut self, ui: &Ui, viewer: &Viewer, level: &Level, model: usize) -> Option<TextureId> {
         let class = ClassId { kind: Some(level.models[model].kind), class: level.models[model].class? };
         let lens = crate::view::Camera { fov: 30.0, ..Default::default() };
-        let view =
-            View { specimen: Some(class), camera: framing::portrait(level, model, lens, 1.0), ..View::default() };
+        let view = View {
+            previewed_class: Some(class),
+            camera: framing::portrait(level, model, lens, 1.0),
+            ..View::default()
+        };
         self.view(ui, viewer, &view, PictureOptions::sized([128; 2]))
     }
 }

@@ -9,9 +9,9 @@ use super::widgets;
 use crate::base::parse;
 use crate::viewer::state::prompt::{AskPath, PathPrompt, PathRequest, Wanted};
 
-const MOST_SHOWN: usize = 6;
+const MAX_SHOWN: usize = 6;
 /// Of one folder.
-const MOST_ENTRIES_READ: usize = 5000;
+const MAX_ENTRIES_READ: usize = 5000;
 
 /// The dialog in which a path is typed.
 #[derive(Default)]
@@ -35,7 +35,7 @@ fn completions(text: &str) -> Vec<String> {
     let (folder, start) = split(text);
     let Some(entries) = parse::path(folder).read_dir().ok().filter(|_| !folder.is_empty()) else { return Vec::new() };
     let mut names = Vec::new();
-    for entry in entries.flatten().take(MOST_ENTRIES_READ) {
+    for entry in entries.flatten().take(MAX_ENTRIES_READ) {
         let mut name = entry.file_name().display().to_string();
         if name.to_lowercase().starts_with(&start.to_lowercase()) && (start.starts_with('.') || !name.starts_with('.'))
         {
@@ -119,13 +119,13 @@ impl Prompt {
             None if state.lacks_dialog() => _ = ui.weak("This desktop has no file dialog. Tab completes a name."),
             None => _ = ui.weak("Tab completes a name."),
         }
-        for name in self.completions.iter().take(MOST_SHOWN).cloned().collect::<Vec<_>>() {
+        for name in self.completions.iter().take(MAX_SHOWN).cloned().collect::<Vec<_>>() {
             if ui.add(egui::Button::new(&name).frame_when_inactive(false).truncate()).clicked() {
                 self.complete(&field, &name);
             }
         }
-        if self.completions.len() > MOST_SHOWN {
-            ui.weak(format!("and {} more", self.completions.len() - MOST_SHOWN));
+        if self.completions.len() > MAX_SHOWN {
+            ui.weak(format!("and {} more", self.completions.len() - MAX_SHOWN));
         }
     }
 

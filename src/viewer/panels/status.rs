@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
 
 fn whereabouts(viewer: &Viewer) -> String {
     let Some(scene) = viewer.scene() else { return viewer.get::<Graphics>().adapter.clone() };
-    if let Some(class) = scene.view.specimen {
+    if let Some(class) = scene.view.previewed_class {
         return format!("Class {class}");
     }
     let total = viewer.get::<CullingStats>().total();

@@ -118,9 +118,9 @@ fn carry_out(
             else {
                 return;
             };
-            let (names, photographer) = (library.names().clone(), graphics.photographer.clone());
+            let (names, renderer) = (library.names().clone(), graphics.renderer.clone());
             commands.start(JobKind::Write, "Writing the report", move |progress| {
-                let mut report = AuditReport::new(format, &names, Some(&*photographer));
+                let mut report = AuditReport::new(format, &names, Some(&*renderer));
                 report.add(&loaded, &findings.audit, progress)?;
                 file.finish_with(report.finish(loaded.level.game(), true, true)?.as_bytes())
                     .and_then(|()| then_tell_saved(&path))

@@ -75,8 +75,8 @@ impl Capturer<'_, '_> {
     fn carry_out(&mut self, command: Capture) -> Result<()> {
         let (loaded, open) =
             self.opened.loaded().cloned().zip(self.opened.source().cloned()).context("no level is open")?;
-        let (names, photographer, inputs) =
-            (self.library.names().clone(), self.graphics.photographer.clone(), self.opened.inputs());
+        let (names, renderer, inputs) =
+            (self.library.names().clone(), self.graphics.renderer.clone(), self.opened.inputs());
         match command {
             Capture::Picture { view, options, is_map, to } => {
                 let (delivery, extras) =
@@ -85,7 +85,7 @@ impl Capturer<'_, '_> {
                 self.commands.start(JobKind::Write, "Taking the picture", move |progress| {
                     let image =
                         Request { extras, counts_tiles: true, ..Request::new(&loaded, &view, &options, &names) }
-                            .take(&*photographer, progress)?;
+                            .take(&*renderer, progress)?;
                     if let Some((_, path)) = delivery.0.as_ref().filter(|_| is_map && !options.trim) {
                         georeference::write_beside(path, &view, options.size, &inputs)?;
                     }
@@ -103,11 +103,11 @@ impl Capturer<'_, '_> {
             Capture::Film(film, path) => {
                 let file = film.frames().and_then(|_| FilmFile::create(&path, &inputs))?;
                 self.commands.start(JobKind::Write, "Filming", move |progress| {
-                    film.render(file, &*photographer, &loaded, &names, progress).and_then(|_| then_tell_saved(&path))
+                    film.render(file, &*renderer, &loaded, &names, progress).and_then(|_| then_tell_saved(&path))
                 });
             }
             Capture::Classes(folder) => self.commands.start(JobKind::Write, "Drawing the classes", move |progress| {
-                let mut shoot = Shoot::new(&open.source, &names, &*photographer, default());
+                let mut shoot = Shoot::new(&open.source, &names, &*renderer, default());
                 let views = shoot.views_of_classes(&[loaded.level.number()], &[], progress)?;
                 shoot.many(views, &folder, progress)?;
                 then_tell(Done {

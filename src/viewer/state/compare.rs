@@ -15,7 +15,7 @@ use super::viewport::Viewport;
 use crate::Source;
 use crate::base::table::Table;
 use crate::format::occlusion::cell_bounds;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::level::ObjectId;
 use crate::level::viewpoint::Viewpoint;
 use crate::stage::LevelView;
@@ -25,7 +25,7 @@ use crate::view::rules::{Mark, framing};
 use crate::viewer::commands::{Arrival, CancelJob, Compare, JobKind, LevelOpened, Navigate, Notify, Open, send};
 
 /// Of the boxes that stand for cells, and for objects that the level on show lacks.
-const MOST_BOXES: usize = 1500;
+const MAX_BOXES: usize = 1500;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Comparison>().add_observer(carry_out).add_observer(follow_level);
@@ -40,7 +40,7 @@ pub struct Compared {
     /// The source that was open, and the levels that the older one has.
     new_path: PathBuf,
     old_levels: Vec<u32>,
-    pub old: Arc<Loaded>,
+    pub old: Arc<LevelCache>,
     pub diff: LevelDiff,
     pub table: Table,
     /// For the new level, and for the old.
@@ -79,7 +79,7 @@ pub fn mark_of(how: How) -> Mark {
 }
 
 /// Tints for the objects of one level, and boxes for the cells and for those that only the other has.
-fn highlights(diff: &LevelDiff, shown: &Loaded, other: &Loaded, is_old: bool) -> Highlights {
+fn highlights(diff: &LevelDiff, shown: &LevelCache, other: &LevelCache, is_old: bool) -> Highlights {
     let (own, foreign) = if is_old {
         ((&diff.removed, Mark::Removed), (&diff.added, Mark::Added))
     } else {
@@ -92,16 +92,16 @@ fn highlights(diff: &LevelDiff, shown: &Loaded, other: &Loaded, is_old: bool) ->
     for (id, mark) in own.0.iter().map(|listed| (listed.id(), own.1)).chain(changed) {
         made.marks.extend(shown.level.ordinal_of(id).map(|ordinal| (ordinal, mark)));
         if let Some(object) =
-            shown.level.object(id).filter(|object| object.triangles == 0 && made.lines.len() < 12 * MOST_BOXES)
+            shown.level.object(id).filter(|object| object.triangles == 0 && made.lines.len() < 12 * MAX_BOXES)
         {
             Pen::bold(&mut made.lines, mark.colour()).object(&shown.level, object);
         }
     }
-    for object in foreign.0.iter().filter_map(|listed| other.level.object(listed.id())).take(MOST_BOXES) {
+    for object in foreign.0.iter().filter_map(|listed| other.level.object(listed.id())).take(MAX_BOXES) {
         Pen::bold(&mut made.lines, foreign.1.colour()).object(&other.level, object);
     }
     let cells = &diff.occlusion.cells;
-    for &(cell, how) in cells.iter().step_by(cells.len().div_ceil(MOST_BOXES).max(1)) {
+    for &(cell, how) in cells.iter().step_by(cells.len().div_ceil(MAX_BOXES).max(1)) {
         Pen { width: 1.0, behind: 0.1, ..Pen::new(&mut made.lines, mark_of(how).colour()) }.bounds(cell_bounds(cell));
     }
     made
@@ -140,7 +140,7 @@ fn carry_out(
                 let source = Source::open_with(&path, open.hints, progress)?;
                 diff::check_games(&source, &open.source)?;
                 let number = if let [only] = source.levels() { only.number } else { new.level.number() };
-                let old = Arc::new(Loaded::new(source.load_with_mission(number, new.level.lumps.mission)?));
+                let old = Arc::new(LevelCache::new(source.load_with_mission(number, new.level.lumps.mission)?));
                 let diff = LevelDiff::new(&old.level, &new.level);
                 let highlights = [highlights(&diff, &new, &old, false), highlights(&diff, &old, &new, true)];
                 let compared = Compared {

@@ -10,7 +10,7 @@ use super::jobs::{StartJob, then, then_tell};
 use super::loading::Opened;
 use crate::Source;
 use crate::base::progress::Progress;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::platform::output::Replace;
 use crate::tools::Done;
 use crate::tools::repair::{Figures, SourceCopy, edit};
@@ -38,7 +38,7 @@ pub struct Edits(Option<Edited>);
 /// The level with repaired, baked or forced occlusion, which may not be saved yet.
 #[derive(Clone)]
 pub struct Edited {
-    pub loaded: Arc<Loaded>,
+    pub loaded: Arc<LevelCache>,
     /// Of the source's own level, however many edits follow one another.
     pub before: Figures,
     pub after: Figures,
@@ -87,7 +87,7 @@ fn carry_out(command: On<Edit>, mut edits: ResMut<Edits>, opened: Res<Opened>, m
                 )?;
                 let before = earlier.map_or(result.before, |earlier| earlier.before);
                 let edited = Edited {
-                    loaded: Arc::new(Loaded::new(result.level)),
+                    loaded: Arc::new(LevelCache::new(result.level)),
                     before,
                     after: result.after,
                     is_saved: false,

@@ -21,7 +21,7 @@ use crate::view::rules::{Extras, Mark, colours};
 
 const HERO: colours::Rgb = [255, 120, 40];
 const ROUTE: colours::Rgb = [255, 110, 220];
-const MOST_LINKS: usize = 100;
+const MAX_LINKS: usize = 100;
 const ROUTE_STEPS: u16 = 400;
 
 pub(super) fn plugin(app: &mut App) {
@@ -40,9 +40,9 @@ fn gather(
 ) {
     let (Some(level), view) = (opened.level(), &view.0) else { return };
     let (mut marks, mut lines) = (BTreeMap::new(), Vec::new());
-    let is_open = |tab| preferences.shows_right_panel && preferences.right_tab == tab && view.specimen.is_none();
+    let is_open = |tab| preferences.shows_right_panel && preferences.right_tab == tab && view.previewed_class.is_none();
     if let Some(highlights) =
-        comparison.get().filter(|_| view.specimen.is_none()).map(|compared| compared.highlights(&opened))
+        comparison.get().filter(|_| view.previewed_class.is_none()).map(|compared| compared.highlights(&opened))
     {
         (marks, lines) = (highlights.marks.clone(), highlights.lines.clone());
     }
@@ -94,7 +94,7 @@ fn references(level: &Level, object: &Object, links: &Links, lines: &mut Vec<Lin
         .from(object.id)
         .filter(|_| object.members.is_empty())
         .filter_map(|link| level.object(link.to))
-        .take(MOST_LINKS)
+        .take(MAX_LINKS)
     {
         let mut pen = Pen::bold(lines, colours::HOVER);
         pen.object(level, target);

@@ -10,7 +10,7 @@ use super::jobs::{Jobs, StartJob, Waker, then};
 use super::loading::Opened;
 use super::preferences::Preferences;
 use super::settings::RightTab;
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::stage::LevelView;
 use crate::tools::live::pine::Endpoint;
 use crate::tools::live::{Follower, LinkStatus, Located, MemoryReport, Sample, SaveState};
@@ -35,7 +35,7 @@ pub struct SocketFolder(pub PathBuf);
 pub struct RunningGame {
     link: Option<Link>,
     /// The level that the sample is of.
-    loaded: Option<Arc<Loaded>>,
+    loaded: Option<Arc<LevelCache>>,
     sample: Option<Sample>,
     live_mobys: Option<Arc<LiveMobys>>,
     follows_camera: bool,
@@ -82,7 +82,7 @@ impl RunningGame {
 
     /// Whether the level on show is the one that the game is in.
     pub fn is_in(&self, opened: &Opened) -> bool {
-        let key = |loaded: &Arc<Loaded>| {
+        let key = |loaded: &Arc<LevelCache>| {
             (loaded.level.number(), loaded.level.of_kind(crate::base::id::Kind::Moby).len(), loaded.level.models.len())
         };
         self.loaded.as_ref().zip(opened.loaded()).is_some_and(|(own, shown)| key(own) == key(shown))
@@ -92,7 +92,7 @@ impl RunningGame {
         self.live_mobys.clone().filter(|_| self.is_in(opened))
     }
 
-    fn take_in(&mut self, loaded: Arc<Loaded>, sample: Sample) {
+    fn take_in(&mut self, loaded: Arc<LevelCache>, sample: Sample) {
         if self.sample.as_ref().is_none_or(|old| old.mobys != sample.mobys) {
             self.live_mobys = sample.live_mobys(&loaded.level).map(Arc::new);
         }
@@ -105,7 +105,7 @@ impl RunningGame {
         if !self.is_in(opened) {
             let mut view = current.for_another_level();
             sample.apply(&loaded.level, &mut view);
-            return commands.trigger(Open::Loaded(loaded.clone(), view.into()));
+            return commands.trigger(Open::LevelCache(loaded.clone(), view.into()));
         }
         let mut view = current.clone();
         sample.apply(&loaded.level, &mut view);
@@ -120,7 +120,7 @@ impl RunningGame {
         }
         view.occlusion.frozen_at = game_eye.filter(|_| !self.follows_camera);
         commands.trigger(EditView(view));
-        if self.follows_camera && current.specimen.is_none() {
+        if self.follows_camera && current.previewed_class.is_none() {
             commands.trigger(Navigate::Lead(game_camera));
         }
     }

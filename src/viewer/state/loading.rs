@@ -13,12 +13,12 @@ use super::preferences::{ChangeSettings, Preferences};
 use super::viewport::{Graphics, Viewport};
 use crate::base::progress::Progress;
 use crate::disc::{DEMO, Hints};
-use crate::level::Loaded;
+use crate::level::LevelCache;
 use crate::platform::output::file_stem;
 use crate::stage::{LevelView, ShowLevel};
 use crate::tools::live::SaveState;
 use crate::tools::names::ClassNames;
-use crate::tools::picture::request::Wish;
+use crate::tools::picture::request::ViewRequest;
 use crate::tools::route::Route;
 use crate::view::Views;
 use crate::view::saved::{SavedView, SourceId};
@@ -66,15 +66,15 @@ impl OpenSource {
 
 /// Opens a source at a view. The command line sends it once.
 #[derive(Event, Clone)]
-pub struct StartWith(pub Arc<OpenSource>, pub Wish);
+pub struct StartWith(pub Arc<OpenSource>, pub ViewRequest);
 
 /// The source and the level that are open.
 #[derive(Resource, Default)]
 pub struct Opened {
     source: Option<Arc<OpenSource>>,
     /// The source's own level, and the version of it that is on show.
-    original: Option<Arc<Loaded>>,
-    shown: Option<Arc<Loaded>>,
+    original: Option<Arc<LevelCache>>,
+    shown: Option<Arc<LevelCache>>,
     serial: u64,
 }
 
@@ -83,11 +83,11 @@ impl Opened {
         self.source.as_ref()
     }
 
-    pub fn original(&self) -> Option<&Arc<Loaded>> {
+    pub fn original(&self) -> Option<&Arc<LevelCache>> {
         self.original.as_ref()
     }
 
-    pub fn loaded(&self) -> Option<&Arc<Loaded>> {
+    pub fn loaded(&self) -> Option<&Arc<LevelCache>> {
         self.shown.as_ref()
     }
 
@@ -148,17 +148,18 @@ struct Loading {
 }
 
 impl Loading {
-    fn level(self, open: Arc<OpenSource>, mut wish: Wish) -> Result<Finish> {
+    fn level(self, open: Arc<OpenSource>, mut wish: ViewRequest) -> Result<Finish> {
         let levels = open.source.levels();
         let first = levels.iter().find(|level| level.unavailable.is_none()).unwrap_or(&levels[0]).number;
-        let loaded =
-            Arc::new(Loaded::new(open.source.load_with_mission(wish.view.level.unwrap_or(first), wish.view.mission)?));
+        let loaded = Arc::new(LevelCache::new(
+            open.source.load_with_mission(wish.view.level.unwrap_or(first), wish.view.mission)?,
+        ));
         wish.view.forget_what_is_missing(&loaded.level);
-        let view = wish.settle(&loaded, &self.names.for_source(&open.source), &open.tour, self.aspect)?;
+        let view = wish.resolve(&loaded, &self.names.for_source(&open.source), &open.tour, self.aspect)?;
         self.finish(open, loaded, view)
     }
 
-    fn finish(self, open: Arc<OpenSource>, loaded: Arc<Loaded>, view: View) -> Result<Finish> {
+    fn finish(self, open: Arc<OpenSource>, loaded: Arc<LevelCache>, view: View) -> Result<Finish> {
         let prepared = ShowLevel::of(loaded.clone());
         then(move |world| {
             let mut opened = world.resource_mut::<Opened>();
@@ -215,7 +216,7 @@ impl Loader<'_, '_> {
         self.opened.source.clone().context("open the disc or the level first")
     }
 
-    fn load(&mut self, open: Arc<OpenSource>, wish: Wish, loading: Loading) {
+    fn load(&mut self, open: Arc<OpenSource>, wish: ViewRequest, loading: Loading) {
         self.commands.start(JobKind::Load, "Loading", move |_| loading.level(open, wish));
     }
 
@@ -229,7 +230,7 @@ impl Loader<'_, '_> {
             let has_its_level =
                 |saved: &SavedView| open.source.levels().iter().any(|level| Some(level.number) == saved.view.level);
             let saved = saved.filter(|saved| saved.fits(&open.id) && has_its_level(saved)).unwrap_or(fresh);
-            let wish = Wish::new(&open.source, &saved, None, default())?;
+            let wish = ViewRequest::new(&open.source, &saved, None, default())?;
             loading.level(open, wish)
         });
     }
@@ -251,14 +252,14 @@ impl Loader<'_, '_> {
 
     fn show(&mut self, saved: &SavedView) -> Result<()> {
         let open = self.source()?;
-        let mut wish = Wish::new(&open.source, saved, None, default())?;
+        let mut wish = ViewRequest::new(&open.source, saved, None, default())?;
         wish.view.level = wish.view.level.or(self.view.0.level);
         match self.opened.loaded().filter(|loaded| {
             (Some(loaded.level.number()), loaded.level.lumps.mission) == (wish.view.level, wish.view.mission)
         }) {
             Some(loaded) => {
                 wish.view.forget_what_is_missing(&loaded.level);
-                let view = wish.settle(loaded, self.library.names(), &open.tour, self.viewport.aspect())?;
+                let view = wish.resolve(loaded, self.library.names(), &open.tour, self.viewport.aspect())?;
                 self.commands.trigger(Navigate::Show(view.into()));
             }
             None => self.load(open, wish, self.loading(Arrival::New)),
@@ -270,7 +271,7 @@ impl Loader<'_, '_> {
         let (old, view, loading) = (self.source()?, self.view.0.clone(), self.loading(Arrival::Reloaded));
         self.commands.start(JobKind::Load, "Reloading", move |progress| {
             let open = OpenSource::open(&old.path, old.hints, progress)?;
-            let wish = Wish::new(&open.source, &SavedView { view, ..default() }, None, default())?;
+            let wish = ViewRequest::new(&open.source, &SavedView { view, ..default() }, None, default())?;
             loading.level(open, wish)
         });
         Ok(())
@@ -319,10 +320,10 @@ impl Loader<'_, '_> {
                     Loading { target: Some(id), ..self.loading(Arrival::New) },
                 );
             }
-            Open::Loaded(loaded, view) => {
+            Open::LevelCache(loaded, view) => {
                 let (open, loading) = (self.source()?, self.loading(Arrival::New));
                 self.commands.start(JobKind::Load, "Loading", move |_| {
-                    let view = Wish::from(*view).settle(&loaded, &loading.names, &open.tour, loading.aspect)?;
+                    let view = ViewRequest::from(*view).resolve(&loaded, &loading.names, &open.tour, loading.aspect)?;
                     loading.finish(open, loaded, view)
                 });
             }

@@ -12,10 +12,10 @@ use crate::level::Level;
 use crate::stage::LevelView;
 use crate::view::rules::{active_mask, framing};
 use crate::view::saved::SavedView;
-use crate::view::{Camera, Chunk, Culled, Layer, MOST_SECONDS, OcclusionView, Switch, View};
+use crate::view::{Camera, Chunk, Culled, Layer, MAX_SECONDS, OcclusionView, Switch, View};
 use crate::viewer::commands::{Arrival, EditView, LevelOpened, Navigate, Notify, Open, Play, Report};
 
-const MOST_JUMPS: usize = 200;
+const MAX_JUMPS: usize = 200;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Navigation>().init_resource::<Clocks>().add_systems(Update, run_clocks);
@@ -98,7 +98,7 @@ fn play(command: On<Play>, mut clocks: ResMut<Clocks>) {
 }
 
 fn run_clocks(time: Res<Time<Real>>, mut clocks: ResMut<Clocks>, mut view: ResMut<LevelView>) {
-    let later = |seconds: f32| (seconds + time.delta_secs().min(0.25)) % MOST_SECONDS;
+    let later = |seconds: f32| (seconds + time.delta_secs().min(0.25)) % MAX_SECONDS;
     if clocks.level {
         view.0.time = later(view.0.time);
     }
@@ -119,7 +119,7 @@ fn arrive(
     view.0 = opened.view.clone();
     if opened.how == Arrival::New {
         let is_a_class =
-            level.level().is_some_and(|level| level.lumps.class_kind.is_some()) || view.0.specimen.is_some();
+            level.level().is_some_and(|level| level.lumps.class_kind.is_some()) || view.0.previewed_class.is_some();
         *navigation = Navigation { is_orbiting: is_a_class && view.0.camera.ortho.is_none(), ..default() };
     }
 }
@@ -194,7 +194,7 @@ impl Navigator<'_, '_> {
             Navigate::Show(view) => {
                 self.jump(view.camera);
                 (self.navigation.before_class, self.navigation.before_reveal) = (None, None);
-                (self.navigation.is_orbiting, self.view.0) = (view.specimen.is_some(), View::clone(view));
+                (self.navigation.is_orbiting, self.view.0) = (view.previewed_class.is_some(), View::clone(view));
             }
             Navigate::StandAt(eye) => self.stand(|camera| Camera { eye: *eye, ..camera.moved(*eye - camera.eye) }),
             Navigate::Visit(viewpoint) => {
@@ -237,7 +237,7 @@ impl Navigator<'_, '_> {
             Navigate::ShowClass(class) => {
                 let model = class.find(level).with_context(|| format!("this level has no class {class}"))?;
                 self.navigation.before_class.get_or_insert(camera);
-                (self.view.0.specimen, self.view.0.solo) = (Some(*class), None);
+                (self.view.0.previewed_class, self.view.0.solo) = (Some(*class), None);
                 self.view.0.camera = framing::portrait(level, model, Camera { ortho: None, ..camera }, aspect);
                 self.navigation.is_orbiting = true;
             }
@@ -259,7 +259,7 @@ impl Navigator<'_, '_> {
         if !is_usable(to) || to == from {
             return;
         }
-        navigation.back.drain(..navigation.back.len().saturating_sub(MOST_JUMPS));
+        navigation.back.drain(..navigation.back.len().saturating_sub(MAX_JUMPS));
         navigation.back.push(from);
         navigation.forward.clear();
         self.arrive_at(to);
@@ -289,7 +289,7 @@ impl Navigator<'_, '_> {
     }
 
     fn leave_class(&mut self) {
-        if self.view.0.specimen.take().is_some() {
+        if self.view.0.previewed_class.take().is_some() {
             let camera = self.navigation.before_class.take().unwrap_or(self.view.0.camera);
             (self.view.0.camera, self.view.0.solo, self.navigation.is_orbiting) = (camera, None, false);
         }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::viewer::commands::Notify;
 
-const MOST_SHOWN: usize = 4;
+const MAX_SHOWN: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Notices>().add_observer(notify);
@@ -49,7 +49,7 @@ impl Notices {
         let text: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
         self.standing.retain(|earlier| earlier.text != text);
         self.standing.push(Standing { text, is_error });
-        self.standing.drain(..self.standing.len().saturating_sub(MOST_SHOWN));
+        self.standing.drain(..self.standing.len().saturating_sub(MAX_SHOWN));
         self.errors_so_far += usize::from(is_error);
     }
 }

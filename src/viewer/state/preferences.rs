@@ -9,7 +9,7 @@ use super::settings::Settings;
 use crate::platform::store::{Kept, Stored};
 use crate::viewer::commands::Notify;
 
-const MOST_RECENT: usize = 8;
+const MAX_RECENT: usize = 8;
 
 pub(super) fn plugin(app: &mut App) {
     let stored = load_kept::<Settings>(app);
@@ -74,7 +74,7 @@ impl Preferences {
         let result = self.stored.change(move |stored| {
             stored.recent.retain(|other| *other != path);
             stored.recent.insert(0, path.clone());
-            stored.recent.truncate(MOST_RECENT);
+            stored.recent.truncate(MAX_RECENT);
             Ok(())
         });
         (self.settings.recent, self.saved.recent) = (self.stored.recent.clone(), self.stored.recent.clone());

@@ -12,7 +12,7 @@ use super::preferences::Preferences;
 use crate::viewer::commands::{JobKind, Notify, send};
 
 /// A mistake in a path shows sooner than this. Work that takes longer goes on with the prompt closed.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const TIMEOUT: Duration = Duration::from_millis(1500);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PathPrompt>().add_observer(ask).add_systems(Update, close_after_success);
@@ -153,7 +153,7 @@ fn close_after_success(mut prompt: ResMut<PathPrompt>, notices: Res<Notices>, jo
         (prompt.waiting, prompt.error) =
             (None, notices.standing().iter().rfind(|notice| notice.is_error).map(|notice| notice.text.clone()));
         commands.trigger(Notify::Success);
-    } else if !is_busy || since.elapsed() > PATIENCE {
+    } else if !is_busy || since.elapsed() > TIMEOUT {
         (prompt.request, prompt.waiting) = (None, None);
     }
 }

@@ -16,9 +16,9 @@ use crate::OutsideRule;
 use crate::platform::output::OutputFile;
 use crate::platform::store;
 use crate::stage::LevelView;
-use crate::tools::route::{Key, MOST_KEYS, Route, Survey, USUAL_SPEED};
+use crate::tools::route::{Key, MAX_KEYS, Route, Survey, USUAL_SPEED};
 use crate::view::saved::SavedView;
-use crate::view::{MOST_SECONDS, View};
+use crate::view::{MAX_SECONDS, View};
 use crate::viewer::commands::{EditRoute, EditView, JobKind, LevelOpened, Navigate, Notify, Open, Report};
 
 /// Seconds between the keys of a recording.
@@ -187,7 +187,7 @@ impl Editor<'_, '_> {
     fn scrub(&mut self, time: f32) {
         let Some(level) = self.opened.level().filter(|_| self.state.is_in(&self.view.0)) else { return };
         let (route, mut view) = (&self.state.route, self.view.0.clone());
-        (view.occlusion.outside, view.specimen) = (OutsideRule::Game, None);
+        (view.occlusion.outside, view.previewed_class) = (OutsideRule::Game, None);
         let cameras = (0..=LOOK_BACK)
             .rev()
             .filter_map(|steps| route.camera_at((time - KEY_INTERVAL * f32::from(steps)).max(0.0)));
@@ -216,7 +216,7 @@ fn record(
     mut commands: Commands,
 ) {
     let Some(now) = state.recording_since.map(|since| time.elapsed_secs() - since) else { return };
-    if state.route.keys.len() >= MOST_KEYS || now > MOST_SECONDS {
+    if state.route.keys.len() >= MAX_KEYS || now > MAX_SECONDS {
         return commands.trigger(EditRoute::Record(false));
     }
     if state.route.keys.last().is_none_or(|last| now - last.time >= KEY_INTERVAL) {

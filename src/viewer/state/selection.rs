@@ -11,7 +11,7 @@ use super::settings::RightTab;
 use crate::level::ObjectId;
 use crate::stage::LevelView;
 use crate::tools::pvars::{FixUps, Link, links_of};
-use crate::view::MOST_TAPE_POINTS;
+use crate::view::MAX_TAPE_POINTS;
 use crate::view::rules::Scene;
 use crate::viewer::commands::{Arrival, EditView, LevelOpened, Measure, Navigate, Point, Select};
 
@@ -88,7 +88,7 @@ fn select(
     mut commands: Commands,
 ) {
     let Some(loaded) = opened.loaded() else { return };
-    if current.0.specimen.is_some() {
+    if current.0.previewed_class.is_some() {
         commands.trigger(Navigate::LeaveClass);
         return commands.trigger(command.event().clone());
     }
@@ -129,10 +129,10 @@ fn measure(command: On<Measure>, current: Res<LevelView>, mut pointing: ResMut<P
         Measure::Toggle => {
             pointing.is_measuring ^= true;
             // A lone point measures nothing.
-            view.tape.truncate(if view.tape.len() == 1 { 0 } else { MOST_TAPE_POINTS });
+            view.tape.truncate(if view.tape.len() == 1 { 0 } else { MAX_TAPE_POINTS });
         }
         Measure::Add(point) => {
-            view.tape.extend((view.tape.len() < MOST_TAPE_POINTS && view.tape.last() != Some(&point)).then_some(point))
+            view.tape.extend((view.tape.len() < MAX_TAPE_POINTS && view.tape.last() != Some(&point)).then_some(point))
         }
         Measure::Undo => _ = view.tape.pop(),
         Measure::Clear => view.tape.clear(),

@@ -13,7 +13,7 @@ use crate::tools::picture::Request;
 use crate::viewer::commands::{CancelJob, JobKind, LevelOpened, WantThumbnail};
 
 /// Past this many pixels they are all let go, and those in sight are drawn again.
-const MOST_PIXELS: usize = 16 << 20;
+const MAX_PIXELS: usize = 16 << 20;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Thumbnails>().add_observer(draw).add_observer(
@@ -44,13 +44,11 @@ fn draw(
 ) {
     // A panel asks again in the frame after this one is done.
     let Some(loaded) = opened.loaded().cloned().filter(|_| jobs.is_clear_of(JobKind::Thumbnail)) else { return };
-    let (WantThumbnail { key, view, options }, names, photographer) =
-        (command.event().clone(), library.names().clone(), graphics.photographer.clone());
+    let (WantThumbnail { key, view, options }, names, renderer) =
+        (command.event().clone(), library.names().clone(), graphics.renderer.clone());
     commands.start(JobKind::Thumbnail, "Drawing", move |progress| {
-        let image = view
-            .check()
-            .and_then(|()| Request::new(&loaded, &view, &options, &names).take(&*photographer, progress))
-            .ok();
+        let image =
+            view.check().and_then(|()| Request::new(&loaded, &view, &options, &names).take(&*renderer, progress)).ok();
         let image = image.map(|image| {
             Arc::new(egui::ColorImage::from_rgba_unmultiplied(
                 [image.width() as usize, image.height() as usize],
@@ -59,7 +57,7 @@ fn draw(
         });
         then(move |world| {
             let made = &mut world.resource_mut::<Thumbnails>().0;
-            if made.values().flatten().map(|image| image.pixels.len()).sum::<usize>() > MOST_PIXELS {
+            if made.values().flatten().map(|image| image.pixels.len()).sum::<usize>() > MAX_PIXELS {
                 made.clear();
             }
             made.insert(key, image);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::gpu::BackgroundPhotographer;
+use crate::gpu::BackgroundRenderer;
 use crate::view::saved::PictureOptions;
 
 pub(super) fn plugin(app: &mut App) {
@@ -54,7 +54,7 @@ impl Viewport {
 pub struct Graphics {
     pub adapter: String,
     pub is_software: bool,
-    pub photographer: Arc<BackgroundPhotographer>,
+    pub renderer: Arc<BackgroundRenderer>,
 }
 
 /// What the view shows. Without a real window there is none.

@@ -14,7 +14,7 @@ use racview::internal::format::tfrag::header;
 use racview::internal::format::vif::{UNSIGNED, V3_16, V4_8, V4_16, V4_32};
 use racview::internal::format::write::out::{Fields, Out, fit, word, words};
 
-const MOST_POSITIONS: usize = 127;
+const MAX_POSITIONS: usize = 127;
 /// The bits of the float 2048, to which the hardware adds texture coordinates.
 const UV_BIAS: i32 = 0x4500_0000;
 const NO_PARENT: i16 = 0x1000;
@@ -252,7 +252,7 @@ impl Fragment {
         let mut pool = Pool::default();
         let tiers = strips.each_ref().map(|lod| pool.add_tier(lod));
         let count = pool.positions.len();
-        ensure!(count <= MOST_POSITIONS && pool.infos.len() <= 256, "it has too many vertices; split it");
+        ensure!(count <= MAX_POSITIONS && pool.infos.len() <= 256, "it has too many vertices; split it");
 
         let materials = mesh::materials(&self.lods);
         ensure!(materials.len() <= 25, "it has more than 25 materials");

@@ -12,7 +12,7 @@ use racview::internal::level::{Kind, ObjectId};
 use racview::internal::tools::audit::mappings::Fault;
 use racview::internal::tools::audit::{Audit, RayOptions, Topic, html};
 use racview::internal::tools::names::ClassNames;
-use racview::internal::tools::sight::{Doubt, Sight};
+use racview::internal::tools::sight::{Sight, WhenUnsure};
 use racview::{Game, Level};
 use racview_pack::occlusion::mappings;
 use racview_pack::{self, Fields, Fragment, Mesh};
@@ -114,7 +114,10 @@ fn an_eye_just_under_a_shore_is_buried_though_water_lies_below() {
     let level = level.load(Game::Rac1).unwrap();
     let rays = RayScene::new(&level);
     let sight = Sight::new(&level, &rays);
-    assert_eq!([10.0, 11.5, 12.5].map(|z| sight.is_buried(vec3(150.0, 50.0, z), Doubt::Buried)), [false, true, false]);
+    assert_eq!(
+        [10.0, 11.5, 12.5].map(|z| sight.is_buried(vec3(150.0, 50.0, z), WhenUnsure::Buried)),
+        [false, true, false]
+    );
 }
 
 #[test]
@@ -213,7 +216,7 @@ fn the_inside_of_overlapping_rocks_is_buried_with_no_collision() {
     let level = level.load(Game::Rac4).unwrap();
     let rays = RayScene::new(&level);
     let sight = Sight::new(&level, &rays);
-    assert_eq!([20.0, 28.0].map(|x| sight.is_buried(vec3(x, 20.0, 20.0), Doubt::Buried)), [true, false]);
+    assert_eq!([20.0, 28.0].map(|x| sight.is_buried(vec3(x, 20.0, 20.0), WhenUnsure::Buried)), [true, false]);
 }
 
 #[test]

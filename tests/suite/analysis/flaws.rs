@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use racview::Game;
-use racview::internal::level::Loaded;
+use racview::internal::level::LevelCache;
 use racview::internal::level::flaws::FlawKind;
 use racview_pack::{Collision, Fragment, Level, Mesh, Texture};
 
@@ -36,13 +36,13 @@ pub fn yard(has_flaws: bool) -> Level {
 #[test]
 fn a_sound_floor_has_only_its_rim_and_a_flawed_one_exactly_its_flaws() {
     for game in Game::ALL {
-        let sound = Loaded::new(yard(false).load(game).unwrap());
+        let sound = LevelCache::new(yard(false).load(game).unwrap());
         assert_eq!(
             sound.flaws().iter().map(|flaw| (flaw.kind, flaw.size)).collect::<Vec<_>>(),
             [(FlawKind::OpenEdge, 128.0)]
         );
 
-        let flawed = Loaded::new(yard(true).load(game).unwrap());
+        let flawed = LevelCache::new(yard(true).load(game).unwrap());
         let found = flawed.flaws();
         let kinds =
             [FlawKind::Crack, FlawKind::FlippedFace, FlawKind::FloorNotSolid, FlawKind::OpenEdge, FlawKind::OpenEdge];

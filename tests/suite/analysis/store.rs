@@ -8,7 +8,7 @@ use racview::Game;
 use racview::internal::level::Kind;
 use racview::internal::platform::store::{self, Kept, Stored};
 use racview::internal::tools::names::ClassNames;
-use racview::internal::view::MOST_VIEWS;
+use racview::internal::view::MAX_VIEWS;
 use racview::internal::view::Views;
 use racview::internal::view::saved::SavedView;
 
@@ -84,7 +84,7 @@ fn what_is_not_understood_is_kept_and_written_back() {
 fn more_views_than_can_be_read_are_refused_and_never_written() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("many.json");
-    fs::write(&path, format!("{{\"version\": 1, \"views\": [{}{{}}]}}", "{},".repeat(MOST_VIEWS))).unwrap();
+    fs::write(&path, format!("{{\"version\": 1, \"views\": [{}{{}}]}}", "{},".repeat(MAX_VIEWS))).unwrap();
     assert!(format!("{:#}", store::read_from::<Views>(&path).err().unwrap()).contains("views"));
 
     store::update(folder.path(), |views: &mut Views| views.push(named("mine"))).unwrap();

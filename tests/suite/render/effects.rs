@@ -30,7 +30,7 @@ fn with_moby(class: MobyClass) -> Level {
 }
 
 fn seen(
-    level: &std::sync::Arc<racview::internal::level::Loaded>,
+    level: &std::sync::Arc<racview::internal::level::LevelCache>,
     mut view: View,
     change: impl FnOnce(&mut View),
 ) -> [u8; 3] {

@@ -6,7 +6,7 @@ use glam::{Affine3A, Mat4, Vec2, Vec3, vec2, vec3};
 use racview::Game;
 use racview::internal::format::bytes::LumpId;
 use racview::internal::format::gameplay::records::transition;
-use racview::internal::level::Loaded;
+use racview::internal::level::LevelCache;
 use racview::internal::level::effects::{Form, Star};
 use racview::internal::level::{Kind, ObjectId};
 use racview::internal::view::rules::Scene;
@@ -150,14 +150,14 @@ fn the_seas_ripples_fade_with_distance_as_in_the_example() {
     assert_about(middle(&small(&level.loaded(Game::Rac2), &view)), [54, 54, 0]);
 }
 
-fn with_overlay(level: &racview_pack::Level, data: Block) -> Arc<Loaded> {
+fn with_overlay(level: &racview_pack::Level, data: Block) -> Arc<LevelCache> {
     let mut lumps = level.open(Game::Rac1).unwrap().read_lumps(level.number, None).unwrap();
     let header = Block::of(16).with(0, [0x20_0000, data.0.len() as u32, 1, 7]);
     lumps.all.insert(
         LumpId::Overlay,
         racview::internal::disc::lumps::Lump { bytes: [header.0, data.0].concat(), stored: None, compressed: false },
     );
-    Arc::new(Loaded::new(racview::Level::from_lumps(lumps).unwrap()))
+    Arc::new(LevelCache::new(racview::Level::from_lumps(lumps).unwrap()))
 }
 
 #[test]

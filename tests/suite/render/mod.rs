@@ -13,34 +13,34 @@ use std::sync::{Arc, LazyLock};
 use glam::{Vec3, vec3};
 use image::RgbaImage;
 
-use racview::internal::gpu::BackgroundPhotographer;
-use racview::internal::level::Loaded;
-use racview::internal::tools::picture::{Photographer, Request};
+use racview::internal::gpu::BackgroundRenderer;
+use racview::internal::level::LevelCache;
+use racview::internal::tools::picture::{OffscreenRenderer, Request};
 use racview::internal::view::saved::PictureOptions;
 use racview::internal::view::{Camera, Switch, View};
 use racview_pack::Mesh;
 
 /// One for all tests, since each has a whole Bevy app.
-pub fn photographer() -> &'static dyn Photographer {
-    static SHARED: LazyLock<BackgroundPhotographer> = LazyLock::new(|| BackgroundPhotographer::new(Default::default()));
+pub fn renderer() -> &'static dyn OffscreenRenderer {
+    static SHARED: LazyLock<BackgroundRenderer> = LazyLock::new(|| BackgroundRenderer::new(Default::default()));
     &*SHARED
 }
 
 trait Loadable {
-    fn loaded(&self, game: racview::Game) -> Arc<Loaded>;
+    fn loaded(&self, game: racview::Game) -> Arc<LevelCache>;
 }
 
 impl Loadable for racview_pack::Level {
-    fn loaded(&self, game: racview::Game) -> Arc<Loaded> {
-        Arc::new(Loaded::new(self.load(game).unwrap()))
+    fn loaded(&self, game: racview::Game) -> Arc<LevelCache> {
+        Arc::new(LevelCache::new(self.load(game).unwrap()))
     }
 }
 
-pub fn picture(level: &Arc<Loaded>, view: &View, options: &PictureOptions) -> RgbaImage {
-    Request::new(level, view, options, &Default::default()).take(photographer(), &Default::default()).unwrap()
+pub fn picture(level: &Arc<LevelCache>, view: &View, options: &PictureOptions) -> RgbaImage {
+    Request::new(level, view, options, &Default::default()).take(renderer(), &Default::default()).unwrap()
 }
 
-fn small(level: &Arc<Loaded>, view: &View) -> RgbaImage {
+fn small(level: &Arc<LevelCache>, view: &View) -> RgbaImage {
     picture(level, view, &PictureOptions::sized([65, 65]))
 }
 

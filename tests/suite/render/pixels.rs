@@ -78,7 +78,7 @@ fn a_bright_vertex_colour_is_clamped_before_fog_which_goes_by_depth() {
 }
 
 /// Panes as ties over orange ground, each with its height. The order given is the order on the disc.
-fn panes(panes: &[([u8; 4], Blend, f32)]) -> std::sync::Arc<racview::internal::level::Loaded> {
+fn panes(panes: &[([u8; 4], Blend, f32)]) -> std::sync::Arc<racview::internal::level::LevelCache> {
     let mut level = ground(ORANGE);
     for (&(colour, blend, height), number) in panes.iter().zip(1..) {
         level.textures.push(Texture::solid(colour));

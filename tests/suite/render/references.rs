@@ -1,7 +1,7 @@
 //! Our pictures beside those that an independent rasteriser made of the same discs.
 
 use glam::vec3;
-use racview::internal::level::Loaded;
+use racview::internal::level::LevelCache;
 use racview::internal::view::saved::PictureOptions;
 use racview::internal::view::{Camera, Chunk, Filter, Layer, Switch, View};
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::common::{fixture, levels};
 #[test]
 fn every_level_looks_as_its_reference_picture_does() {
     for (level, _) in levels() {
-        let loaded = Arc::new(Loaded::new(crate::common::disc(level.game()).load(level.number()).unwrap()));
+        let loaded = Arc::new(LevelCache::new(crate::common::disc(level.game()).load(level.number()).unwrap()));
         let (eye, look_at) = match level.counts().tfrags {
             5 => (vec3(8.0, -7.0, 11.0), vec3(8.0, 8.0, 3.0)),
             _ => (vec3(144.0, 138.0, 54.0), vec3(144.0, 208.0, 49.0)),

@@ -83,7 +83,7 @@ fn a_maps_json_puts_a_marked_moby_on_its_dot() {
 
 #[test]
 fn tiles_join_without_a_seam() {
-    let level = std::sync::Arc::new(racview::internal::level::Loaded::new(disc(Game::Rac1).load(1).unwrap()));
+    let level = std::sync::Arc::new(racview::internal::level::LevelCache::new(disc(Game::Rac1).load(1).unwrap()));
     let camera = racview::internal::view::Camera {
         fov: 2.0,
         ..racview::internal::view::Camera::new(vec3(144., 138., 54.), vec3(144., 208., 35.))

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, vec3};
 use proptest::prelude::*;
 use racview::internal::cli::flags::{PictureFlags, ViewFlags, to_flags};
 use racview::internal::level::Kind;
-use racview::internal::level::Loaded;
+use racview::internal::level::LevelCache;
 use racview::internal::level::ray::RayScene;
 use racview::internal::platform::store;
 use racview::internal::view::Views;
@@ -52,7 +52,7 @@ fn bookmarks_of_every_version_open_whole_and_survive_a_trip_through_flags() {
         line.view.apply(&mut typed).unwrap();
         line.picture.apply(&mut options, Game::Rac4, &Default::default()).unwrap();
         (typed.camera.eye, typed.camera.look_at) = (line.view.eye.unwrap(), line.view.look_at.unwrap());
-        typed.specimen = line.view.class.map(|class| class.all(Game::Rac4, &Default::default()).unwrap()[0]);
+        typed.previewed_class = line.view.class.map(|class| class.all(Game::Rac4, &Default::default()).unwrap()[0]);
         assert_eq!((typed, options), (view, picture));
     }
 }
@@ -107,13 +107,13 @@ fn standing_at(eye: Vec3) -> View {
     View { camera: Camera::new(eye, eye + Vec3::Y), chunk: Chunk::All, ..View::default() }
 }
 
-fn drawn<'a>(loaded: &'a Loaded, view: &View) -> Vec<&'a racview::internal::level::Object> {
+fn drawn<'a>(loaded: &'a LevelCache, view: &View) -> Vec<&'a racview::internal::level::Object> {
     loaded.level.scenery().iter().filter(|object| Scene::new(loaded, view).hiding(object).is_empty()).collect()
 }
 
 #[test]
 fn the_games_rule_keeps_the_mask_of_the_place_that_the_camera_came_from() {
-    let loaded = Loaded::new(disc(Game::Rac1).load(1).unwrap());
+    let loaded = LevelCache::new(disc(Game::Rac1).load(1).unwrap());
     let (mut view, away) = (standing_at(vec3(144.0, 180.0, 35.0)), standing_at(vec3(900.0, 900.0, 900.0)).camera);
     view.occlusion.outside = OutsideRule::Game;
     let inside = drawn(&loaded, &view).len();
@@ -125,7 +125,7 @@ fn the_games_rule_keeps_the_mask_of_the_place_that_the_camera_came_from() {
 
 #[test]
 fn terrain_follows_the_camera_through_the_chunk_planes() {
-    let loaded = Loaded::new(disc(Game::Rac3).load(2).unwrap());
+    let loaded = LevelCache::new(disc(Game::Rac3).load(2).unwrap());
     for (chunk, &(point, normal)) in (1..).zip(&loaded.level.settings.chunk_planes) {
         let mut view = View { chunk: Chunk::Follow, ..standing_at(point + normal) };
         view.occlusion.mode = Switch::Off;

@@ -12,15 +12,15 @@ use crate::level::viewpoint::Viewpoint;
 use crate::level::viewpoint::rounded;
 use crate::level::{Level, ObjectId};
 use crate::tools::audit::DataAudit;
-use crate::tools::sight::survey::{Goal, Pass, Sighting, Stance, Survey};
-use crate::tools::sight::{Doubt, Frame, Lookout, Sight, random_for};
+use crate::tools::sight::survey::{EyePlacement, Goal, Pass, Sighting, Survey};
+use crate::tools::sight::{Frame, RayOrigin, Sight, WhenUnsure, random_for};
 
 /// Holes past this many are counted but not listed. Each object's worst is always listed.
-const MOST_HOLES: usize = 100_000;
+const MAX_HOLES: usize = 100_000;
 /// Past this many, a hole is not even kept until the largest are chosen.
-const MOST_KEPT: usize = 1_000_000;
+const MAX_KEPT: usize = 1_000_000;
 /// Past this many, the data is so bad that following each hole would take long and tell little.
-const MOST_FOLLOWED: usize = 60_000;
+const MAX_FOLLOWED: usize = 60_000;
 /// The holes whose size is measured exactly, besides each object's worst, and those that get a rough measure.
 const MEASURED_HOLES: usize = 500;
 const ROUGHLY_MEASURED_HOLES: usize = 20_000;
@@ -117,10 +117,10 @@ impl Goal for Holes<'_> {
         self.by_cell[sighting.cell] += 1;
         let cells = self.cells_by_object.entry(sighting.object).or_default();
         *cells += 1;
-        if self.listed.len() < MOST_KEPT || *cells == 1 {
+        if self.listed.len() < MAX_KEPT || *cells == 1 {
             self.listed.push(sighting);
         }
-        self.listed.len() < MOST_FOLLOWED
+        self.listed.len() < MAX_FOLLOWED
     }
 }
 
@@ -139,7 +139,7 @@ impl<'a> Caster<'a> {
             let pass = Pass {
                 title: "Looking for holes",
                 seed: self.seed.wrapping_mul(1000).wrapping_add(number),
-                stance: Stance { margin: 0.0, clearance: 0.45, doubt: Doubt::Buried },
+                stance: EyePlacement { margin: 0.0, clearance: 0.45, doubt: WhenUnsure::Buried },
                 sweep_rays: of_fixed_eyes(super::SWEEP_RAYS),
                 aimed_rays: of_fixed_eyes(super::AIMED_RAYS),
                 beacons,
@@ -173,9 +173,9 @@ impl<'a> Caster<'a> {
             );
             let sighting = Sighting { cell, object, eye, point: self.sight.point_on(object, &mut random)? };
             let is_hole = holes.lacks(cell, object)
-                && Lookout::new(&self.sight, eye).sees(object, sighting.point)
+                && RayOrigin::new(&self.sight, eye).sees(object, sighting.point)
                 && holes.accepts(&self.sight, &sighting)
-                && !self.sight.is_buried(eye, Doubt::Buried);
+                && !self.sight.is_buried(eye, WhenUnsure::Buried);
             is_hole.then_some(sighting)
         };
         (0..(VERDICT_RAYS * self.density) as usize).find_map(attempt)
@@ -228,7 +228,7 @@ impl<'a> Caster<'a> {
         let most: BTreeMap<usize, f32> = exact.iter().rev().map(|(fill, sighting)| (sighting.object, *fill)).collect();
         exact.extend(
             rest.into_iter()
-                .take(MOST_HOLES.saturating_sub(exact.len()))
+                .take(MAX_HOLES.saturating_sub(exact.len()))
                 .map(|(fill, sighting)| (fill.min(most[&sighting.object]), sighting)),
         );
         sort(&mut exact);

@@ -12,7 +12,7 @@ use crate::format::occlusion::{ALWAYS_VISIBLE, Cell, cell_bounds};
 use crate::level::bits::Cost;
 use crate::level::viewpoint::Viewpoint;
 use crate::tools::audit::data::towards_the_load;
-use crate::tools::sight::{Doubt, Lookout, random_for};
+use crate::tools::sight::{RayOrigin, WhenUnsure, random_for};
 
 /// Waste takes a search for every object that a cell shows, so only this many cells get one.
 const WASTE_CELLS: usize = 64;
@@ -55,8 +55,8 @@ impl Caster<'_> {
         };
         let bounds = cell_bounds(cell.at);
         let eyes = bounds.corners().into_iter().chain([bounds.centre()]).map(|eye| eye.lerp(bounds.centre(), 0.03));
-        let eyes = eyes.filter(|&eye| !self.sight.is_buried(eye, Doubt::Buried));
-        let mut lookouts: Vec<Lookout> = eyes.map(|eye| Lookout::new(&self.sight, eye)).collect();
+        let eyes = eyes.filter(|&eye| !self.sight.is_buried(eye, WhenUnsure::Buried));
+        let mut lookouts: Vec<RayOrigin> = eyes.map(|eye| RayOrigin::new(&self.sight, eye)).collect();
         if lookouts.is_empty() {
             return None;
         }

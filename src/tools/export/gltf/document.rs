@@ -19,8 +19,8 @@ use crate::base::limits;
 use crate::format::mesh::Bounds;
 
 /// Bytes of data, and nodes, in one file.
-const MOST_BYTES: usize = 1 << 30;
-const MOST_NODES: usize = 2_000_000;
+const MAX_BYTES: usize = 1 << 30;
+const MAX_NODES: usize = 2_000_000;
 
 pub type Attributes = Vec<(Semantic, Index<Accessor>)>;
 
@@ -59,7 +59,7 @@ impl Document {
 
     pub fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Result<Index<View>> {
         let start = self.buffer.len().next_multiple_of(4);
-        limits::check("bytes of glTF data", start + bytes.len(), MOST_BYTES)?;
+        limits::check("bytes of glTF data", start + bytes.len(), MAX_BYTES)?;
         self.buffer.resize(start, 0);
         self.buffer.extend(bytes);
         Ok(self.root.push(View {
@@ -133,7 +133,7 @@ impl Document {
     }
 
     pub fn node(&mut self, parent: Option<Index<Node>>, name: String, transform: Transform) -> Result<Index<Node>> {
-        limits::check("glTF nodes", self.root.nodes.len(), MOST_NODES)?;
+        limits::check("glTF nodes", self.root.nodes.len(), MAX_NODES)?;
         let Transform { translation, rotation, scale } = transform;
         let node = self.root.push(Node {
             name: Some(name),

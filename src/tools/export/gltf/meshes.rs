@@ -20,7 +20,7 @@ pub struct Geometry {
 
 /// Whether a moby's pose is baked into its mesh, or left to a skeleton.
 #[derive(Clone, Copy)]
-pub enum Stance<'a> {
+pub enum EyePlacement<'a> {
     /// Fixed in the pose that these skinning matrices give.
     Posed(&'a [Affine3A]),
     /// Bound to this many joints.
@@ -29,7 +29,7 @@ pub enum Stance<'a> {
 
 impl Geometry {
     /// `mesh` must have a triangle.
-    pub fn new(document: &mut Document, mesh: &Mesh, stance: Stance) -> Result<Self> {
+    pub fn new(document: &mut Document, mesh: &Mesh, stance: EyePlacement) -> Result<Self> {
         let (mut vertices, mut parts) = (Vec::new(), Vec::new());
         // A mesh also holds the vertices of its other levels of detail.
         let mut places = vec![None; mesh.vertices.len()];
@@ -51,7 +51,7 @@ impl Geometry {
             document.attribute(Semantic::Normals, &normals)?,
             document.attribute(Semantic::TexCoords(0), &each().map(|vertex| vertex.uv).collect::<Vec<_>>())?,
         ];
-        if let Stance::Skinned(count) = stance {
+        if let EyePlacement::Skinned(count) = stance {
             let (joints, weights): (Vec<_>, Vec<_>) = each().map(|vertex| influences(vertex, count)).unzip();
             attributes.push(document.attribute(Semantic::Joints(0), &joints)?);
             attributes.push(document.attribute(Semantic::Weights(0), &weights)?);
@@ -60,8 +60,8 @@ impl Geometry {
     }
 }
 
-fn in_stance(vertex: Vertex, stance: Stance) -> Vertex {
-    let Stance::Posed(skin @ [_, ..]) = stance else { return vertex };
+fn in_stance(vertex: Vertex, stance: EyePlacement) -> Vertex {
+    let EyePlacement::Posed(skin @ [_, ..]) = stance else { return vertex };
     let matrix = vertex.skin(skin);
     Vertex {
         position: matrix.transform_point3(vertex.position),

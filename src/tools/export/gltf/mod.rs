@@ -27,7 +27,7 @@ use crate::view::Layer;
 use axes::Transform;
 use document::{Document, primitive};
 use materials::{Light, Materials, cached};
-use meshes::{Geometry, Stance, linear_colour};
+use meshes::{EyePlacement, Geometry, linear_colour};
 use rig::Armature;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -128,8 +128,8 @@ impl<'a> Exporter<'a> {
     }
 
     fn add_class(&mut self, model: usize) -> Result<()> {
-        let specimen = self.level.specimen(model).filter(|(object, _)| object.triangles > 0);
-        let (object, _) = specimen.with_context(|| format!("{} has no mesh", self.model_name(model)))?;
+        let lone = self.level.lone_instance(model).filter(|(object, _)| object.triangles > 0);
+        let (object, _) = lone.with_context(|| format!("{} has no mesh", self.model_name(model)))?;
         // Light belongs to a place in the level, so a class has none to bake.
         self.add_object(&object, false)
     }
@@ -211,9 +211,9 @@ impl<'a> Exporter<'a> {
 
     fn model_geometry(&mut self, place: usize, model: &Model) -> Result<Rc<[Geometry]>> {
         let stance = match self.armatures.get(&place) {
-            Some(Some(armature)) => Stance::Skinned(armature.joint_count()),
-            _ if self.choice.layers.has(Layer::Poses) => Stance::Posed(model.rest_skin()),
-            _ => Stance::Posed(&[]),
+            Some(Some(armature)) => EyePlacement::Skinned(armature.joint_count()),
+            _ if self.choice.layers.has(Layer::Poses) => EyePlacement::Posed(model.rest_skin()),
+            _ => EyePlacement::Posed(&[]),
         };
         let meshes = model.meshes(self.options.bangles).filter(|mesh| mesh.triangle_count() > 0);
         meshes.map(|mesh| Geometry::new(&mut self.document, mesh, stance)).collect()

@@ -4,11 +4,11 @@ mod parse;
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Field, FieldType, MOST_BYTES, MOST_FIELDS, PvarLayout};
+use super::{Field, FieldType, MAX_BYTES, MAX_FIELDS, PvarLayout};
 use crate::base::id::Kind;
 
 /// Types within types.
-const MOST_DEPTH: usize = 16;
+const MAX_DEPTH: usize = 16;
 
 /// Every type that the headers declare, by name.
 #[derive(Default)]
@@ -88,7 +88,7 @@ impl Measurer<'_> {
         }
         // Wrench declares its links as plain integers, so their names come first.
         let shape = link(name).map(|kind| Shape::of(FieldType::Link(kind), 1)).or_else(|| {
-            match self.types.0.get(name).filter(|_| depth < MOST_DEPTH) {
+            match self.types.0.get(name).filter(|_| depth < MAX_DEPTH) {
                 Some(Type::Record { members, is_union, alignment }) => {
                     Some(self.record(members, *is_union, *alignment, depth))
                 }
@@ -114,7 +114,7 @@ impl Measurer<'_> {
         } else {
             self.shape(&member.type_name, depth + 1)?
         };
-        let size = item.size.checked_mul(member.count).filter(|&size| size <= MOST_BYTES)?;
+        let size = item.size.checked_mul(member.count).filter(|&size| size <= MAX_BYTES)?;
         let fields = match &item.fields[..] {
             _ if member.count == 1 => item.fields,
             [value] if value.name.is_empty() && value.end() == item.size => {
@@ -122,7 +122,7 @@ impl Measurer<'_> {
             }
             fields => {
                 let copy = |i: usize| fields.iter().map(move |field| within(&format!("[{i}]"), i * item.size, field));
-                (0..member.count).flat_map(copy).take(MOST_FIELDS).collect()
+                (0..member.count).flat_map(copy).take(MAX_FIELDS).collect()
             }
         };
         Some(Shape { size, alignment: item.alignment.max(member.alignment), fields })
@@ -144,10 +144,10 @@ impl Measurer<'_> {
             bits_left = member.bits.map_or(0, |bits| (8 * shape.size).saturating_sub(bits));
             let natural =
                 if is_union { Some(0) } else { next.map(|next: usize| next.next_multiple_of(shape.alignment)) };
-            let Some(offset) = natural.or(member.stated_offset).filter(|&offset| offset <= MOST_BYTES) else {
+            let Some(offset) = natural.or(member.stated_offset).filter(|&offset| offset <= MAX_BYTES) else {
                 continue;
             };
-            let room = MOST_FIELDS - record.fields.len();
+            let room = MAX_FIELDS - record.fields.len();
             record.fields.extend(shape.fields.iter().take(room).map(|field| within(&member.name, offset, field)));
             (record.size, record.alignment) =
                 (record.size.max(offset + shape.size), record.alignment.max(shape.alignment));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{MOST_DEPTH, Member, Type, Types};
+use super::{MAX_DEPTH, Member, Type, Types};
 use crate::base::parse::try_class_number;
 
 const NUMBER_WORDS: [&str; 6] = ["signed", "unsigned", "char", "short", "int", "long"];
@@ -167,11 +167,11 @@ impl<'a> Parser<'a> {
                 // No name in a header can start so.
                 let name = self.name().map_or_else(|| format!("#{}.{depth}", self.types.0.len()), str::to_owned);
                 let mut base = None;
-                if depth < MOST_DEPTH && self.eat(":") {
+                if depth < MAX_DEPTH && self.eat(":") {
                     self.eat("public");
-                    base = self.type_name(MOST_DEPTH);
+                    base = self.type_name(MAX_DEPTH);
                 }
-                if depth < MOST_DEPTH && self.eat("{") {
+                if depth < MAX_DEPTH && self.eat("{") {
                     let declared = if first == "enum" {
                         self.enumerators(base)
                     } else {

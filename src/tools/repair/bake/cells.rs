@@ -7,7 +7,7 @@ use glam::{IVec3, Vec3};
 
 use crate::base::limits;
 use crate::format::occlusion::{CELL_SIZE, Grid, cell_of, cell_order};
-use crate::level::ground::{CAMERA_HEIGHTS, LEAST_UPWARD, walkable_triangles};
+use crate::level::ground::{CAMERA_HEIGHTS, MIN_UPWARD, walkable_triangles};
 use crate::level::{Kind, Level};
 
 /// Cells above the ground, and to each side of it, that a jump or a swinging camera reaches.
@@ -57,7 +57,7 @@ pub fn camera_space(level: &Level) -> Result<Vec<IVec3>> {
             for (_, corners) in meshes.flat_map(|mesh| mesh.triangles()) {
                 let upward = object.matrix.transform_vector3(corners[0].normal).normalize_or_zero().z;
                 let corners = corners.map(|corner| object.matrix.transform_point3(corner.position));
-                ground.extend((upward >= LEAST_UPWARD && bounds.contains(corners[0])).then_some(corners));
+                ground.extend((upward >= MIN_UPWARD && bounds.contains(corners[0])).then_some(corners));
             }
         }
     }

@@ -12,8 +12,8 @@ use crate::base::progress::Progress;
 use crate::format::occlusion::{ALWAYS_VISIBLE, MASK_BITS, Mask};
 use crate::level::Level;
 use crate::level::ray::RayScene;
-use crate::tools::sight::survey::{Pass, Stance, Survey};
-use crate::tools::sight::{Doubt, Sight};
+use crate::tools::sight::survey::{EyePlacement, Pass, Survey};
+use crate::tools::sight::{Sight, WhenUnsure};
 pub use cells::{camera_space, missing_floor_cells};
 pub use merge::merge_masks;
 use seen::Seen;
@@ -21,7 +21,7 @@ use seen::Seen;
 /// Retail levels use bits 0 to 1021.
 pub const BITS: usize = 1022;
 /// Past this many, neighbouring objects are joined before any ray is cast, which bounds the memory for each cell.
-const MOST_GROUPS: usize = 8192;
+const MAX_GROUPS: usize = 8192;
 
 /// How hard to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +48,7 @@ pub struct Baked {
 impl Bake {
     /// Gives bits to `groups`, each a list of objects that must share one, and masks to `cells`.
     pub fn anew(&self, level: &Level, cells: &[IVec3], groups: Vec<Vec<usize>>, progress: &Progress) -> Result<Baked> {
-        let groups = share::join_neighbours(level, groups, MOST_GROUPS);
+        let groups = share::join_neighbours(level, groups, MAX_GROUPS);
         let mut column_of = vec![None; level.scenery().len()];
         for (column, group) in (0..).zip(&groups) {
             group.iter().for_each(|&object| column_of[object] = Some(column));
@@ -103,7 +103,7 @@ impl Bake {
             let pass = Pass {
                 title,
                 seed: !self.seed.wrapping_mul(1000).wrapping_add(number),
-                stance: Stance { margin, clearance: 0.1, doubt: Doubt::Open },
+                stance: EyePlacement { margin, clearance: 0.1, doubt: WhenUnsure::Open },
                 sweep_rays: scaled(if number == 0 { 192.0 } else { 64.0 }),
                 aimed_rays: scaled(600.0),
                 rays_per_object: scaled(24.0).max(8),

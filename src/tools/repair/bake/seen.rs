@@ -52,7 +52,7 @@ impl Seen {
     /// sight next door, unless a wall closes the way between them.
     pub fn add_margin(&mut self, sight: &Sight, cells: &[IVec3], index_of: impl Fn(IVec3) -> Option<usize> + Sync) {
         /// In radians. Anything smaller fills under a thousandth of the picture.
-        const LEAST_RADIUS: f32 = 0.015;
+        const MIN_RADIUS: f32 = 0.015;
         let mut objects_in = vec![Vec::new(); 64 * self.words];
         for (object, column) in self.column_of.iter().enumerate() {
             column.iter().for_each(|&column| objects_in[column as usize].push(sight.level.objects[object].bounds));
@@ -65,7 +65,7 @@ impl Seen {
             }
             nearby.iter_mut().zip(&row).for_each(|(nearby, own)| *nearby &= !own);
             let looks_large =
-                |bounds: &Bounds| bounds.radius() >= LEAST_RADIUS * (bounds.centre().distance(centre) - CELL_SIZE);
+                |bounds: &Bounds| bounds.radius() >= MIN_RADIUS * (bounds.centre().distance(centre) - CELL_SIZE);
             for column in members(&nearby).filter(|&column| objects_in[column].iter().any(looks_large)) {
                 row[column / 64] |= 1 << (column % 64);
             }

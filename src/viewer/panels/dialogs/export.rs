@@ -114,7 +114,9 @@ impl Export {
             Part::WholeLevel | Part::Collision => Subject::Level,
             Part::WhatOcclusionShows => Subject::Shown(scene.active.mask.into()),
             Part::Selection => Subject::Objects(selection.first().map(|_| selection.clone())?),
-            Part::Class => Subject::Class(scene.specimen().or_else(|| scene.level.object(*selection.first()?)?.model)?),
+            Part::Class => {
+                Subject::Class(scene.previewed_model().or_else(|| scene.level.object(*selection.first()?)?.model)?)
+            }
         })
     }
 }

@@ -63,7 +63,7 @@ impl FilmDialog {
         }
 
         let (mut view, options) = (viewer.view().clone(), PictureOptions::sized(self.size));
-        if !self.follows_route && (view.specimen.is_some() || !view.selection.is_empty()) {
+        if !self.follows_route && (view.previewed_class.is_some() || !view.selection.is_empty()) {
             aim_turntable(loaded, &mut view, options.aspect());
         }
         view.selection.clear();

@@ -102,7 +102,7 @@ impl Screenshot {
                 });
             });
             row(ui, "Supersampling", |ui| {
-                ui.add(egui::Slider::new(&mut options.supersample, 1..=PictureOptions::MOST_SUPERSAMPLING))
+                ui.add(egui::Slider::new(&mut options.supersample, 1..=PictureOptions::MAX_SUPERSAMPLING))
             });
             widgets::choose(ui, "Labels", &mut options.labels);
             row(ui, "Dots on classes", |ui| {
@@ -165,7 +165,7 @@ impl Screenshot {
             let camera = self.map_camera.take().filter(|(own, _)| *own == key).map_or_else(place, |(_, camera)| camera);
             self.map_camera = Some((key, camera));
             for_an_overview(&mut view);
-            view.specimen = None;
+            view.previewed_class = None;
             view.jump_to(camera);
         }
         if !self.has_selection && self.options.labels != crate::view::Labels::Selection {

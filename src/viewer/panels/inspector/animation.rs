@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::Level;
 use crate::format::animation::TICKS_PER_SECOND;
 use crate::level::Model;
-use crate::view::{Layer, MOST_SECONDS, Solo};
+use crate::view::{Layer, MAX_SECONDS, Solo};
 use crate::viewer::commands::Play;
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::widgets;
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, level: &Level, model: &Model, moby: us
             });
             match rig.sequence(&level.lumps, solo.sequence) {
                 Ok(sequence) => {
-                    let length = (sequence.length() / TICKS_PER_SECOND).clamp(0.001, MOST_SECONDS);
+                    let length = (sequence.length() / TICKS_PER_SECOND).clamp(0.001, MAX_SECONDS);
                     let mut time = if sequence.loops() { solo.time % length } else { solo.time.min(length) };
                     ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(40.0);
                     let slider =

@@ -37,7 +37,7 @@ impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, pictures: &mut Pictures) {
         let Some(loaded) = viewer.loaded() else { return };
         let level = &loaded.level;
-        if let Some(model) = viewer.scene().and_then(|scene| scene.specimen()) {
+        if let Some(model) = viewer.scene().and_then(|scene| scene.previewed_model()) {
             class::page(ui, viewer, level, model, &mut self.name);
             return class::details(ui, viewer, level, model, pictures);
         }

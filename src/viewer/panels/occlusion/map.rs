@@ -19,9 +19,9 @@ use crate::viewer::panels::pictures::Pictures;
 use crate::viewer::panels::{theme, widgets};
 use crate::viewer::state::bookmarks::Bookmarks;
 
-const MOST_TEXELS: f32 = 1024.0;
+const MAX_TEXELS: f32 = 1024.0;
 /// Past this, the picture under the cells has only terrain: drawing it all would stall a software renderer.
-const MOST_TRIANGLES: usize = 3_000_000;
+const MAX_TRIANGLES: usize = 3_000_000;
 
 #[derive(Clone, Copy, Default, PartialEq, serde::Serialize, strum::EnumMessage, strum::VariantArray)]
 enum Measure {
@@ -93,7 +93,7 @@ impl MapPanel {
             let camera = framing::map_of(&loaded.level, grid::extent(&occlusion.grid), None, 1.0);
             let mut view = View { camera, chunk: Chunk::All, ..View::default() };
             view.occlusion.mode = Switch::Off;
-            let is_small = loaded.level.counts().placed_triangles <= MOST_TRIANGLES;
+            let is_small = loaded.level.counts().placed_triangles <= MAX_TRIANGLES;
             [Layer::Ties, Layer::Shrubs, Layer::Mobys].into_iter().for_each(|layer| view.layers.set(layer, is_small));
             view.without_overlays()
         });
@@ -216,7 +216,7 @@ impl Sheet {
         let costs = scene.loaded.mask_costs();
         let range = grid::cost_range(grid, costs, |cost| measure.of(cost));
         let bounds = grid::extent(grid);
-        let texel = CELL_SIZE.max(bounds.size().max_element() / MOST_TEXELS);
+        let texel = CELL_SIZE.max(bounds.size().max_element() / MAX_TEXELS);
         let size = (bounds.size().truncate() / texel).ceil().as_uvec2();
         let mut image = ColorImage::filled([size.x as usize, size.y as usize], Color32::TRANSPARENT);
         for cell in grid::layer(grid, *layer) {

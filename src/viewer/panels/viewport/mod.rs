@@ -87,7 +87,7 @@ fn point_at(
         (Some(end), _) => viewer.send(Measure::Add(end)),
         (None, Some(pick)) if response.double_clicked() => widgets::go_to(pick.id, viewer),
         (None, Some(pick)) => widgets::select(&response.ctx, pick.id, viewer),
-        (None, None) if !is_measuring && !widgets::is_adding(&response.ctx) && scene.view.specimen.is_none() => {
+        (None, None) if !is_measuring && !widgets::is_adding(&response.ctx) && scene.view.previewed_class.is_none() => {
             viewer.send(Select::All(Vec::new()))
         }
         (None, None) => {}

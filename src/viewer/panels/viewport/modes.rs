@@ -153,7 +153,7 @@ impl Modes {
 
 pub fn show(ui: &Ui, viewer: &Viewer, scene: &Scene, view: Rect) {
     let mut modes = Modes::default();
-    if let Some(class) = scene.view.specimen {
+    if let Some(class) = scene.view.previewed_class {
         modes.add(format!("Class {class}, alone"), "Back to the level", |viewer| viewer.send(Navigate::LeaveClass));
     } else {
         modes.of_tools(viewer);

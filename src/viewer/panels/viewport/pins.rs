@@ -9,20 +9,20 @@ use crate::viewer::panels::theme;
 use crate::viewer::state::bookmarks::Bookmarks;
 use crate::viewer::state::viewport::Viewport;
 
-const MOST_PINS: usize = 100;
+const MAX_PINS: usize = 100;
 /// A nearer bookmark is where the camera stands.
 const NEAREST: f32 = 2.0;
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, viewport: Viewport) {
     let view = viewer.view();
-    if !view.layers.has(Layer::Markers) || view.specimen.is_some() {
+    if !view.layers.has(Layer::Markers) || view.previewed_class.is_some() {
         return;
     }
     let pinned = viewer
         .get::<Bookmarks>()
         .of_level(viewer.opened())
-        .filter(|saved| saved.view.specimen.is_none() && saved.view.camera.ortho.is_none());
-    for (number, saved) in pinned.take(MOST_PINS).enumerate() {
+        .filter(|saved| saved.view.previewed_class.is_none() && saved.view.camera.ortho.is_none());
+    for (number, saved) in pinned.take(MAX_PINS).enumerate() {
         let eye = saved.view.camera.eye;
         let Some(foot) = super::on_screen(view, viewport, eye).filter(|_| eye.distance(view.camera.eye) > NEAREST)
         else {

@@ -12,7 +12,7 @@ pub fn show(ui: &Ui, viewer: &Viewer, view: Rect) {
     if Action::Measure.is_on(viewer) || !viewer.view().tape.is_empty() {
         return;
     }
-    let is_offered = Action::Reveal.is_enabled(viewer) && viewer.view().specimen.is_none();
+    let is_offered = Action::Reveal.is_enabled(viewer) && viewer.view().previewed_class.is_none();
     let is_new = !viewer.settings().has_been_welcomed && !Action::Reveal.is_on(viewer);
     if is_new || is_offered {
         super::overlay(ui, view, Align2::CENTER_BOTTOM, |ui| match is_new {

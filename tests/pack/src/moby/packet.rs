@@ -13,9 +13,9 @@ use racview::internal::format::mesh::FULL_WEIGHT;
 use racview::internal::format::vif::{V2_16, V4_8, V4_32};
 use racview::internal::format::write::out::{Out, words};
 
-const MOST_VERTICES: usize = 90;
-const MOST_INDICES: usize = 180;
-const MOST_SETUPS: usize = 4;
+const MAX_VERTICES: usize = 90;
+const MAX_INDICES: usize = 180;
+const MAX_SETUPS: usize = 4;
 /// The slot address that is written when there is nothing to keep. Those below it hold joints.
 const DUMP: u8 = 0xF4;
 const CACHE_SIZE: usize = 512;
@@ -88,9 +88,9 @@ impl ListWriter<'_> {
             let triangles = mesh.triangles.iter().filter(|triangle| glows(triangle) == glowing);
             let strips = strips::join(triangles, |vertex| self.store(vertex))?;
             let fits = |run: &[Strip<Stored>]| {
-                strips::vertices(run).count() + run.len() <= MOST_INDICES
-                    && strips::by_material(run).count() <= MOST_SETUPS
-                    && distinct(strips::vertices(run)).len() <= MOST_VERTICES
+                strips::vertices(run).count() + run.len() <= MAX_INDICES
+                    && strips::by_material(run).count() <= MAX_SETUPS
+                    && distinct(strips::vertices(run)).len() <= MAX_VERTICES
                     && distinct(strips::vertices(run).flat_map(|vertex| vertex.point.joints())).len()
                         <= usize::from(DUMP / 4)
             };
@@ -172,7 +172,7 @@ impl ListWriter<'_> {
     fn regular_table(&self, used: Vec<Stored>, glows: bool, carried: &mut Carried) -> (Vec<Stored>, Vec<u8>) {
         let (mut real, mut duplicates) = (Vec::<Stored>::new(), Vec::new());
         for vertex in used {
-            let survives = |&place: &usize| carried.written + MOST_VERTICES + ID_DELAY < place + CACHE_SIZE;
+            let survives = |&place: &usize| carried.written + MAX_VERTICES + ID_DELAY < place + CACHE_SIZE;
             let is_cached = carried.cache.get(&vertex.point).is_some_and(survives)
                 || real.iter().any(|other| other.point == vertex.point);
             if is_cached && !real.is_empty() { &mut duplicates } else { &mut real }.push(vertex);
