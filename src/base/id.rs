@@ -23,6 +23,7 @@ use strum::VariantArray;
     strum::EnumString,
     VariantArray,
 )]
+#[cfg_attr(feature = "viewer", derive(bevy::reflect::Reflect))]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Kind {
@@ -66,6 +67,7 @@ impl Kind {
 
 /// An object's kind and its index in disc order, written `tie:317`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "viewer", derive(bevy::reflect::Reflect))]
 #[serde(into = "String", try_from = "String")]
 pub struct ObjectId {
     pub kind: Kind,

@@ -3,7 +3,7 @@
 //! So a picture is never half loaded, and a panel that redraws does not redraw the level.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::core_pipeline::core_3d::Transparent3d;
 use bevy::ecs::schedule::ScheduleLabel;
@@ -15,8 +15,9 @@ use bevy::render::render_phase::ViewSortedRenderPhases;
 use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::shader::ShaderCacheError;
+use web_time::Instant;
 
-use crate::stage::{CurrentScene, ViewDriven};
+use crate::stage::{Canvas, CurrentLevel, LevelView, SceneExtras, ViewDriven};
 
 pub(super) fn plugin(app: &mut App) {
     let gate = RedrawGate::default();
@@ -30,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Render, decide.after(RenderSystems::Prepare).before(RenderSystems::Render));
 }
 
-/// Both of Bevy's worlds hold the same one.
+/// Decides in which frames the level is drawn. Both of Bevy's worlds hold the same one.
 #[derive(Resource, Clone, Default)]
 pub struct RedrawGate(Arc<Mutex<State>>);
 
@@ -60,17 +61,17 @@ impl RedrawGate {
         self.state().is_wanted
     }
 
-    /// How many have been drawn.
+    /// How many pictures have been drawn.
     pub fn pictures(&self) -> u64 {
         self.state().pictures
     }
 
-    /// Of the last picture.
+    /// How many draw calls the last picture took.
     pub fn draw_calls(&self) -> usize {
         self.state().draw_calls
     }
 
-    /// From the start of the last frame until it was ready to be drawn.
+    /// The time from the start of the last frame until it was ready to be drawn.
     pub fn preparing_time(&self) -> Duration {
         self.state().preparing_time
     }
@@ -84,15 +85,22 @@ impl RedrawGate {
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct DrawNothing;
 
-fn notice_changes(
-    scene: Option<CurrentScene>,
-    level: Option<Res<crate::stage::CurrentLevel>>,
-    resized: Query<(), Changed<ViewDriven>>,
-    gate: Res<RedrawGate>,
-) {
+/// Matches every resource and entity whose change can show in the picture.
+type ChangesThePicture = Or<(
+    Changed<CurrentLevel>,
+    Changed<LevelView>,
+    Changed<SceneExtras>,
+    Changed<Canvas>,
+    Changed<ViewDriven>,
+    Changed<Mesh3d>,
+    Changed<Visibility>,
+)>;
+
+fn notice_changes(level: Option<Res<CurrentLevel>>, changes: Query<(), ChangesThePicture>, gate: Res<RedrawGate>) {
+    let Some(level) = level else { return };
     let mut state = gate.state();
-    state.is_spawned = level.is_some_and(|level| level.is_spawned());
-    state.is_wanted |= scene.is_some_and(|scene| scene.changed().is_some() || !resized.is_empty());
+    state.is_spawned = level.is_spawned();
+    state.is_wanted |= !changes.is_empty();
 }
 
 fn decide(
@@ -122,11 +130,14 @@ fn decide(
     let is_ready =
         state.is_spawned && !has_new_pipelines && pending.values().all(|queue| queue.current_frame.is_empty());
     if state.is_wanted && is_ready && !cameras.is_empty() {
-        (state.is_wanted, state.pictures) = (false, state.pictures + 1);
+        state.is_wanted = false;
+        state.pictures += 1;
         state.draw_calls = phases.values().map(|phase| draw_calls(phase.items.values())).sum();
     } else {
         // Switching the camera off instead would throw its sorted queue away.
-        cameras.iter_mut().for_each(|mut camera| camera.schedule = DrawNothing.intern());
+        for mut camera in &mut cameras {
+            camera.schedule = DrawNothing.intern();
+        }
     }
 }
 

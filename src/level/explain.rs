@@ -7,7 +7,7 @@ use super::viewpoint::Viewpoint;
 use crate::base::phrases::short_list;
 use crate::format::occlusion::{ALWAYS_VISIBLE, Cell, cell_bounds};
 use crate::level::mapping::{Mapping, Rule};
-use crate::level::visibility::{ActiveMask, MaskSource};
+use crate::level::visibility::{ChosenMask, MaskSource};
 use crate::level::{Kind, Level, Object, ObjectId};
 
 /// The steps by which occlusion shows or hides an object.
@@ -21,7 +21,7 @@ pub struct Explanation {
     pub on_same_bit: Vec<ObjectId>,
 }
 
-pub fn explain(level: &Level, object: &Object, active: &ActiveMask) -> Explanation {
+pub fn explain(level: &Level, object: &Object, active: &ChosenMask) -> Explanation {
     let (id, bit) = (object.id, object.bit());
     if bit == ALWAYS_VISIBLE {
         let steps = vec![mapping_sentence(level, object), format!("So occlusion never hides {id}.")];

@@ -55,12 +55,12 @@ pub enum MaskSource {
 
 /// The mask in force at a position, and why that one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ActiveMask {
+pub struct ChosenMask {
     pub mask: Mask,
     pub source: MaskSource,
 }
 
-impl ActiveMask {
+impl ChosenMask {
     pub const EVERYTHING: Self = Self { mask: Mask::ALL, source: MaskSource::Everything };
 
     /// Whether the game remembers this mask for a camera that then leaves the grid.
@@ -88,9 +88,9 @@ impl fmt::Display for MaskSource {
 
 impl Occlusion {
     /// A camera that is not at a finite position is in no cell and has no neighbours.
-    pub fn choose(&self, camera: Vec3, rule: OutsideRule, previous: Option<&Mask>) -> ActiveMask {
+    pub fn choose(&self, camera: Vec3, rule: OutsideRule, previous: Option<&Mask>) -> ChosenMask {
         if let Some(cell) = self.grid.find(cell_of(camera)).filter(|_| camera.is_finite()) {
-            return ActiveMask { mask: self.grid.masks[cell.mask], source: MaskSource::Cell(cell) };
+            return ChosenMask { mask: self.grid.masks[cell.mask], source: MaskSource::Cell(cell) };
         }
         let chosen = match rule {
             OutsideRule::All => None,
@@ -107,7 +107,7 @@ impl Occlusion {
                     .or(previous.map(|&mask| (mask, MaskSource::Previous)))
             }
         };
-        chosen.map_or(ActiveMask::EVERYTHING, |(mask, source)| ActiveMask { mask, source })
+        chosen.map_or(ChosenMask::EVERYTHING, |(mask, source)| ChosenMask { mask, source })
     }
 
     /// The nearer neighbour along an axis, or else the farther.
@@ -149,7 +149,7 @@ impl Level {
     }
 
     #[doc(hidden)]
-    pub fn mask_at(&self, camera: Vec3, outside: OutsideRule, previous: Option<&Mask>) -> ActiveMask {
-        self.occlusion.as_ref().map_or(ActiveMask::EVERYTHING, |occlusion| occlusion.choose(camera, outside, previous))
+    pub fn mask_at(&self, camera: Vec3, outside: OutsideRule, previous: Option<&Mask>) -> ChosenMask {
+        self.occlusion.as_ref().map_or(ChosenMask::EVERYTHING, |occlusion| occlusion.choose(camera, outside, previous))
     }
 }

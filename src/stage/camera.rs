@@ -7,22 +7,20 @@ use bevy::math::Vec3A;
 use bevy::prelude::*;
 use bevy::render::view::NoIndirectDrawing;
 
-use super::{CurrentLevel, CurrentScene, LevelSystems, LevelView};
+use super::view::SpreadView;
+use super::{CurrentLevel, LevelSystems, LevelView};
 use crate::view;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
+    app.register_type::<LevelCamera>().add_systems(
         PostUpdate,
-        (
-            obey_view.in_set(LevelSystems::Load),
-            follow_camera.in_set(LevelSystems::Locate),
-            clear_to_background.in_set(LevelSystems::Dress),
-        ),
+        (obey_view.in_set(LevelSystems::Load), follow_camera.in_set(LevelSystems::Locate).before(SpreadView)),
     );
 }
 
 /// A 3D camera that blends as the console does, and that occlusion follows. There should be one.
-#[derive(Component, Default)]
+#[derive(Component, Reflect, Default)]
+#[reflect(Component)]
 #[require(
     Camera3d,
     CompositingSpace::Srgb,
@@ -106,7 +104,7 @@ fn obey_view(view: Res<LevelView>, mut cameras: Query<(Ref<ViewDriven>, &mut Tra
     }
 }
 
-pub(super) fn follow_camera(
+fn follow_camera(
     camera: Single<&GlobalTransform, (With<LevelCamera>, Without<ViewDriven>)>,
     current: Res<CurrentLevel>,
     mut view: ResMut<LevelView>,
@@ -116,14 +114,5 @@ pub(super) fn follow_camera(
         view.0.jump_to(moved);
     } else if view.0.camera != moved {
         view.0.fly_to(current.level(), moved);
-    }
-}
-
-fn clear_to_background(current: CurrentScene, mut cameras: Query<&mut Camera, With<LevelCamera>>) {
-    let Some(scene) = current.changed() else { return };
-    let [red, green, blue] = scene.background();
-    let colour = if current.canvas.is_transparent { Color::NONE } else { Color::srgb_u8(red, green, blue) };
-    for mut camera in &mut cameras {
-        camera.clear_color = ClearColorConfig::Custom(colour);
     }
 }

@@ -1,28 +1,41 @@
-//! The resources that say which level is shown, and how.
+//! The level that is shown, and the rules of what shows of it in this frame.
 
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::occlusion::ActiveMask;
+use super::view::{HeldChunk, LevelView, SceneExtras};
+use crate::Level;
 use crate::level::LevelCache;
-use crate::view::rules::{Extras, Scene};
-use crate::view::{MAX_SECONDS, View};
-use crate::{Level, OutsideRule};
-
-pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<LevelView>().init_resource::<SceneExtras>().init_resource::<Canvas>();
-}
+use crate::view::rules::Scene;
 
 /// The level that was sent last. It exists from then on.
 #[derive(Resource)]
 pub struct CurrentLevel {
     pub(super) loaded: Arc<LevelCache>,
-    /// `None` while its meshes are on their way to the GPU.
-    pub(super) root: Option<Entity>,
+    pub(super) entities: LevelEntities,
+}
+
+/// How far the loader has come with a level's entities.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LevelEntities {
+    /// Its meshes are on their way to the GPU.
+    Uploading,
+    /// They are the children of this root.
+    Spawned(Entity),
+    /// The program spawns its own.
+    Unmanaged,
 }
 
 impl CurrentLevel {
+    /// For a program that draws the level itself, and uses only the [`OcclusionPlugin`](super::OcclusionPlugin).
+    /// With the [`LevelPlugin`](super::LevelPlugin), send a [`ShowLevel`](super::ShowLevel) instead.
+    pub fn new(level: impl Into<Arc<Level>>) -> Self {
+        Self { loaded: Arc::new(LevelCache::new(level)), entities: LevelEntities::Unmanaged }
+    }
+
     /// The level as it was decoded.
     pub fn level(&self) -> &Level {
         &self.loaded.level
@@ -30,96 +43,62 @@ impl CurrentLevel {
 
     /// Whether its entities exist yet.
     pub fn is_spawned(&self) -> bool {
-        self.root.is_some()
+        self.entities != LevelEntities::Uploading
     }
 
-    #[doc(hidden)]
-    pub fn loaded(&self) -> &Arc<LevelCache> {
+    pub(crate) fn loaded(&self) -> &Arc<LevelCache> {
         &self.loaded
+    }
+
+    /// Makes an entity part of the level, so that it goes when the level does.
+    pub(super) fn parent(&self) -> ChildOf {
+        match self.entities {
+            LevelEntities::Spawned(root) => ChildOf(root),
+            LevelEntities::Uploading | LevelEntities::Unmanaged => ChildOf(Entity::PLACEHOLDER),
+        }
     }
 }
 
+/// A run condition: there is a level to cull.
 pub(super) fn is_spawned(current: Option<Res<CurrentLevel>>) -> bool {
     current.is_some_and(|current| current.is_spawned())
 }
 
-/// How the level is shown.
-#[derive(Resource, Default, PartialEq)]
-pub struct LevelView(#[doc(hidden)] pub View);
-
-impl LevelView {
-    /// Switches the game's occlusion on or off. It starts on.
-    pub fn set_occlusion(&mut self, is_on: bool) {
-        self.0.occlusion.mode = is_on.into();
-    }
-
-    /// Chooses the mask from this position instead of from the camera's, or with `None` follows the camera again.
-    pub fn freeze_at(&mut self, position: Option<Vec3>) {
-        self.0.occlusion.frozen_at = position;
-    }
-
-    /// Chooses what a camera sees that is in no cell.
-    pub fn set_outside_rule(&mut self, rule: OutsideRule) {
-        self.0.occlusion.outside = rule;
-    }
-
-    /// Sets the level's clock, which moves the sky, the water and the mobys.
-    pub fn set_time(&mut self, seconds: f32) {
-        self.0.time = if seconds.is_finite() { seconds.rem_euclid(MAX_SECONDS) } else { 0.0 };
-    }
+/// A run condition: there is a level whose meshes and materials are ours.
+pub(super) fn is_drawn_here(current: Option<Res<CurrentLevel>>) -> bool {
+    current.is_some_and(|current| matches!(current.entities, LevelEntities::Spawned(_)))
 }
 
-/// What the program adds to the view for the moment.
-#[derive(Resource, Default, PartialEq)]
-pub struct SceneExtras(pub Extras);
-
-/// What the picture is drawn on.
-#[derive(Resource, Clone, Copy, PartialEq)]
-pub struct Canvas {
-    /// Pixels in one point of a line's width.
-    pub pixel_scale: f32,
-    /// With no sky and no background.
-    pub is_transparent: bool,
+/// A run condition: the level is new, or one of these resources or components has changed.
+macro_rules! any_changed {
+    ($($part:ty),*) => {
+        any_match_filter::<Or<(Changed<$crate::stage::CurrentLevel>, $(Changed<$part>,)*)>>
+    };
 }
+pub(super) use any_changed;
 
-impl Default for Canvas {
-    fn default() -> Self {
-        Self { pixel_scale: 1.0, is_transparent: false }
-    }
-}
-
-/// The rules of what shows, for this frame.
+/// Gives a system the rules of what shows. Its run condition names the parts of the view that it wakes for.
 #[derive(SystemParam)]
-pub struct CurrentScene<'w> {
-    current: Res<'w, CurrentLevel>,
+pub(super) struct CurrentScene<'w> {
+    level: Res<'w, CurrentLevel>,
     view: Res<'w, LevelView>,
     extras: Res<'w, SceneExtras>,
-    pub canvas: Res<'w, Canvas>,
+    mask: Res<'w, ActiveMask>,
+    chunk: Res<'w, HeldChunk>,
 }
 
 impl CurrentScene<'_> {
     pub fn get(&self) -> Scene<'_> {
-        Scene::new(&self.current.loaded, &self.view.0).with(&self.extras.0)
+        Scene::located(&self.level.loaded, &self.view.0, self.mask.0, self.chunk.0).with(&self.extras.0)
     }
 
-    /// The scene, if anything about it has changed since this system last ran.
-    pub fn changed(&self) -> Option<Scene<'_>> {
-        (self.is_new_level() || self.view.is_changed() || self.extras.is_changed() || self.canvas.is_changed())
-            .then(|| self.get())
-    }
-
+    /// Whether the level has been spawned since this system last ran.
     pub fn is_new_level(&self) -> bool {
-        self.current.is_changed()
+        self.level.is_changed()
     }
 
-    /// Remembers what something depends on, and tells whether that or the level is new.
-    pub(super) fn is_new<T: PartialEq>(&self, last: &mut Option<T>, key: T) -> bool {
-        let is_new = self.is_new_level() || last.as_ref() != Some(&key);
-        *last = Some(key);
-        is_new
-    }
-
-    pub(super) fn parent(&self) -> ChildOf {
-        ChildOf(self.current.root.unwrap_or(Entity::PLACEHOLDER))
+    /// Makes an entity part of the level, so that it goes when the level does.
+    pub fn parent(&self) -> ChildOf {
+        self.level.parent()
     }
 }

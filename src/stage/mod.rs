@@ -9,7 +9,9 @@
 //! The level stands at the origin with Z up, one at a time. Each fragment, tie, shrub and moby is an entity with a
 //! [`LevelObject`], and a `Mesh3d` unless its class has no mesh. An object with several textures or passes has further
 //! meshes as children. Its `GlobalTransform` is the disc's matrix, which can shear; changing its `Transform` moves
-//! nothing.
+//! nothing. Changing its [`OcclusionBit`], [`InChunk`], [`InMission`] or [`DrawDistance`] changes when it is hidden.
+//!
+//! The [`OcclusionPlugin`] does the culling, and also works alone, on entities of your own.
 //!
 //! The camera blends gamma-encoded colours, as the console does, so a `StandardMaterial` looks dark through it.
 
@@ -21,25 +23,24 @@ mod current;
 mod loader;
 mod occlusion;
 mod render;
+mod view;
 
 use bevy::camera::CameraUpdateSystems;
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 pub use camera::LevelCamera;
-#[doc(hidden)]
-pub use camera::{Tile, ViewDriven};
-#[doc(hidden)]
-pub use current::{Canvas, CurrentScene, SceneExtras};
-pub use current::{CurrentLevel, LevelView};
-#[doc(hidden)]
-pub use loader::UploadPace;
+pub(crate) use camera::{Tile, ViewDriven};
+pub use current::CurrentLevel;
+pub(crate) use loader::UploadPace;
 pub use loader::components::{
-    Class, DrawDistance, InChunk, InMission, LevelObject, LevelRoot, Moby, OcclusionBit, Shrub, SkyShell, Tfrag, Tie,
+    Class, DrawDistance, InChunk, InMission, LevelObject, LevelRoot, Moby, Shrub, SkyShell, Tfrag, Tie,
 };
 pub use loader::{LevelSpawned, ShowLevel};
-pub use occlusion::ActiveMask;
 pub use occlusion::stats::{CullingStats, Tally};
+pub use occlusion::{ActiveMask, OcclusionBit, OcclusionPlugin};
 pub use render::material::LevelMaterial;
+pub use view::LevelView;
+pub(crate) use view::{Canvas, SceneExtras};
 
 pub use crate::base::id::{Kind, ObjectId};
 pub use crate::level::bits::Cost;
@@ -68,23 +69,29 @@ pub enum LevelSystems {
 
 impl Plugin for LevelPlugin {
     fn build(&self, app: &mut App) {
-        use LevelSystems::{Apply, Count, Dress, Filter, Load, Locate};
-        app.configure_sets(
-            PostUpdate,
-            (
-                Load.before(TransformSystems::Propagate).before(CameraUpdateSystems),
-                (Locate, Filter, Apply, Dress)
-                    .chain()
-                    .after(TransformSystems::Propagate)
-                    .before(bevy::asset::AssetEventSystems)
-                    .before(VisibilitySystems::VisibilityPropagate)
-                    .before(VisibilitySystems::CalculateBounds),
-                Count.after(VisibilitySystems::MarkNewlyHiddenEntitiesInvisible),
-            ),
-        );
-        for set in [Locate, Filter, Apply, Dress, Count] {
-            app.configure_sets(PostUpdate, set.run_if(current::is_spawned));
+        if !app.is_plugin_added::<OcclusionPlugin>() {
+            app.add_plugins(OcclusionPlugin);
         }
-        app.add_plugins((current::plugin, loader::plugin, camera::plugin, occlusion::plugin, render::plugin));
+        app.add_plugins((loader::plugin, occlusion::filters::plugin, occlusion::stats::plugin, render::plugin));
     }
+}
+
+/// What both plugins stand on: the order of a frame, the view and the camera.
+fn base_plugin(app: &mut App) {
+    use LevelSystems::{Apply, Count, Dress, Filter, Load, Locate};
+    app.configure_sets(
+        PostUpdate,
+        (
+            Load.before(TransformSystems::Propagate).before(CameraUpdateSystems),
+            (Locate, Filter, Apply, Dress.run_if(current::is_drawn_here))
+                .chain()
+                .run_if(current::is_spawned)
+                .after(TransformSystems::Propagate)
+                .before(bevy::asset::AssetEventSystems)
+                .before(VisibilitySystems::VisibilityPropagate)
+                .before(VisibilitySystems::CalculateBounds),
+            Count.run_if(current::is_spawned).after(VisibilitySystems::MarkNewlyHiddenEntitiesInvisible),
+        ),
+    );
+    app.add_plugins((view::plugin, camera::plugin));
 }

@@ -94,6 +94,7 @@ fn app(gpu: Gpu, start: Start) -> Result<App> {
 /// The viewer's state and the level's entities, with no window and no renderer. Pictures still work.
 pub fn app_without_window(start: Start) -> Result<App> {
     let mut app = scene_without_renderer();
+    app.world_mut().spawn((crate::stage::LevelCamera, crate::stage::ViewDriven::default()));
     add_state(&mut app, "none".to_owned(), false, AdapterChoice::default(), start.folder.clone());
     app.finish();
     gpu::run_on_one_thread(&mut app);

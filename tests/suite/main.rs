@@ -14,6 +14,8 @@ mod live;
 #[cfg(feature = "viewer")]
 mod manual;
 #[cfg(feature = "viewer")]
+mod plugins;
+#[cfg(feature = "viewer")]
 mod render;
 #[cfg(feature = "viewer")]
 mod stage;

@@ -1,10 +1,8 @@
 //! The level as Bevy sees it: entities, meshes, materials and `Visibility`.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use bevy::prelude::*;
-use racview::internal::level::LevelCache;
 use racview::internal::view::{self, Chunk, Layer};
 use racview::internal::viewer::controls::{Controls, camera_of_orbit, orbit_at};
 use racview::internal::viewer::scene_without_renderer;
@@ -18,7 +16,7 @@ use crate::common::{disc, levels, list};
 #[path = "../../examples/embed.rs"]
 mod embed;
 
-fn run_until_spawned(app: &mut App) {
+pub fn run_until_spawned(app: &mut App) {
     app.finish();
     for _ in 0..1000 {
         app.update();
@@ -42,8 +40,7 @@ fn is_drawable(world: &World, entity: Entity) -> bool {
 fn each_object_is_an_entity_whose_visibility_follows_the_probes() {
     for (level, expected) in levels() {
         let mut app = scene_without_renderer();
-        app.world_mut()
-            .write_message(ShowLevel::of(Arc::new(LevelCache::new(disc(level.game()).load(level.number()).unwrap()))));
+        app.world_mut().write_message(ShowLevel::new(disc(level.game()).load(level.number()).unwrap()));
         let camera = app.world_mut().spawn(LevelCamera).id();
         run_until_spawned(&mut app);
         let view = &mut app.world_mut().resource_mut::<LevelView>().into_inner().0;

@@ -14,7 +14,8 @@ use rayon::prelude::*;
 use self::meshes::{MeshKey, MeshMaker, Part, Piece};
 use self::tables::Tables;
 use self::textures::Arrays;
-use super::occlusion::filters::Marked;
+use super::current::LevelEntities;
+use super::occlusion::Marked;
 use super::render::assets::LevelAssets;
 use super::render::material::{Buffers, buffer};
 use super::render::parts::Applied;
@@ -27,6 +28,7 @@ use crate::level::{Kind, Level, Object};
 use crate::view::rules::Hiding;
 
 pub(in crate::stage) fn plugin(app: &mut App) {
+    app.add_plugins(components::plugin);
     app.add_message::<ShowLevel>().add_message::<LevelSpawned>().init_resource::<UploadPace>().add_systems(
         PostUpdate,
         (begin, upload.run_if(resource_exists::<Uploading>)).chain().in_set(LevelSystems::Load),
@@ -67,8 +69,7 @@ impl ShowLevel {
         Self::of(Arc::new(LevelCache::new(level)))
     }
 
-    #[doc(hidden)]
-    pub fn of(loaded: Arc<LevelCache>) -> Self {
+    pub(crate) fn of(loaded: Arc<LevelCache>) -> Self {
         let level = &*loaded.level;
         let arrays = Arrays::plan(level);
         // The other details, and the classes that nothing places, are made when they are first needed.
@@ -114,13 +115,14 @@ fn begin(
         poses: buffers.add(buffer(vec![0; tables.poses.length * size_of::<Vec4>()])),
     };
     commands.insert_resource(LevelAssets::new(buffers, arrays.slots, tables.poses, tables.lone_instances));
-    commands.insert_resource(CurrentLevel { loaded, root: None });
+    commands.insert_resource(CurrentLevel { loaded, entities: LevelEntities::Uploading });
     commands.insert_resource(Uploading { images: images.into_iter(), meshes: meshes.into_iter() });
 }
 
 fn upload(world: &mut World) {
     let Some(mut uploading) = world.remove_resource::<Uploading>() else { return };
-    let (pace, mut bytes) = (world.resource::<UploadPace>().0, 0);
+    let pace = world.resource::<UploadPace>().0;
+    let mut bytes = 0;
     world.resource_scope(|world, mut assets: Mut<LevelAssets>| {
         while bytes < pace
             && let Some(image) = uploading.images.next()
@@ -141,23 +143,24 @@ fn upload(world: &mut World) {
         return world.insert_resource(uploading);
     }
 
-    let (root, loaded) = (world.spawn(LevelRoot).id(), world.resource::<CurrentLevel>().loaded.clone());
+    let loaded = world.resource::<CurrentLevel>().loaded.clone();
+    let root = world.spawn((LevelRoot, Name::new(loaded.level.name().to_owned()))).id();
     for (ordinal, object) in loaded.level.scenery().iter().enumerate() {
         spawn_object(world, root, ordinal, object);
     }
-    world.resource_mut::<CurrentLevel>().root = Some(root);
+    world.resource_mut::<CurrentLevel>().entities = LevelEntities::Spawned(root);
     world.write_message(LevelSpawned { root });
 }
 
 fn spawn_object(world: &mut World, root: Entity, ordinal: usize, object: &Object) {
     let common = (
         LevelObject { id: object.id, triangles: object.triangles, ordinal },
-        InChunk(object.chunk),
+        (Name::new(object.id.to_string()), InChunk(object.chunk)),
         (Hiding::empty(), Marked::default(), Applied::default(), Visibility::Hidden),
         (GlobalTransform::from(object.matrix), ChildOf(root)),
     );
-    let (bit, instance) =
-        (OcclusionBit(object.bit()), (Class(object.class.unwrap_or_default()), DrawDistance(object.draw_distance)));
+    let bit = OcclusionBit(object.bit());
+    let instance = (Class(object.class.unwrap_or_default()), DrawDistance(object.draw_distance));
     match (object.id.kind, object.mission) {
         (Kind::Tfrag, _) => world.spawn((common, Tfrag, bit)),
         (Kind::Tie, _) => world.spawn((common, Tie, bit, instance)),

@@ -1,35 +1,52 @@
 //! Hides what the game would not draw from the camera's cell.
+//!
+//! Each frame takes three steps: [`find_mask`] goes from the camera's position to the [`ActiveMask`], [`apply_mask`]
+//! from that to each object's [`Hiding`], and [`set_visibility`] from that to its `Visibility`.
 
-pub(in crate::stage) mod filters;
-pub(in crate::stage) mod stats;
+pub(super) mod filters;
+pub(super) mod stats;
 
 use bevy::prelude::*;
 
-use super::{CurrentScene, LevelSystems, OcclusionBit};
-use crate::format::occlusion::Mask;
-use crate::level::visibility::{self, MaskSource};
-use crate::stage::occlusion::filters::Marked;
-use crate::view::Culled;
-use crate::view::rules::Hiding;
+use super::current::any_changed;
+use super::view::{AppliesMask, CulledLook, OcclusionSettings, SpreadView};
+use super::{CurrentLevel, Hiding, LevelCamera, LevelSystems};
+use crate::level::visibility::{ChosenMask, MaskSource};
+use crate::view::rules::Mark;
 
-pub(in crate::stage) fn plugin(app: &mut App) {
-    app.add_plugins((filters::plugin, stats::plugin)).init_resource::<ActiveMask>().add_systems(
-        PostUpdate,
-        (
-            locate.in_set(LevelSystems::Locate).after(super::camera::follow_camera),
-            apply_mask.in_set(LevelSystems::Filter),
-            set_visibility.in_set(LevelSystems::Apply),
-        ),
-    );
+/// Applies the mask of the [`LevelCamera`]'s cell to the `Visibility` of every entity with an [`OcclusionBit`].
+///
+/// The [`LevelPlugin`](super::LevelPlugin) adds it. Alone, it needs no renderer: insert a [`CurrentLevel`], and give
+/// your own entities their bits. The [`LevelView`](super::LevelView) switches it off, or freezes the mask.
+pub struct OcclusionPlugin;
+
+impl Plugin for OcclusionPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(super::base_plugin).init_resource::<ActiveMask>();
+        app.register_type::<OcclusionBit>().register_type::<Hiding>().add_systems(
+            PostUpdate,
+            (
+                find_mask.in_set(LevelSystems::Locate).after(SpreadView),
+                apply_mask.in_set(LevelSystems::Filter).run_if(any_changed!(ActiveMask, AppliesMask, OcclusionBit)),
+                set_visibility.in_set(LevelSystems::Apply).run_if(any_changed!(CulledLook, Hiding, Marked)),
+            ),
+        );
+    }
 }
+
+/// An object's bit in the occlusion masks. Shrubs have none, and bit 1023 is always set.
+#[derive(Component, Reflect, Clone, Copy, Debug)]
+#[reflect(Component)]
+#[require(Hiding, Visibility)]
+pub struct OcclusionBit(pub u16);
 
 /// The 1,024-bit mask of the camera's cell, or of the octant override where it is in none.
 #[derive(Resource, PartialEq)]
-pub struct ActiveMask(visibility::ActiveMask);
+pub struct ActiveMask(pub(super) ChosenMask);
 
 impl Default for ActiveMask {
     fn default() -> Self {
-        Self(visibility::ActiveMask::EVERYTHING)
+        Self(ChosenMask::EVERYTHING)
     }
 }
 
@@ -45,44 +62,37 @@ impl ActiveMask {
     }
 }
 
-fn locate(current: CurrentScene, mut active: ResMut<ActiveMask>) {
-    if let Some(scene) = current.changed() {
-        active.set_if_neq(ActiveMask(scene.active));
+/// The tint of an object that is selected or otherwise pointed out.
+#[derive(Component, Default, PartialEq)]
+pub(super) struct Marked(pub Option<Mark>);
+
+/// Looks up the camera's 4-unit cell, or the octant override where it is in none.
+fn find_mask(
+    camera: Single<&GlobalTransform, With<LevelCamera>>,
+    level: Res<CurrentLevel>,
+    settings: Res<OcclusionSettings>,
+    mut active: ResMut<ActiveMask>,
+) {
+    active.set_if_neq(ActiveMask(settings.0.mask_for(level.level(), camera.translation())));
+}
+
+/// Notes on each object whether the mask hides it.
+fn apply_mask(mask: Res<ActiveMask>, applies: Res<AppliesMask>, mut objects: Query<(&OcclusionBit, &mut Hiding)>) {
+    for (&bit, mut hiding) in &mut objects {
+        // A plain assignment would flag every object as changed.
+        hiding.set_if_neq(hiding.with(Hiding::OCCLUDED, applies.0 && !mask.shows(bit)));
     }
 }
 
-fn apply_mask(
-    current: CurrentScene,
-    mut applied: Local<Option<Mask>>,
-    mut objects: Query<(&OcclusionBit, &mut Hiding)>,
-) {
-    let Some(mask) = current.changed().map(|scene| scene.mask()) else { return };
-    if current.is_new(&mut applied, mask) {
-        for (bit, mut hiding) in &mut objects {
-            if hiding.contains(Hiding::OCCLUDED) == mask.shows(bit.0) {
-                hiding.toggle(Hiding::OCCLUDED);
-            }
-        }
-    }
-}
-
-/// The only system that writes an object's `Visibility`.
-fn set_visibility(
-    current: CurrentScene,
-    mut last: Local<Option<Culled>>,
-    mut objects: Query<(Ref<Hiding>, Ref<Marked>, &mut Visibility)>,
-) {
-    let Some(look) = current.changed().map(|scene| scene.view.occlusion.culled) else { return };
-    let is_new_look = current.is_new(&mut last, look);
+/// The only system that writes an object's `Visibility`, from all the reasons to hide it.
+fn set_visibility(look: Res<CulledLook>, mut objects: Query<(&Hiding, Option<&Marked>, &mut Visibility)>) {
     for (hiding, marked, mut visibility) in &mut objects {
-        if is_new_look || hiding.is_changed() || marked.is_changed() {
-            // A marked object shows as a ghost where it is not drawn: finding it is the point.
-            let is_pointed_out = marked.0.is_some() && (*hiding - Hiding::OCCLUDED - Hiding::DISTANCE).is_empty();
-            visibility.set_if_neq(shown_if(hiding.is_seen(look) || is_pointed_out));
-        }
+        // A marked object shows as a ghost where it is not drawn, since finding it is the point.
+        let is_pointed_out = marked.is_some_and(|marked| marked.0.is_some()) && hiding.is_only_out_of_sight();
+        visibility.set_if_neq(shown_if(hiding.is_seen(look.0) || is_pointed_out));
     }
 }
 
-pub(in crate::stage) fn shown_if(is_shown: bool) -> Visibility {
+pub(super) fn shown_if(is_shown: bool) -> Visibility {
     if is_shown { Visibility::Inherited } else { Visibility::Hidden }
 }

@@ -4,11 +4,13 @@ use bevy::prelude::*;
 
 use crate::base::id::Kind;
 use crate::level::bits::Cost;
-use crate::stage::{CurrentScene, LevelCamera, LevelObject, LevelSystems};
+use crate::stage::current::any_changed;
+use crate::stage::{LevelObject, LevelSystems};
 use crate::view::rules::Hiding;
 
 pub(in crate::stage) fn plugin(app: &mut App) {
-    app.init_resource::<CullingStats>().add_systems(PostUpdate, count.in_set(LevelSystems::Count));
+    app.init_resource::<CullingStats>()
+        .add_systems(PostUpdate, count.in_set(LevelSystems::Count).run_if(any_changed!(Hiding, ViewVisibility)));
 }
 
 /// How many objects and triangles are drawn and culled, by kind.
@@ -55,15 +57,7 @@ impl CullingStats {
     }
 }
 
-fn count(
-    current: CurrentScene,
-    cameras: Query<(), (With<LevelCamera>, Changed<Projection>)>,
-    objects: Query<(&LevelObject, &Hiding, &ViewVisibility)>,
-    mut stats: ResMut<CullingStats>,
-) {
-    if current.changed().is_none() && cameras.is_empty() {
-        return;
-    }
+fn count(objects: Query<(&LevelObject, &Hiding, &ViewVisibility)>, mut stats: ResMut<CullingStats>) {
     let mut counted = CullingStats::default();
     for (object, &hiding, in_frame) in &objects {
         let tally = match object.id.kind {

@@ -6,59 +6,78 @@ use bevy::prelude::*;
 use super::appearance::Appearance;
 use super::assets::AssetCache;
 use super::parts::{Applied, DrawContext, Placing};
-use crate::stage::{CurrentScene, LevelSystems};
+use crate::stage::current::{CurrentScene, any_changed};
+use crate::stage::view::{AppliesMask, Clock, DraftSize, Filters, RunningMobys, ShownLayers, ViewCamera, ViewStyle};
+use crate::stage::{ActiveMask, LevelSystems};
 use crate::view::Layer;
 use crate::view::rules::Scene;
 
 pub(in crate::stage) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, show_extra_models.in_set(LevelSystems::Dress));
+    let has_changed = any_changed!(
+        Filters,
+        RunningMobys,
+        ActiveMask,
+        AppliesMask,
+        ShownLayers,
+        ViewStyle,
+        ViewCamera,
+        Clock,
+        DraftSize
+    );
+    app.add_systems(PostUpdate, show_extra_models.in_set(LevelSystems::Dress).run_if(has_changed));
 }
 
 #[derive(Component)]
 struct ExtraModel;
 
-/// Each is a model, and where it stands.
-fn wanted(scene: &Scene) -> Vec<(usize, Affine3A)> {
+/// One of the level's models, and where it stands.
+struct Placed {
+    model: usize,
+    matrix: Affine3A,
+}
+
+fn wanted(scene: &Scene) -> Vec<Placed> {
     if let Some(model) = scene.previewed_model() {
-        return vec![(model, Affine3A::IDENTITY)];
+        return vec![Placed { model, matrix: Affine3A::IDENTITY }];
     }
-    let spawned =
-        scene.live_mobys().filter(|_| scene.view.layers.has(Layer::Mobys)).into_iter().flat_map(|live| &live.spawned);
-    spawned.filter(|moby| scene.mask().shows(moby.bit)).map(|moby| (moby.model, moby.matrix)).collect()
+    match scene.live_mobys() {
+        Some(live) if scene.view.layers.has(Layer::Mobys) => {
+            let drawn = live.spawned.iter().filter(|moby| scene.mask().shows(moby.bit));
+            drawn.map(|moby| Placed { model: moby.model, matrix: moby.matrix }).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn show_extra_models(
     current: CurrentScene,
-    mut extra_models: Query<(Entity, &mut Applied), With<ExtraModel>>,
+    mut entities: Query<(Entity, &mut Applied), With<ExtraModel>>,
     mut cache: AssetCache,
     mut commands: Commands,
 ) {
-    let Some(scene) = current.changed() else { return };
-    let (lone_instances, mut extra_models) = (cache.assets.lone_instances.clone(), extra_models.iter_mut());
+    let scene = current.get();
+    let lone_instances = cache.assets.lone_instances.clone();
+    let mut spares = entities.iter_mut();
     let mut context = DrawContext { scene, commands: &mut commands, cache: &mut cache };
-    for (model, matrix) in wanted(&scene) {
-        let Some(lone) = lone_instances.get(model).and_then(Option::as_ref) else { continue };
+    for Placed { model, matrix } in wanted(&scene) {
+        let Some(Some(lone)) = lone_instances.get(model) else { continue };
         let mut object = lone.object.clone();
         object.bounds = object.bounds.transformed(matrix);
         // Its index is that of no moby, so a running game's list does not move it.
         object.id.index = usize::MAX;
         let Some(appearance) = Appearance::new(&scene, &object, lone.row, false, None) else { continue };
         let placing = Placing::new(&scene, &scene.level.models[model], matrix);
-        if let Some((entity, mut applied)) = extra_models.next() {
+        if let Some((entity, mut applied)) = spares.next() {
             applied.apply(entity, appearance, placing, &mut context);
         } else {
-            let (entity, mut applied) = (
-                context
-                    .commands
-                    .spawn((ExtraModel, Visibility::Inherited, GlobalTransform::IDENTITY, current.parent()))
-                    .id(),
-                Applied::default(),
-            );
+            let components = (ExtraModel, Name::new("extra model"), Visibility::Inherited, GlobalTransform::IDENTITY);
+            let entity = context.commands.spawn((components, current.parent())).id();
+            let mut applied = Applied::default();
             applied.apply(entity, appearance, placing, &mut context);
             context.commands.entity(entity).insert(applied);
         }
     }
-    for (spare, _) in extra_models {
+    for (spare, _) in spares {
         commands.entity(spare).despawn();
     }
 }

@@ -9,17 +9,22 @@ use super::assets::LevelAssets;
 use super::material::buffer;
 use crate::format::gameplay::Fog;
 use crate::level::{Kind, ObjectId};
+use crate::stage::current::{CurrentScene, any_changed};
 use crate::stage::loader::tables::NONE;
-use crate::stage::{CurrentScene, LevelSystems};
+use crate::stage::view::{Clock, Filters, ShownLayers, ViewCamera, ViewStyle};
+use crate::stage::{Canvas, LevelSystems};
 use crate::view::rules::{Mark, Scene};
 use crate::view::{Layer, Shading};
 
 pub(in crate::stage) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, write_frame.in_set(LevelSystems::Dress));
+    let describe = describe_frame.run_if(any_changed!(ViewStyle, ShownLayers, Filters, ViewCamera, Clock, Canvas));
+    let upload = upload_frame.run_if(any_changed!(Frame));
+    app.insert_resource(Frame::zeroed())
+        .add_systems(PostUpdate, (describe, upload).chain().in_set(LevelSystems::Dress));
 }
 
 /// `Frame` of the shaders.
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[derive(Resource, Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(in crate::stage) struct Frame {
     shading: u32,
@@ -84,19 +89,14 @@ impl AnimatedMoby {
     }
 }
 
-fn write_frame(
-    current: CurrentScene,
-    assets: Res<LevelAssets>,
-    mut last: Local<Option<Frame>>,
-    mut buffers: ResMut<Assets<ShaderBuffer>>,
-) -> Result {
-    let Some(scene) = current.changed() else { return Ok(()) };
+fn describe_frame(current: CurrentScene, canvas: Res<Canvas>, assets: Res<LevelAssets>, mut described: ResMut<Frame>) {
+    let scene = current.get();
     let view = scene.view;
     let is_lit = view.layers.has(Layer::Lighting) && view.style.shading != Shading::Unlit;
     let mut frame = Frame {
         shading: shading_code(view.style.shading),
         switches: u32::from(is_lit) | u32::from(view.layers.has(Layer::Glow)) << 1 | u32::from(scene.shows_fog()) << 2,
-        pixel_scale: current.canvas.pixel_scale,
+        pixel_scale: canvas.pixel_scale,
         time: view.time,
         fog: fog_settings(scene.fog()),
         solo: [AnimatedMoby::of(&scene, &assets).map_or(NONE, |animated| animated.row), assets.poses.solo, 0, 0],
@@ -106,8 +106,9 @@ fn write_frame(
         let [red, green, blue] = mark.colour().map(|channel| f32::from(channel) / 255.0);
         frame.mark_colours[mark_code(mark) as usize] = [red, green, blue, 1.0];
     }
-    if current.is_new(&mut last, frame) {
-        buffers.insert(&assets.buffers.frame, buffer(bytemuck::bytes_of(&frame).to_vec()))?;
-    }
-    Ok(())
+    described.set_if_neq(frame);
+}
+
+fn upload_frame(frame: Res<Frame>, assets: Res<LevelAssets>, mut buffers: ResMut<Assets<ShaderBuffer>>) -> Result {
+    Ok(buffers.insert(&assets.buffers.frame, buffer(bytemuck::bytes_of(&*frame).to_vec()))?)
 }

@@ -2,6 +2,7 @@
 
 pub(in crate::stage) mod appearance;
 pub(in crate::stage) mod assets;
+mod background;
 pub(in crate::stage) mod effects;
 pub(in crate::stage) mod extra_models;
 pub(in crate::stage) mod frame;
@@ -17,5 +18,5 @@ use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((material::plugin, order::plugin, parts::plugin, extra_models::plugin, frame::plugin))
-        .add_plugins((poses::plugin, sky::plugin, overlays::plugin, effects::plugin));
+        .add_plugins((background::plugin, poses::plugin, sky::plugin, overlays::plugin, effects::plugin));
 }

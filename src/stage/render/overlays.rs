@@ -9,8 +9,10 @@ use super::assets::AssetCache;
 use super::material::{Blend, Depth, Program};
 use super::mesh::{self, Vertex};
 use super::order::{DrawOrder, Pass};
+use crate::stage::current::{CurrentScene, any_changed};
 use crate::stage::loader::meshes::Binding;
-use crate::stage::{CurrentScene, LevelSystems};
+use crate::stage::view::{AppliesMask, CollisionStyle, CulledLook, Filters, HeldChunk, RunningMobys, ShownLayers};
+use crate::stage::{ActiveMask, LevelSystems, LevelView, SceneExtras};
 use crate::view::rules::grid::GridLook;
 use crate::view::rules::outlines::Line;
 use crate::view::rules::surfaces::{CollisionLook, FaceVertex};
@@ -24,11 +26,41 @@ const WIDEST_LINE: f32 = 16.0;
 
 pub(in crate::stage) fn plugin(app: &mut App) {
     load_internal_asset!(app, SHADER, "../../../shaders/overlay.wgsl", Shader::from_wgsl);
-    app.add_systems(PostUpdate, (collision, grid, outlines, flaws, marks).chain().in_set(LevelSystems::Dress));
+    let outlines_changed =
+        any_changed!(ShownLayers, Filters, HeldChunk, ActiveMask, AppliesMask, CulledLook, RunningMobys);
+    let systems = (
+        describe_collision.run_if(any_changed!(ShownLayers, Filters, HeldChunk, CollisionStyle, RunningMobys)),
+        describe_marks.run_if(any_changed!(LevelView, SceneExtras)),
+        describe_flaws,
+        draw_collision.run_if(any_changed!(ShownCollision)),
+        draw_grid.run_if(any_changed!(ShownGrid)),
+        draw_outlines.run_if(outlines_changed),
+        draw_flaws.run_if(any_changed!(ShownFlaws, HeldChunk)),
+        draw_marks.run_if(any_changed!(ShownMarks)),
+    );
+    app.init_resource::<ShownCollision>()
+        .init_resource::<ShownGrid>()
+        .init_resource::<ShownFlaws>()
+        .init_resource::<ShownMarks>()
+        .add_systems(PostUpdate, systems.chain().in_set(LevelSystems::Dress));
 }
 
-/// What an entity is a mesh of.
-#[derive(Component, Clone, Copy, PartialEq)]
+#[derive(Resource, Default, PartialEq)]
+struct ShownCollision(CollisionLook);
+
+#[derive(Resource, Default, PartialEq)]
+struct ShownGrid(GridLook);
+
+/// Whether the collision's flaws are wanted, and have been found.
+#[derive(Resource, Default, PartialEq)]
+struct ShownFlaws(bool);
+
+#[derive(Resource, Default, PartialEq)]
+struct ShownMarks(Vec<Line>);
+
+/// What an entity is a mesh of. They are drawn in this order.
+#[derive(Component, Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 enum Overlay {
     Collision,
     Cells,
@@ -36,11 +68,6 @@ enum Overlay {
     Outlines,
     Flaws,
     Marks,
-}
-
-impl Overlay {
-    const DRAWING_ORDER: [Self; 6] =
-        [Self::Collision, Self::Cells, Self::GridLines, Self::Outlines, Self::Flaws, Self::Marks];
 }
 
 #[derive(SystemParam)]
@@ -96,14 +123,14 @@ impl Overlays<'_, '_> {
         for (entity, _) in self.entities.iter().filter(|(_, own)| **own == overlay) {
             self.commands.entity(entity).despawn();
         }
-        let rank = Overlay::DRAWING_ORDER.iter().position(|&other| other == overlay).unwrap_or_default();
         for mesh in meshes {
             let mesh = self.cache.meshes.add(mesh);
             for (step, program) in programs.iter().enumerate() {
                 let material = self.cache.material(program.clone(), Binding::default(), Filter::Smooth);
-                let order = DrawOrder::single(Pass::Overlay, rank, step);
+                let order = DrawOrder::single(Pass::Overlay, overlay as usize, step);
                 self.commands.spawn((
                     overlay,
+                    Name::new(<&str>::from(overlay)),
                     Mesh3d(mesh.clone()),
                     MeshMaterial3d(material),
                     order,
@@ -115,56 +142,44 @@ impl Overlays<'_, '_> {
     }
 }
 
-fn collision(current: CurrentScene, mut last: Local<Option<CollisionLook>>, mut overlays: Overlays) {
-    let Some(scene) = current.changed() else { return };
-    if current.is_new(&mut last, scene.collision_look())
-        && let Some(look) = &*last
-    {
-        overlays.set_faces(&current, Overlay::Collision, &look.build(scene.level), Depth::Write);
-    }
+fn describe_collision(current: CurrentScene, mut shown: ResMut<ShownCollision>) {
+    shown.set_if_neq(ShownCollision(current.get().collision_look()));
 }
 
-fn grid(current: CurrentScene, mut last: Local<Option<GridLook>>, mut overlays: Overlays) {
-    let Some(scene) = current.changed() else { return };
-    if current.is_new(&mut last, scene.grid_look())
-        && let Some(look) = &*last
-    {
-        let (lines, faces) = look.build(&scene);
-        overlays.set_faces(
-            &current,
-            Overlay::Cells,
-            &faces,
-            if look.mode == GridView::Heat { Depth::Ignore } else { Depth::Test },
-        );
-        overlays.set_lines(&current, Overlay::GridLines, &lines);
-    }
+/// These follow the camera and much else, but are quick to describe.
+fn describe_marks(current: CurrentScene, mut grid: ResMut<ShownGrid>, mut marks: ResMut<ShownMarks>) {
+    let scene = current.get();
+    grid.set_if_neq(ShownGrid(scene.grid_look()));
+    marks.set_if_neq(ShownMarks(scene.mark_lines()));
 }
 
-fn outlines(
-    current: CurrentScene,
-    mut last: Local<Option<crate::view::rules::outlines::OutlineLook>>,
-    mut overlays: Overlays,
-) {
-    if let Some(scene) = current.changed().filter(|scene| current.is_new(&mut last, scene.outline_look())) {
-        overlays.set_lines(&current, Overlay::Outlines, &scene.outlines());
-    }
+/// Runs in every frame, since the flaws are found on another thread.
+fn describe_flaws(current: CurrentScene, mut shown: ResMut<ShownFlaws>) {
+    let scene = current.get();
+    let is_wanted = scene.view.layers.has(Layer::CollisionFlaws) && scene.view.previewed_class.is_none();
+    shown.set_if_neq(ShownFlaws(is_wanted && scene.loaded.ready_flaws().is_some()));
 }
 
-fn flaws(current: CurrentScene, mut last: Local<Option<(bool, Option<u8>)>>, mut overlays: Overlays) {
-    let Some(scene) = current.changed() else { return };
-    let is_shown = scene.view.layers.has(Layer::CollisionFlaws)
-        && scene.loaded.ready_flaws().is_some()
-        && scene.view.previewed_class.is_none();
-    if current.is_new(&mut last, (is_shown, scene.chunk)) {
-        overlays.set_lines(&current, Overlay::Flaws, &if is_shown { scene.flaw_lines() } else { Vec::new() });
-    }
+fn draw_collision(current: CurrentScene, shown: Res<ShownCollision>, mut overlays: Overlays) {
+    overlays.set_faces(&current, Overlay::Collision, &shown.0.build(current.get().level), Depth::Write);
 }
 
-fn marks(current: CurrentScene, mut last: Local<Option<Vec<Line>>>, mut overlays: Overlays) {
-    let Some(scene) = current.changed() else { return };
-    if current.is_new(&mut last, scene.mark_lines())
-        && let Some(lines) = &*last
-    {
-        overlays.set_lines(&current, Overlay::Marks, lines);
-    }
+fn draw_grid(current: CurrentScene, shown: Res<ShownGrid>, mut overlays: Overlays) {
+    let (lines, faces) = shown.0.build(&current.get());
+    let depth = if shown.0.mode == GridView::Heat { Depth::Ignore } else { Depth::Test };
+    overlays.set_faces(&current, Overlay::Cells, &faces, depth);
+    overlays.set_lines(&current, Overlay::GridLines, &lines);
+}
+
+fn draw_outlines(current: CurrentScene, mut overlays: Overlays) {
+    overlays.set_lines(&current, Overlay::Outlines, &current.get().outlines());
+}
+
+fn draw_flaws(current: CurrentScene, shown: Res<ShownFlaws>, mut overlays: Overlays) {
+    let lines = if shown.0 { current.get().flaw_lines() } else { Vec::new() };
+    overlays.set_lines(&current, Overlay::Flaws, &lines);
+}
+
+fn draw_marks(current: CurrentScene, shown: Res<ShownMarks>, mut overlays: Overlays) {
+    overlays.set_lines(&current, Overlay::Marks, &shown.0);
 }

@@ -2,19 +2,27 @@
 
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::NoAutoAabb;
+use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 
 use super::appearance::Appearance;
 use super::assets::AssetCache;
-use crate::level::Model;
-use crate::stage::occlusion::filters::Marked;
-use crate::stage::{CurrentScene, LevelObject, LevelSystems};
+use crate::level::{Kind, Model};
+use crate::stage::current::{CurrentScene, any_changed};
+use crate::stage::loader::components::ObjectComponents;
+use crate::stage::occlusion::Marked;
+use crate::stage::view::{Clock, CulledLook, DraftSize, RunningMobys, ShownLayers, ViewCamera, ViewStyle};
+use crate::stage::{DrawDistance, LevelSystems};
 use crate::view::rules::{Hiding, Scene};
-use crate::view::{Culled, Layers, Style};
 
 pub(in crate::stage) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, dress_objects.in_set(LevelSystems::Dress));
+    let looks_changed = any_changed!(ViewStyle, ShownLayers, CulledLook, DraftSize, Hiding, Marked, DrawDistance);
+    let places_changed = any_changed!(ViewCamera, Clock, RunningMobys);
+    app.add_systems(
+        PostUpdate,
+        dress_objects.in_set(LevelSystems::Dress).run_if(looks_changed.or_eager(places_changed)),
+    );
 }
 
 /// What an entity was last given, so that nothing is written twice.
@@ -66,8 +74,10 @@ impl Applied {
         let has_moved = self.placing.replace(placing) != Some(placing);
         let commands = &mut *context.commands;
         if self.appearance.replace(appearance) == Some(appearance) {
-            for &drawn in [&entity].into_iter().chain(&self.parts).filter(|_| has_moved) {
-                commands.entity(drawn).insert(placing.components());
+            if has_moved {
+                for &drawn in [&entity].into_iter().chain(&self.parts) {
+                    commands.entity(drawn).insert(placing.components());
+                }
             }
             return;
         }
@@ -80,11 +90,11 @@ impl Applied {
             commands.entity(spare).despawn();
         }
         for (number, draw) in draws.enumerate() {
-            match self.parts.get(number) {
-                Some(&part) => _ = commands.entity(part).insert((draw, placing.components())),
-                None => self
-                    .parts
-                    .push(commands.spawn((draw, placing.components(), Visibility::Inherited, ChildOf(entity))).id()),
+            if let Some(&part) = self.parts.get(number) {
+                commands.entity(part).insert((draw, placing.components()));
+            } else {
+                let part = (Name::new("part"), draw, placing.components(), Visibility::Inherited, ChildOf(entity));
+                self.parts.push(commands.spawn(part).id());
             }
         }
     }
@@ -97,50 +107,67 @@ pub(in crate::stage) struct DrawContext<'a, 'w, 's, 'assets> {
     pub cache: &'a mut AssetCache<'assets>,
 }
 
-/// What every object's appearance and placing depend on.
-#[derive(PartialEq)]
-struct Common {
-    style: Style,
-    layers: Layers,
-    culled: Culled,
-    is_animated: bool,
-    depends_on_distance: bool,
-    has_live_mobys: bool,
+/// The parts of the view that can change the draws of many objects at once.
+#[derive(SystemParam)]
+struct SharedInputs<'w> {
+    style: Res<'w, ViewStyle>,
+    layers: Res<'w, ShownLayers>,
+    culled: Res<'w, CulledLook>,
+    draft: Res<'w, DraftSize>,
+    camera: Res<'w, ViewCamera>,
+    clock: Res<'w, Clock>,
+    running_mobys: Res<'w, RunningMobys>,
+}
+
+impl SharedInputs<'_> {
+    fn changes_all(&self, scene: &Scene) -> bool {
+        self.style.is_changed()
+            || self.layers.is_changed()
+            || self.culled.is_changed()
+            || self.draft.is_changed()
+            || (self.camera.is_changed() && scene.depends_on_distance())
+            || (self.clock.is_changed() && !scene.level.effects.turns.is_empty())
+    }
+
+    fn changes_mobys(&self) -> bool {
+        self.clock.is_changed() || self.running_mobys.is_changed()
+    }
 }
 
 fn dress_objects(
     current: CurrentScene,
-    mut last: Local<Option<Common>>,
-    mut objects: Query<(Entity, &LevelObject, Ref<Hiding>, Ref<Marked>, &Visibility, &mut Applied)>,
+    inputs: SharedInputs,
+    mut objects: Query<(
+        Entity,
+        ObjectComponents,
+        (Ref<Hiding>, Ref<Marked>, Option<Ref<DrawDistance>>),
+        &Visibility,
+        &mut Applied,
+    )>,
     mut cache: AssetCache,
     mut commands: Commands,
 ) {
-    let Some(scene) = current.changed() else { return };
-    let common = Common {
-        style: scene.view.style,
-        layers: scene.view.layers,
-        culled: scene.view.occlusion.culled,
-        is_animated: is_animated(&scene),
-        depends_on_distance: scene.depends_on_distance(),
-        has_live_mobys: scene.live_mobys().is_some(),
-    };
-    let some_move = common.has_live_mobys || (common.is_animated && !scene.level.effects.turns.is_empty());
-    let is_all_new = current.is_new(&mut last, common);
+    let scene = current.get();
+    let is_new_level = current.is_new_level();
+    let is_all_new = is_new_level || inputs.changes_all(&scene);
+    let are_mobys_new = inputs.changes_mobys();
     let mut context = DrawContext { scene, commands: &mut commands, cache: &mut cache };
 
-    for (entity, object, hiding, marked, visibility, mut applied) in &mut objects {
+    for (entity, components, (hiding, marked, distance), visibility, mut applied) in &mut objects {
         // A hidden object can wait until it shows again, unless it has no mesh yet.
-        if *visibility == Visibility::Hidden && !current.is_new_level() {
+        if *visibility == Visibility::Hidden && !is_new_level {
             continue;
         }
-        let (row, object) = (object.ordinal as u32, &scene.level.objects[object.ordinal]);
-        let moved = some_move.then(|| scene.moved(object)).flatten();
-        if !(is_all_new || hiding.is_changed() || marked.is_changed() || moved.is_some() || scene.depends_on_distance())
-        {
+        let has_changed = hiding.is_changed() || marked.is_changed() || distance.is_some_and(|own| own.is_changed());
+        if !(is_all_new || has_changed || (are_mobys_new && components.object.id.kind == Kind::Moby)) {
             continue;
         }
-        let appearance = Appearance::new(&scene, object, row, hiding.contains(Hiding::OCCLUDED), marked.0);
-        if let Some((appearance, model)) = appearance.zip(scene.level.mesh_model(object)) {
+        let object = components.object(scene.level);
+        let row = components.object.ordinal as u32;
+        let appearance = Appearance::new(&scene, &object, row, hiding.contains(Hiding::OCCLUDED), marked.0);
+        if let (Some(appearance), Some(model)) = (appearance, scene.level.mesh_model(&object)) {
+            let can_move = scene.live_mobys().is_some() || is_animated(&scene);
+            let moved = if can_move { scene.moved(&object) } else { None };
             applied.apply(
                 entity,
                 appearance,

@@ -7,69 +7,60 @@ use bevy::render::storage::ShaderBuffer;
 use super::assets::LevelAssets;
 use super::frame::AnimatedMoby;
 use super::material::buffer;
-use crate::level::Kind;
+use crate::level::{Kind, Object};
+use crate::stage::current::{CurrentScene, any_changed};
 use crate::stage::loader::tables::NONE;
-use crate::stage::{CurrentScene, LevelSystems};
-use crate::view::rules::Scene;
-use crate::view::{Layer, Solo};
+use crate::stage::view::{Clock, CulledLook, Filters, RunningMobys, Selection, ShownLayers};
+use crate::stage::{Hiding, LevelSystems};
 
 pub(in crate::stage) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, write_poses.in_set(LevelSystems::Dress));
+    let choose = choose_models.run_if(any_changed!(Clock, Hiding, CulledLook, Selection, Filters, RunningMobys));
+    let write = write_poses.run_if(any_changed!(PosedModels, Clock, ShownLayers, Filters));
+    app.init_resource::<PosedModels>().add_systems(PostUpdate, (choose, write).chain().in_set(LevelSystems::Dress));
 }
 
-/// All that the buffer depends on.
-#[derive(PartialEq)]
-struct Moment {
-    time: f32,
-    solo: Option<Solo>,
-    is_posed: bool,
-    /// The models that are worth posing.
-    models: Vec<usize>,
-}
+/// The models that are worth posing.
+#[derive(Resource, Default, PartialEq)]
+struct PosedModels(Vec<usize>);
 
-impl Moment {
-    fn of(scene: &Scene) -> Self {
-        let mobys = scene.level.of_kind(Kind::Moby).iter();
-        // At rest a pose costs nothing to find, and leaving none out saves writing them again for each new mask.
-        let mut models: Vec<usize> = if scene.view.time == 0.0 {
-            mobys.filter_map(|moby| moby.model).collect()
-        } else {
-            mobys
-                .filter(|moby| scene.shows_mesh(moby) || scene.view.selection.contains(&moby.id))
-                .filter_map(|moby| moby.model)
-                .collect()
-        };
-        models.extend(scene.previewed_model());
-        models.extend(scene.live_mobys().into_iter().flat_map(|live| &live.spawned).map(|moby| moby.model));
-        models.sort_unstable();
-        models.dedup();
-        Self { time: scene.view.time, solo: scene.view.solo, is_posed: scene.view.layers.has(Layer::Poses), models }
+fn choose_models(current: CurrentScene, mut posed: ResMut<PosedModels>) {
+    let scene = current.get();
+    // At rest a pose costs nothing to find, and leaving none out saves writing them again for each new mask.
+    let is_wanted =
+        |moby: &&Object| scene.view.time == 0.0 || scene.shows_mesh(moby) || scene.view.selection.contains(&moby.id);
+    let mobys = scene.level.of_kind(Kind::Moby).iter().filter(is_wanted);
+    let mut models: Vec<usize> = mobys.filter_map(|moby| moby.model).collect();
+    models.extend(scene.previewed_model());
+    if let Some(live) = scene.live_mobys() {
+        models.extend(live.spawned.iter().map(|moby| moby.model));
     }
+    models.sort_unstable();
+    models.dedup();
+    posed.set_if_neq(PosedModels(models));
 }
 
 fn write_poses(
     current: CurrentScene,
+    posed: Res<PosedModels>,
     assets: Res<LevelAssets>,
-    mut last: Local<Option<Moment>>,
     mut buffers: ResMut<Assets<ShaderBuffer>>,
 ) -> Result {
-    let Some(scene) = current.changed() else { return Ok(()) };
-    let is_new = current.is_new(&mut last, Moment::of(&scene));
-    let Some(moment) = last.as_ref().filter(|_| is_new) else { return Ok(()) };
-
+    let scene = current.get();
     let mut entries = vec![Vec4::ZERO; assets.poses.length];
     for (entry, pulse) in entries.iter_mut().zip(&scene.level.effects.pulses) {
-        *entry = Vec3::from_array(pulse.colour(moment.time).map(f32::from)).extend(128.0) / 128.0;
+        *entry = Vec3::from_array(pulse.colour(scene.view.time).map(f32::from)).extend(128.0) / 128.0;
     }
     let mut write = |start: u32, model: usize, is_solo: bool| {
         let pose =
             scene.pose(&scene.level.models[model], is_solo).filter(|pose| start != NONE && !pose.skin.is_empty());
         if let Some(pose) = pose {
             let rows = [Vec4::ONE].into_iter().chain(pose.skin.iter().chain([&Affine3A::IDENTITY]).flat_map(rows_of));
-            entries[start as usize..].iter_mut().zip(rows).for_each(|(entry, row)| *entry = row);
+            for (entry, row) in entries[start as usize..].iter_mut().zip(rows) {
+                *entry = row;
+            }
         }
     };
-    for &model in &moment.models {
+    for &model in &posed.0 {
         write(assets.poses.starts[model], model, false);
     }
     if let Some(animated) = AnimatedMoby::of(&scene, &assets) {

@@ -8,13 +8,20 @@ use super::assets::AssetCache;
 use super::material::{Blend, Depth, Program, SCENE_SHADER};
 use super::order::{DrawOrder, Pass};
 use crate::format::animation::TICKS_PER_SECOND;
+use crate::stage::current::{CurrentScene, any_changed};
 use crate::stage::loader::meshes::{MeshKey, Piece};
 use crate::stage::occlusion::shown_if;
-use crate::stage::{CurrentScene, LevelSystems, SkyShell};
-use crate::view::{Filter, Layer};
+use crate::stage::view::{Clock, Filters, ShownLayers, ViewCamera, ViewStyle};
+use crate::stage::{Canvas, LevelSystems, SkyShell};
+use crate::view::Layer;
 
 pub(in crate::stage) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, (spawn, turn, show).chain().in_set(LevelSystems::Dress));
+    let systems = (
+        spawn.run_if(any_changed!(ViewStyle)),
+        turn.run_if(any_changed!(ShellPart, Clock, ShownLayers)),
+        show.run_if(any_changed!(ShownLayers, ViewStyle, ViewCamera, Filters, Canvas)),
+    );
+    app.add_systems(PostUpdate, systems.chain().in_set(LevelSystems::Dress));
 }
 
 /// On whatever shows and hides with the sky.
@@ -38,22 +45,15 @@ pub(in crate::stage) fn order_of_shell(shell: usize) -> usize {
     2 * shell + 1
 }
 
-fn spawn(
-    current: CurrentScene,
-    mut last: Local<Option<Filter>>,
-    old: Query<Entity, With<SkyShell>>,
-    mut cache: AssetCache,
-    mut commands: Commands,
-) {
-    let Some(scene) = current.changed().filter(|scene| current.is_new(&mut last, scene.view.style.filter)) else {
-        return;
-    };
+fn spawn(current: CurrentScene, old: Query<Entity, With<SkyShell>>, mut cache: AssetCache, mut commands: Commands) {
+    let scene = current.get();
     for shell in &old {
         commands.entity(shell).despawn();
     }
     for number in 0..scene.level.sky.len() {
+        let name = Name::new(format!("sky shell {number}"));
         let shell = commands
-            .spawn((SkyShell(number), InTheSky, Visibility::Hidden, GlobalTransform::IDENTITY, current.parent()))
+            .spawn((SkyShell(number), name, InTheSky, Visibility::Hidden, GlobalTransform::IDENTITY, current.parent()))
             .id();
         for (index, part) in cache.parts(scene.level, MeshKey::new(number, Piece::SkyShell)).iter().enumerate() {
             let material = cache.material(PROGRAM, part.binding, scene.view.style.filter);
@@ -63,14 +63,14 @@ fn spawn(
             if index == 0 {
                 commands.entity(shell).insert(draw);
             } else {
-                commands.spawn((draw, ChildOf(shell)));
+                commands.spawn((Name::new("part"), draw, ChildOf(shell)));
             }
         }
     }
 }
 
 fn turn(current: CurrentScene, mut parts: Query<(&ShellPart, &mut GlobalTransform)>) {
-    let Some(scene) = current.changed() else { return };
+    let scene = current.get();
     for (part, mut transform) in &mut parts {
         let turn = scene.level.sky[part.0].rotation(scene.view.time * TICKS_PER_SECOND);
         let turn = if scene.view.layers.has(Layer::SkyRotation) { turn } else { Mat3::IDENTITY };
@@ -78,9 +78,13 @@ fn turn(current: CurrentScene, mut parts: Query<(&ShellPart, &mut GlobalTransfor
     }
 }
 
-pub(in crate::stage) fn show(current: CurrentScene, mut shells: Query<&mut Visibility, With<InTheSky>>) {
-    let Some(scene) = current.changed() else { return };
-    let is_shown = scene.view.layers.has(Layer::Sky) && scene.is_in_the_open() && !current.canvas.is_transparent;
+pub(in crate::stage) fn show(
+    current: CurrentScene,
+    canvas: Res<Canvas>,
+    mut shells: Query<&mut Visibility, With<InTheSky>>,
+) {
+    let scene = current.get();
+    let is_shown = scene.view.layers.has(Layer::Sky) && scene.is_in_the_open() && !canvas.is_transparent;
     for mut visibility in &mut shells {
         visibility.set_if_neq(shown_if(is_shown));
     }

@@ -17,7 +17,7 @@ use crate::view::{GridView, Layer};
 const NEAR: IVec3 = IVec3::new(3, 3, 1);
 
 /// All that the grid's picture depends on.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct GridLook {
     pub mode: GridView,
     cell: Option<IVec3>,

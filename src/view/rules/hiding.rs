@@ -1,16 +1,17 @@
 //! Why an object is not drawn.
 
-use std::collections::BTreeSet;
+#[cfg(feature = "viewer")]
+use bevy::prelude::{Component, Reflect, ReflectComponent};
 
 use super::Scene;
 use crate::level::effects::Liquid;
 use crate::level::{Kind, Object, ObjectId, Shape};
-use crate::view::{Chunk, Culled, Detail, Layer, Layers};
+use crate::view::{Chunk, Culled, Detail, Layer};
 
 bitflags::bitflags! {
     /// The reasons why an object is not drawn. With none, it is.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    #[cfg_attr(feature = "viewer", derive(bevy::ecs::component::Component))]
+    #[cfg_attr(feature = "viewer", derive(Component, Reflect), reflect(opaque, Component, Debug, Clone))]
     pub struct Hiding: u16 {
         /// The occlusion mask hides it.
         const OCCLUDED = 1;
@@ -34,6 +35,22 @@ bitflags::bitflags! {
 }
 
 impl Hiding {
+    /// The reasons that depend on where the camera stands, and not on what the user chose.
+    #[cfg(feature = "viewer")]
+    pub(crate) const OUT_OF_SIGHT: Self = Self::OCCLUDED.union(Self::DISTANCE);
+
+    /// The same, with one reason given or taken away.
+    pub(crate) fn with(mut self, reason: Self, applies: bool) -> Self {
+        self.set(reason, applies);
+        self
+    }
+
+    /// Whether it would be drawn from some other place.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn is_only_out_of_sight(self) -> bool {
+        Self::OUT_OF_SIGHT.contains(self)
+    }
+
     /// Whether its mesh is on screen in any form, a ghost included.
     pub(crate) fn is_seen(self, look: Culled) -> bool {
         match look {
@@ -44,25 +61,11 @@ impl Hiding {
     }
 }
 
-/// All that [`Scene::filtered`] depends on, so that it need not be asked again until this changes.
-#[derive(Clone, PartialEq)]
-pub struct FilterKey {
-    layers: Layers,
-    chunk: Option<u8>,
-    choice: Chunk,
-    mission: Option<i32>,
-    hidden: BTreeSet<ObjectId>,
-    isolated: BTreeSet<ObjectId>,
-    has_previewed_class: bool,
-    live: Option<Vec<usize>>,
-}
-
 impl Scene<'_> {
     pub fn hiding(&self, object: &Object) -> Hiding {
-        let mut hiding = self.filtered(object);
-        hiding.set(Hiding::OCCLUDED, self.is_culled(object));
-        hiding.set(Hiding::DISTANCE, self.is_too_far(object));
-        hiding
+        self.filtered(object)
+            .with(Hiding::OCCLUDED, self.is_culled(object))
+            .with(Hiding::DISTANCE, self.is_too_far(object))
     }
 
     pub fn is_culled(&self, object: &Object) -> bool {
@@ -80,7 +83,8 @@ impl Scene<'_> {
 
     /// Every reason but occlusion and distance.
     pub fn filtered(&self, object: &Object) -> Hiding {
-        let (view, mut hiding) = (self.view, Hiding::empty());
+        let view = self.view;
+        let mut hiding = Hiding::empty();
         let is_gone = object.id.kind == Kind::Moby
             && self.live_mobys().is_some_and(|live| !live.placed.contains_key(&object.id.index));
         hiding.set(Hiding::ABSENT, object.shape == Shape::Broken || is_gone);
@@ -95,7 +99,13 @@ impl Scene<'_> {
         if view.isolated.is_empty() {
             // A chunk that was asked for by number takes Ratchet with it too.
             let is_alone = matches!(view.chunk, Chunk::Only(_)) && object.id.kind.is_scenery();
-            let needed = if is_alone { Some(object.chunk) } else { object.needed_chunk().filter(|_| !is_live) };
+            let needed = if is_alone {
+                Some(object.chunk)
+            } else if is_live {
+                None
+            } else {
+                object.needed_chunk()
+            };
             hiding.set(Hiding::LAYER, !view.layers.has(Layer::of(object.id.kind)));
             hiding.set(Hiding::CHUNK, self.chunk.zip(needed).is_some_and(|(held, needed)| held != needed));
             hiding.set(
@@ -104,20 +114,6 @@ impl Scene<'_> {
             );
         }
         hiding
-    }
-
-    pub fn filter_key(&self) -> FilterKey {
-        let view = self.view;
-        FilterKey {
-            layers: view.layers,
-            chunk: self.chunk,
-            choice: view.chunk,
-            mission: view.mission_filter,
-            hidden: view.hidden.clone(),
-            isolated: view.isolated.clone(),
-            has_previewed_class: view.previewed_class.is_some(),
-            live: self.live_mobys().map(|live| live.placed.keys().copied().collect()),
-        }
     }
 
     fn is_hidden_by_hand(&self, id: ObjectId) -> bool {

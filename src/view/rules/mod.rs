@@ -10,6 +10,7 @@ pub mod grid;
 mod hiding;
 mod line;
 mod marks;
+mod mask;
 pub mod outlines;
 mod pick;
 mod solids;
@@ -23,7 +24,8 @@ use std::sync::Arc;
 
 pub use detail::{DetailAndFade, Mark};
 use glam::Affine3A;
-pub use hiding::{FilterKey, Hiding};
+pub use hiding::Hiding;
+pub use mask::{MaskChoice, active_mask};
 pub use pick::{Pick, Surface};
 pub use why::Why;
 
@@ -31,7 +33,7 @@ use self::line::Line;
 use crate::format::animation::Pose;
 use crate::format::gameplay::Fog;
 use crate::format::occlusion::Mask;
-use crate::level::visibility::{ActiveMask, MaskSource};
+use crate::level::visibility::ChosenMask;
 use crate::level::{Kind, Level, LevelCache, Model, Object};
 use crate::view::{Chunk, Layer, Shading, View};
 
@@ -71,22 +73,19 @@ pub struct Scene<'a> {
     pub view: &'a View,
     extras: Option<&'a Extras>,
     /// What the game would use, whether or not occlusion is on.
-    pub active: ActiveMask,
+    pub active: ChosenMask,
     /// The chunk whose terrain and collision are shown, unless all are.
     pub chunk: Option<u8>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(loaded: &'a LevelCache, view: &'a View) -> Self {
-        let level = &*loaded.level;
-        let chunk = match view.chunk {
-            // A map's eye stands nowhere that the game's camera would.
-            Chunk::Follow if view.camera.ortho.is_some() && view.occlusion.frozen_at.is_none() => None,
-            Chunk::Follow => level.chunk_at(view.standpoint()),
-            Chunk::All => None,
-            Chunk::Only(chunk) => Some(chunk),
-        };
-        Self { loaded, level, view, extras: None, active: active_mask(level, view), chunk }
+        Self::located(loaded, view, active_mask(&loaded.level, view), held_chunk(&loaded.level, view))
+    }
+
+    /// For a caller that has looked up the mask and the chunk already.
+    pub fn located(loaded: &'a LevelCache, view: &'a View, active: ChosenMask, chunk: Option<u8>) -> Self {
+        Self { loaded, level: &loaded.level, view, extras: None, active, chunk }
     }
 
     pub fn with(self, extras: &'a Extras) -> Self {
@@ -177,11 +176,13 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// The mask that the game would use for a view's standpoint.
-pub fn active_mask(level: &Level, view: &View) -> ActiveMask {
-    let occlusion = &view.occlusion;
-    let active = level.mask_at(view.standpoint(), occlusion.outside, None);
-    let (MaskSource::Everything, Some(earlier)) = (active.source, occlusion.came_from) else { return active };
-    let previous = Some(level.mask_at(earlier, occlusion.outside, None)).filter(ActiveMask::is_remembered);
-    level.mask_at(view.standpoint(), occlusion.outside, previous.as_ref().map(|from| &from.mask))
+/// The chunk whose terrain and collision a view shows, unless it shows all.
+pub fn held_chunk(level: &Level, view: &View) -> Option<u8> {
+    match view.chunk {
+        // A map's eye stands nowhere that the game's camera would.
+        Chunk::Follow if view.camera.ortho.is_some() && view.occlusion.frozen_at.is_none() => None,
+        Chunk::Follow => level.chunk_at(view.standpoint()),
+        Chunk::All => None,
+        Chunk::Only(chunk) => Some(chunk),
+    }
 }

@@ -134,24 +134,7 @@ pub fn marker_radius(object: &Object) -> f32 {
     if matches!(object.id.kind, Kind::Ship | Kind::LightSet) { 1.2 } else { 0.4 }
 }
 
-/// All that the outlines depend on.
-#[derive(PartialEq)]
-pub struct OutlineLook {
-    filter: super::FilterKey,
-    mask: crate::format::occlusion::Mask,
-    culled: crate::view::Culled,
-    live_mobys: Option<super::LiveMobys>,
-}
-
 impl Scene<'_> {
-    pub fn outline_look(&self) -> OutlineLook {
-        OutlineLook {
-            filter: self.filter_key(),
-            mask: self.mask(),
-            culled: self.view.occlusion.culled,
-            live_mobys: self.live_mobys().cloned(),
-        }
-    }
     /// The objects that are on screen as lines.
     pub fn outlined(&self) -> impl Iterator<Item = &Object> {
         self.level.objects.iter().filter(|object| self.shows_outline(object))

@@ -45,7 +45,7 @@ pub fn triangles_of(level: &Level, id: ObjectId) -> Vec<[Vec3; 3]> {
 const MAX_MOBY_FACES: usize = 400_000;
 
 /// All that the collision's faces depend on.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct CollisionLook {
     pub faces: bool,
     pub hero_walls: bool,

@@ -5,7 +5,7 @@
 //! ```
 //! use glam::vec3;
 //! use racview::Game;
-//! use crate::{Fragment, Level, Mesh, Texture};
+//! use racview_pack::{Fragment, Level, Mesh, Texture};
 //!
 //! let floor = Mesh::quad([vec3(0., 0., 0.), vec3(8., 0., 0.), vec3(8., 8., 0.), vec3(0., 8., 0.)], 0);
 //! let level = Level {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use racview::internal::base::phrases::short_list;
 use racview::internal::level::bits::{BitTable, Changes, Cost};
 use racview::internal::level::explain::{cells_showing, explain, nearest_cell_showing};
-use racview::internal::level::visibility::ActiveMask;
+use racview::internal::level::visibility::ChosenMask;
 use racview::internal::level::{Kind, ObjectId};
 use racview::{Game, Level, OutsideRule};
 use serde_json::Value;
@@ -52,7 +52,7 @@ fn the_chain_runs_from_the_cell_to_the_outcome() {
 #[test]
 fn outcomes_costs_and_changes_agree_with_the_probes() {
     for (level, expected) in levels() {
-        let shown = |probe: &Value| -> (ActiveMask, Vec<ObjectId>) {
+        let shown = |probe: &Value| -> (ChosenMask, Vec<ObjectId>) {
             let ids = |kind| {
                 list(&probe[format!("{kind}s")])
                     .iter()

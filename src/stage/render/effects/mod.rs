@@ -23,9 +23,11 @@ use super::order::{DrawOrder, Pass};
 use crate::format::effects::Colour;
 use crate::level::effects::{Form, LiquidVertex};
 use crate::level::{Level, TextureTable};
+use crate::stage::LevelSystems;
+use crate::stage::current::{CurrentScene, any_changed};
 use crate::stage::loader::textures;
 use crate::stage::occlusion::shown_if;
-use crate::stage::{CurrentScene, LevelSystems};
+use crate::stage::view::{CulledLook, Filters, HeldChunk, ShownLayers, ViewCamera, ViewStyle};
 
 const LIQUID_SHADER: Handle<Shader> = uuid_handle!("0c0e6f0a-6a51-4c55-8f0e-5b1d1d0a7a10");
 
@@ -35,8 +37,9 @@ pub(super) fn plugin(app: &mut App) {
         .in_set(LevelSystems::Dress)
         .before(super::sky::show)
         .run_if(on_message::<crate::stage::LevelSpawned>);
+    let show = show_liquids.run_if(any_changed!(ShownLayers, Filters, CulledLook, ViewStyle, ViewCamera, HeldChunk));
     app.configure_sets(PostUpdate, spawning)
-        .add_systems(PostUpdate, show_liquids.in_set(LevelSystems::Dress).after(SpawnEffects))
+        .add_systems(PostUpdate, show.in_set(LevelSystems::Dress).after(SpawnEffects))
         .add_plugins((
             ocean::plugin,
             sea::plugin,
@@ -127,7 +130,8 @@ impl Liquids<'_, '_> {
                 let order =
                     DrawOrder::single(if look.is_late { Pass::LateLiquid } else { Pass::EarlyLiquid }, rank, step);
                 let draw = (Mesh3d(mesh.clone()), MeshMaterial3d(material), order, NoFrustumCulling);
-                self.commands.spawn((LiquidDraw(index), draw, self.current.parent()));
+                let name = Name::new(format!("liquid of {}", liquid.owner));
+                self.commands.spawn((LiquidDraw(index), name, draw, self.current.parent()));
             }
         }
     }
@@ -161,7 +165,7 @@ fn rings() -> Mesh {
 }
 
 fn show_liquids(current: CurrentScene, mut draws: Query<(&LiquidDraw, &mut Visibility)>) {
-    let Some(scene) = current.changed() else { return };
+    let scene = current.get();
     for (draw, mut visibility) in &mut draws {
         visibility.set_if_neq(shown_if(scene.shows_liquid(&scene.level.effects.liquids[draw.0])));
     }

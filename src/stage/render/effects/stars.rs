@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::{SpawnEffects, program};
 use crate::level::effects::Star;
-use crate::stage::CurrentScene;
+use crate::stage::current::CurrentScene;
 use crate::stage::loader::textures;
 use crate::stage::render::assets::AssetCache;
 use crate::stage::render::mesh::{self, Vertex};
@@ -39,7 +39,15 @@ fn spawn(current: CurrentScene, mut cache: AssetCache, mut commands: Commands) {
         let material = cache.effect_material(program(SHADER, false), [image.clone(), image], Vec::new());
         let order = DrawOrder::single(Pass::Sky, order_of_shell(stars.before_shell) - 1, texture);
         let mesh = Mesh3d(cache.meshes.add(mesh::quads(&vertices)));
-        commands.spawn((InTheSky, mesh, MeshMaterial3d(material), order, NoFrustumCulling, current.parent()));
+        commands.spawn((
+            InTheSky,
+            Name::new("stars"),
+            mesh,
+            MeshMaterial3d(material),
+            order,
+            NoFrustumCulling,
+            current.parent(),
+        ));
     }
 }
 
