@@ -33,12 +33,12 @@ pub fn open(file: &Image, hints: Hints, judge: Judge, progress: &Progress) -> Re
     }
     refuse_several("disc images", &discs)?;
     if let Some(disc) = discs.first() {
-        limits::check("bytes in a disc image", disc.size as usize, limits::IMAGE_BYTES)?;
+        limits::check("bytes in a disc image", disc.size, limits::IMAGE_BYTES)?;
         return unpack::stream(Counted::new(zip.reader(disc)?, disc.size, progress), judge).map(Contents::File);
     }
 
     let total = entries.iter().fold(0, |total: u64, entry| total.saturating_add(entry.size));
-    limits::check("bytes of maps in a zip", total as usize, limits::ZIPPED_BYTES)?;
+    limits::check("bytes of maps in a zip", total, limits::ZIPPED_BYTES)?;
     progress.begin("Unpacking", total);
     let mut files = BTreeMap::new();
     for entry in &entries {

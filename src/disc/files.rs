@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::image::Image;
 use super::image::unpack::GZIP_MAGIC;
+use crate::base::limits;
 
 const LARGEST_MAP: u64 = 128 << 20;
 const LARGEST_CUE_SHEET: u64 = 64 << 10;
@@ -77,7 +78,7 @@ pub fn named_by_cue_sheet(path: &Path, file: &Image) -> Result<Option<PathBuf>> 
     if file.size() > LARGEST_CUE_SHEET {
         return Ok(None);
     }
-    let bytes = file.read(0, file.size() as usize)?;
+    let bytes = file.read(0, limits::as_length(file.size()))?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     let command = |word: &str| {
         let mut lines = text.split(['\r', '\n']).filter_map(|line| line.trim().split_at_checked(word.len()));

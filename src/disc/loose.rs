@@ -6,6 +6,7 @@ use super::header::{self, Extent, LevelHeader};
 use super::image::Image;
 use super::{ClassKind, Hints, Source};
 use crate::Game;
+use crate::base::limits;
 use crate::format::bytes::{Bytes, LumpId};
 use crate::format::core_index::{self, CoreIndex};
 use crate::format::gameplay::Section;
@@ -64,7 +65,7 @@ pub fn class(image: &Image, hints: Hints) -> Result<Option<(Game, ClassKind)>> {
     if !(1..=LARGEST_CLASS).contains(&image.size()) {
         return Ok(None);
     }
-    let file = image.read(0, image.size() as usize)?;
+    let file = image.read(0, limits::as_length(image.size()))?;
     let class = Bytes::new(LumpId::ClassFile, &file);
     let tests = [
         (ClassKind::Shrub, shrub::recognise(class).then_some(Game::Rac4)),

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::header::{self, Extent, LevelHeader};
 use super::{ClassKind, Content, Source, global};
 use crate::Game;
+use crate::base::limits;
 use crate::base::problem::{Complaint, Fault, Problem, Severity, Subject};
 use crate::format::bytes::{Bytes, LumpId, Span};
 use crate::format::gameplay::Gameplay;
@@ -307,7 +308,7 @@ impl Source {
             compressed || matches!(id, CoreIndex | GsRam | ClassFile | MissionInstances | Overlay | Global(_)),
             "it is not a compressed stream"
         );
-        let stored = self.image.read(place.offset, place.len as usize)?;
+        let stored = self.image.read(place.offset, limits::as_length(place.len))?;
         let bytes = if compressed { wad::decompress(&stored)? } else { stored };
         Ok(Lump { bytes, stored: Some(place), compressed })
     }

@@ -21,6 +21,7 @@ use anyhow::{Result, bail};
 
 use crate::Game;
 use crate::base::id::Kind;
+use crate::base::limits;
 use crate::base::progress::Progress;
 use header::LevelHeader;
 use image::Image;
@@ -142,7 +143,9 @@ impl Source {
                     hash.update(&header.number.to_le_bytes());
                     header.extents().for_each(|extent| hash.update(bytemuck::bytes_of(&[extent.offset, extent.len])));
                 }
-                Content::Class(_) => hash.update(&self.image.read(0, self.image.size() as usize).unwrap_or_default()),
+                Content::Class(_) => {
+                    hash.update(&self.image.read(0, limits::as_length(self.image.size())).unwrap_or_default())
+                }
             }
         }
         format!("{:08x}", hash.finalize())

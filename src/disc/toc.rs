@@ -61,7 +61,7 @@ fn lost_rac1_levels(table: &[u8], image_size: u64) -> impl Iterator<Item = Level
     let slots = Bytes::new(LumpId::Header, table).values::<[u32; 2]>().zip(0..);
     slots.filter_map(move |([sector, _], number)| {
         let header = Extent { offset: u64::from(sector) * SECTOR, len: SECTOR };
-        let is_lost = header.end() > image_size && header.offset < limits::IMAGE_BYTES as u64;
+        let is_lost = header.end() > image_size && header.offset < limits::IMAGE_BYTES;
         is_lost.then(|| LevelHeader { number, data: Some(header), ..LevelHeader::default() })
     })
 }
@@ -122,7 +122,7 @@ impl SequelToc<'_> {
     /// The size of the header that the pair at this offset points to, if that is among the bytes read.
     fn near_header(self, pair: usize) -> Option<usize> {
         let sectors = self.bytes.u32(pair).ok()?.checked_sub(SEQUEL_SECTOR as usize).filter(|&sectors| sectors > 0)?;
-        header_size(self.bytes.tail(sectors * SECTOR as usize).ok()?)
+        header_size(self.bytes.tail(sectors.checked_mul(SECTOR as usize)?).ok()?)
     }
 
     /// The same, anywhere in the image: enlarged images have headers near their end.
@@ -160,7 +160,7 @@ impl SequelToc<'_> {
             let pair = table + 8 * number;
             if let Some(size) = (pair < end).then(|| self.header(pair)).flatten() {
                 let sector = self.bytes.u32(pair).unwrap_or_default() as u64;
-                end = end.min(((sector - SEQUEL_SECTOR) * SECTOR) as usize);
+                end = end.min(limits::as_length((sector - SEQUEL_SECTOR) * SECTOR));
                 headers.push(Listed { number, pair, sector, size });
             }
         }

@@ -1,4 +1,7 @@
 //! The one bounds-checked view of untrusted bytes that every format reads through.
+//!
+//! A `usize` may have only 32 bits, as in a browser. So a 32-bit word from the input is never added to or multiplied
+//! before it has passed a check: go to the offset with [`Bytes::tail`] first, or let the arithmetic saturate.
 
 use std::fmt;
 
@@ -7,10 +10,7 @@ use bytemuck::Pod;
 
 pub use crate::base::id::{GlobalPart, LumpId};
 
-const _: () = assert!(
-    cfg!(target_endian = "little") && usize::BITS == 64,
-    "records are read in place, and sums of 32-bit offsets must not overflow"
-);
+const _: () = assert!(cfg!(target_endian = "little"), "records are read in place");
 
 /// A quadword, the unit of most sizes and addresses.
 pub const QW: usize = 16;

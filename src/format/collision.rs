@@ -75,7 +75,7 @@ pub fn read(block: Bytes, decoder: &mut Decoder) -> Result<Collision> {
     for (z, y_node) in slots::<u16>(grid, 0)? {
         visit(grid.u16(4 * y_node + 2)?)?;
         for (y, x_node) in slots::<u32>(grid, 4 * y_node)? {
-            visit(grid.u16(x_node + 2)?)?;
+            visit(grid.tail(x_node)?.u16(2)?)?;
             for (x, slot) in slots::<u32>(grid, x_node)? {
                 let read = Cell::read(grid, slot, IVec3::new(x, y, z)).and_then(|cell| Ok((cell.read_faces()?, cell)));
                 let Ok((faces, cell)) = read else {
@@ -128,8 +128,10 @@ pub fn ground_below(block: Bytes, point: Vec3, decoder: &Decoder) -> Result<Opti
     let grid = block.follow(0)?;
     let top = (point / CELL_SIZE).floor().as_ivec3();
     let child = |node: usize, coordinate: i32| -> Result<Option<usize>> {
-        let index = usize::try_from(coordinate - i32::from(grid.get::<i16>(node)?)).unwrap_or(usize::MAX);
-        Ok((index < grid.u16(node + 2)?).then(|| grid.u32(node + 4 + 4 * index)).transpose()?.filter(|&slot| slot != 0))
+        let node = grid.tail(node)?;
+        let index = usize::try_from(coordinate - i32::from(node.get::<i16>(0)?)).unwrap_or(usize::MAX);
+        let slot = if index < node.u16(2)? { node.u32(4 + 4 * index)? } else { 0 };
+        Ok((slot != 0).then_some(slot))
     };
     decoder.budget.spend(2 * grid.u16(2)?)?;
     let layers: Vec<_> = slots::<u16>(grid, 0)?.filter(|(z, _)| *z <= top.z).collect();
@@ -167,8 +169,9 @@ fn slots<'a, T: bytemuck::Pod + Into<u32>>(
     grid: Bytes<'a>,
     node: usize,
 ) -> Result<impl Iterator<Item = (i32, usize)> + use<'a, T>> {
-    let values = grid.array::<T>(node + 4, grid.u16(node + 2)?)?.map(|slot| slot.into() as usize);
-    Ok((i32::from(grid.get::<i16>(node)?)..).zip(values).filter(|(_, slot)| *slot != 0))
+    let node = grid.tail(node)?;
+    let values = node.array::<T>(4, node.u16(2)?)?.map(|slot| slot.into() as usize);
+    Ok((i32::from(node.get::<i16>(0)?)..).zip(values).filter(|(_, slot)| *slot != 0))
 }
 
 struct Cell<'a> {

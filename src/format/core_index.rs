@@ -161,7 +161,7 @@ impl<'a> CoreIndex<'a> {
         }
         let [count, offset] = self.header.get(header::GS_RAM_TABLE).map(|word| word as usize);
         let layout = &gs_ram_entry::LAYOUT;
-        let first = layout.read(self.game, self.bytes, offset + count * layout.size(self.game))?;
+        let first = layout.read(self.game, self.bytes.tail(offset)?, count.saturating_mul(layout.size(self.game)))?;
         Ok(Some(first.usize(gs_ram_entry::ADDRESS)))
     }
 

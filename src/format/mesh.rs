@@ -159,7 +159,8 @@ impl Addresses {
 
     /// Replaces `strip` with the `length` vertices that follow a tag, three quadwords apart.
     pub fn read_strip(&self, tag: usize, length: usize, strip: &mut Vec<u32>) -> Result<()> {
-        let slots = self.vertices.iter().skip(tag + 1).step_by(3).take(length).take_while(|&&slot| slot != 0);
+        let slots =
+            self.vertices.iter().skip(tag.saturating_add(1)).step_by(3).take(length).take_while(|&&slot| slot != 0);
         strip.clear();
         strip.extend(slots.map(|&slot| (self.first + usize::from(slot) - 1) as u32));
         ensure!(strip.len() == length, "a strip reads an address with no vertex");

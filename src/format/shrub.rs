@@ -92,11 +92,11 @@ fn packet(list: Bytes, unit: f32, normals: &[Vec3], mesh: &mut Mesh, decoder: &m
     let sizes = [control.len(), positions.data.len(), attributes.data.len()];
     decoder.check(
         Measured::Everywhere,
-        sizes == [QW * size, 8 * vertex_count, 8 * vertex_count],
+        sizes == [size.saturating_mul(QW), vertex_count.saturating_mul(8), vertex_count.saturating_mul(8)],
         "a packet's arrays do not match its counts",
     );
     let mut materials = Vec::new();
-    for record in control.rows(QW * (1 + tag_count), material_count, 4 * QW)? {
+    for record in control.rows(tag_count.saturating_add(1).saturating_mul(QW), material_count, 4 * QW)? {
         materials.push((record.u32(0xC)?, Material::read(record, SHRUB_ORDER, decoder)?));
     }
 

@@ -91,17 +91,17 @@ impl<'a> Sky<'a> {
     /// The word that holds each shell's flags from RAC3 on. In the earlier games it is 0.
     pub fn shell_flags(&self) -> Result<Vec<usize>> {
         let offsets = self.record.get(header::SHELLS).into_iter().take(self.shell_count);
-        offsets.map(|offset| self.block.u16(offset as usize + 2)).collect()
+        offsets.map(|offset| self.block.tail(offset as usize)?.u16(2)).collect()
     }
 
     /// Whether a texture's record has a size.
     pub fn has_texture(&self, index: usize) -> bool {
-        let size = self.block.get::<[i32; 2]>(self.record.usize(header::TEXTURES) + 16 * index + 8);
+        let size = self.block.get::<[i32; 2]>(self.record.usize(header::TEXTURES).saturating_add(16 * index + 8));
         !size.is_ok_and(|size| size.iter().any(|&side| side <= 0))
     }
 
     pub fn texture(&self, index: usize, decoder: &Decoder) -> Result<Picture> {
-        let entry = self.block.get::<[u32; 4]>(self.record.usize(header::TEXTURES) + 16 * index)?;
+        let entry = self.block.get::<[u32; 4]>(self.record.usize(header::TEXTURES).saturating_add(16 * index))?;
         let [palette, pixels, width, height] = entry.map(|word| word as usize);
         let data = self.block.tail(self.record.usize(header::TEXTURE_DATA))?;
         let order = if decoder.game == Game::Rac4 { PixelOrder::Disputed { swizzled: true } } else { PixelOrder::Rows };

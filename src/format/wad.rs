@@ -31,7 +31,7 @@ pub fn decompress_within(stream: &[u8], limit: usize) -> Result<Vec<u8>> {
     let packets = stream.get(HEADER_SIZE..size);
     let packets = packets.with_context(|| format!("the stream claims {size} bytes but has {}", stream.len()))?;
     // Untouched pages of a zeroed allocation cost nothing, so guess high.
-    let mut output = vec![0; (8 * size).min(limit) + LONGEST_OUTPUT];
+    let mut output = vec![0; size.saturating_mul(8).min(limit) + LONGEST_OUTPUT];
     let mut at = Position::default();
     loop {
         let outcome = at.advance(packets, &mut output);

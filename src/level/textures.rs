@@ -145,7 +145,7 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, sky: 
             limits::check("table entries", count, limits::CLASSES)
         });
         add_table(level, loader, table, count, |index, decoder| {
-            store.bank_texture(table, core.bytes.get(offset + 16 * index)?, decoder)
+            store.bank_texture(table, core.bytes.tail(offset)?.get(16 * index)?, decoder)
         });
     }
     tables
@@ -215,7 +215,7 @@ impl Store<'_> {
     fn environment_map(&self, [pixels, palette]: [u32; 2], side: usize, decoder: &Decoder) -> Option<Picture> {
         let base = if self.core.game == Game::Rac1 { 0 } else { self.stash? };
         let (pixels, palette) =
-            (self.gs_ram.tail(base + pixels as usize).ok()?, self.gs_ram.tail(palette as usize).ok()?);
+            (self.gs_ram.tail(base.saturating_add(pixels as usize)).ok()?, self.gs_ram.tail(palette as usize).ok()?);
         Picture::read(pixels, palette, [side; 2], self.gs_order, decoder.budget).ok()
     }
 

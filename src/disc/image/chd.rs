@@ -44,7 +44,7 @@ fn check_header(file: &Image) -> Result<()> {
     ensure!(version == 5, "it is a CHD of version {version}. Bring it to version 5 with `chdman copy`");
     let (size, map) = (BigEndian::read_u64(&header[32..]), BigEndian::read_u64(&header[40..]));
     let hunk_size = BigEndian::read_u32(&header[56..]) as usize;
-    limits::check("bytes in a disc image", size as usize, limits::IMAGE_BYTES)?;
+    limits::check("bytes in a disc image", size, limits::IMAGE_BYTES)?;
     limits::check("bytes in one block", hunk_size, limits::BLOCK_BYTES)?;
     ensure!(hunk_size >= SECTOR as usize, "the CHD is not of a CD or a DVD");
     let is_compressed = header[16..20] != [0; 4];
@@ -53,7 +53,7 @@ fn check_header(file: &Image) -> Result<()> {
         _ => 4 * size.div_ceil(hunk_size as u64),
     };
     ensure!(map.saturating_add(map_size) <= file.size, CUT_OFF);
-    limits::check("bytes in a CHD's map", map_size as usize, limits::LUMP_BYTES)?;
+    limits::check("bytes in a CHD's map", map_size, limits::LUMP_BYTES as u64)?;
     ensure!(
         !is_compressed || has_16_codes(&file.read(map + 16, 24)?),
         "the CHD's map is damaged. Convert the image again"

@@ -44,7 +44,7 @@ pub fn open(file: Image) -> Result<Image> {
         block_size >= SECTOR as usize && version <= 2 && shift <= 16,
         "its CSO or ZSO header is damaged. Compress the image again"
     );
-    limits::check("bytes in a disc image", size as usize, limits::IMAGE_BYTES)?;
+    limits::check("bytes in a disc image", size, limits::IMAGE_BYTES)?;
     limits::check("bytes in one block", block_size, limits::BLOCK_BYTES)?;
     let form = match version {
         _ if header.data()[0] == b'Z' => Form::Zso,
@@ -88,11 +88,11 @@ impl Cso {
         let longest = 2 * self.block_size as u64 + (1 << self.shift);
         let is_sound = positions.windows(2).all(|pair| (pair[0]..=pair[0] + longest).contains(&pair[1]));
         ensure!(is_sound, "the image's index is damaged near block {}. Compress it again", batch[0].0);
-        let stored = self.file.read(positions[0], (positions[batch.len()] - positions[0]) as usize)?;
+        let stored = self.file.read(positions[0], limits::as_length(positions[batch.len()] - positions[0]))?;
         let (mut inflater, mut block) = (Decompress::new(false), vec![0; self.block_size]);
         for (i, (number, skip, piece)) in batch.iter_mut().enumerate() {
             let [start, end] = [i, i + 1].map(|i| stored.len().min((positions[i] - positions[0]) as usize));
-            let len = self.block_size.min((self.size - *number * self.block_size as u64) as usize);
+            let len = self.block_size.min(limits::as_length(self.size - *number * self.block_size as u64));
             // Some writers fill the last block up to the full size, so that is tried second.
             let len =
                 if self.decode_fits(entries[i] & FLAG != 0, &stored[start..end], len) { len } else { self.block_size };

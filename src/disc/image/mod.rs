@@ -76,12 +76,16 @@ impl Image {
 
     /// Up to `len` bytes: fewer where the image ends, as retail level files end before their last range does.
     pub fn read(&self, offset: u64, len: usize) -> Result<Vec<u8>> {
-        let len = len.min(self.size.saturating_sub(offset) as usize);
+        let len = len.min(self.bytes_from(offset));
         let mut bytes = vec![0; limits::check("bytes in one lump", len, limits::LUMP_BYTES)?];
         if len > 0 {
             self.store.fill(offset, &mut bytes)?;
         }
         Ok(bytes)
+    }
+
+    fn bytes_from(&self, offset: u64) -> usize {
+        limits::as_length(self.size.saturating_sub(offset))
     }
 
     /// A cursor of its own, for libraries that want a stream.
@@ -113,7 +117,7 @@ struct Joined(Vec<Image>);
 impl Store for Joined {
     fn fill(&self, mut offset: u64, mut bytes: &mut [u8]) -> Result<()> {
         for part in &self.0 {
-            let (here, rest) = bytes.split_at_mut(bytes.len().min(part.size.saturating_sub(offset) as usize));
+            let (here, rest) = bytes.split_at_mut(bytes.len().min(part.bytes_from(offset)));
             if !here.is_empty() {
                 part.store.fill(offset, here)?;
             }
@@ -139,7 +143,7 @@ pub struct Reader {
 
 impl Read for Reader {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        let len = bytes.len().min(self.image.size.saturating_sub(self.position) as usize);
+        let len = bytes.len().min(self.image.bytes_from(self.position));
         if len > 0 {
             self.image.store.fill(self.position, &mut bytes[..len]).map_err(io::Error::other)?;
         }

@@ -83,10 +83,10 @@ pub fn stream(mut input: impl Read, judge: Judge) -> Result<Unpacked> {
     loop {
         bytes.clear();
         let goes_on = read_more(&mut input, STEP, &mut bytes, &mut doubt)?;
-        size = limits::check("bytes in a disc image", size + bytes.len(), limits::IMAGE_BYTES)?;
+        size = limits::check("bytes in a disc image", size + bytes.len() as u64, limits::IMAGE_BYTES)?;
         append(&mut file, &bytes).map_err(no_room)?;
         if !goes_on {
-            file.set_len(size as u64).map_err(no_room)?;
+            file.set_len(size).map_err(no_room)?;
             return Ok(Unpacked { image: Image::new(file)?, doubt });
         }
     }

@@ -24,7 +24,9 @@ impl SequenceSlot {
         let count = header::LAYOUT.read(game, class, 0)?.usize(header::SEQUENCE_SLOTS);
         let frames_base = class.span().offset;
         let used = class.array::<u32>(header::LAYOUT.size(game), count)?.enumerate().filter(|(_, offset)| *offset != 0);
-        Ok(used.map(|(number, offset)| Self { number, start: frames_base + offset as usize, frames_base }).collect())
+        Ok(used
+            .map(|(number, offset)| Self { number, start: frames_base.saturating_add(offset as usize), frames_base })
+            .collect())
     }
 }
 

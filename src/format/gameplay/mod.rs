@@ -187,7 +187,7 @@ impl<'a> Gameplay<'a> {
         let read = |(index, offset): (usize, u32)| {
             let header = records::path::LAYOUT.read(self.game, data, offset as usize)?;
             let points = data.array::<Vec4>(offset as usize + QW, header.usize(records::path::POINT_COUNT))?;
-            budget.spend(16 * QW * points.len())?;
+            budget.spend_each(points.len(), 16 * QW)?;
             let grind = grinds.get(index).copied();
             let closed = grind.is_some_and(|grind| grind.get(records::grind_path::IS_CLOSED) != 0);
             Ok(Path { record: grind.unwrap_or(header), points: points.map(Vec4::truncate).collect(), closed })
@@ -203,14 +203,14 @@ impl<'a> Gameplay<'a> {
             let mut members = Vec::new();
             let (offset, size) = (record.get(records::group::MEMBERS) as u32 as usize, bytes.u32(4)?);
             if offset < size {
-                for word in bytes.tail(lists_at + offset)?.values::<u16>().take((size - offset) / 2) {
+                for word in bytes.tail(lists_at)?.tail(offset)?.values::<u16>().take((size - offset) / 2) {
                     members.push(usize::from(word & 0x7FFF));
                     if word & 0x8000 != 0 {
                         break;
                     }
                 }
             }
-            budget.spend(MEMBER_COST * members.len())?;
+            budget.spend_each(members.len(), MEMBER_COST)?;
             Ok(Members { record, members })
         };
         records::group::LAYOUT.read_table(self.game, bytes, QW, count)?.into_iter().map(read).collect()
@@ -226,8 +226,9 @@ impl<'a> Gameplay<'a> {
                 (record.get(records::area::MEMBER_COUNTS), record.get(records::area::MEMBER_OFFSETS));
             let mut members: [Vec<usize>; 5] = Default::default();
             for kind in (0..5).filter(|&kind| counts[kind] > 0) {
-                budget.spend(MEMBER_COST * usize::from(counts[kind]))?;
-                let list = bytes.array::<u32>(pools[kind] as usize + offsets[kind] as usize, counts[kind].into())?;
+                budget.spend_each(counts[kind].into(), MEMBER_COST)?;
+                let list =
+                    bytes.tail(pools[kind] as usize)?.array::<u32>(offsets[kind] as usize, counts[kind].into())?;
                 members[kind] = list.map(|index| index as usize).collect();
             }
             Ok(Members { record, members })
@@ -243,7 +244,8 @@ impl<'a> Gameplay<'a> {
         else {
             return Ok(None);
         };
-        Ok(Some(data.slice(table.u32(8 * index)?, table.u32(8 * index + 4)?)?))
+        let [offset, size] = table.get::<[u32; 2]>(index.saturating_mul(8))?;
+        Ok(Some(data.slice(offset as usize, size as usize)?))
     }
 }
 

@@ -251,7 +251,7 @@ impl<'a> Packets<'a> {
         let mut reader = VertexReader::new(self.form, self.unit, self.joints);
         let mut material = Material::new(Paint::Slot(0));
         for (number, entry) in packet_entry::LAYOUT
-            .read_table(decoder.game, self.class, self.table + QW * first, count)?
+            .read_table(decoder.game, self.class, self.table.saturating_add(QW * first), count)?
             .into_iter()
             .enumerate()
         {

@@ -61,8 +61,8 @@ impl VertexReader {
             TableForm::Metal => return self.read_metal(table, count, vertices, decoder).map(|()| 0),
         };
         let [transfers, two_way, three_way, plain, duplicates, total, records_at, last_field] = fields;
-        let real = two_way + three_way + plain;
-        ensure!(total == count && real + duplicates == count, "its vertex counts disagree");
+        let real = two_way.saturating_add(three_way).saturating_add(plain);
+        ensure!(total == count && real.saturating_add(duplicates) == count, "its vertex counts disagree");
         let (records_end, glowing) =
             if self.form == TableForm::Wide { (last_field, 0) } else { (table.len(), last_field) };
         let records: Vec<[u8; 16]> = table.between(records_at, records_end)?.values().collect();

@@ -29,7 +29,7 @@ impl Sheen {
             material.blend = Blend::Add(0x80);
         }
         ensure!(
-            block.u32(2 * QW)? + block.u32(2 * QW + 4)? == vertices.len(),
+            block.u32(2 * QW)?.saturating_add(block.u32(2 * QW + 4)?) == vertices.len(),
             "it counts other vertices than its packet"
         );
         let light = block.get::<[u32; 4]>(QW)?.map(|channel| channel.min(255) as u16);

@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
     /// A group that the level lacks has none.
     fn ties_of(&self, group: usize) -> Result<impl Iterator<Item = usize> + use<'a>> {
         let members = self.level.object(ObjectId::new(Kind::TieGroup, group)).map_or(&[][..], |group| &group.members);
-        self.loader.budget.spend(64 * members.len())?;
+        self.loader.budget.spend_each(members.len(), 64)?;
         Ok(members.iter().map(|tie| tie.index))
     }
 
@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
         let mut surface = LiquidSurface::default();
         for id in paths {
             let Shape::Line { points, .. } = &find(id)?.shape else { continue };
-            self.loader.budget.spend(8 * size_of::<LiquidVertex>() * points.len())?;
+            self.loader.budget.spend_each(points.len(), 8 * size_of::<LiquidVertex>())?;
             let middle = Bounds::of(points.iter().copied()).centre();
             surface.push_strip(points.iter().enumerate().map(|(number, &position)| LiquidVertex {
                 position,
@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
             return Ok(LiquidSurface::square(moby.position(), pool::SQUARE_SIDE / 2.0));
         }
         let faces = moby.model.map_or(&[][..], |model| &self.level.models[model].collision.faces);
-        self.loader.budget.spend(16 * size_of::<LiquidVertex>() * faces.len())?;
+        self.loader.budget.spend_each(faces.len(), 16 * size_of::<LiquidVertex>())?;
         let (mut upward, mut downward) = (LiquidSurface::default(), LiquidSurface::default());
         for face in faces {
             let [a, b, c] = face.corners.map(|corner| moby.matrix.transform_point3(corner).with_z(height));

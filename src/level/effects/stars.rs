@@ -59,7 +59,7 @@ impl Stars {
                 position: Star::position_at(TAU * random.f32(), PI * random.f32(), [6, 17].contains(&number)),
                 half_diagonal: 2.05 * f32::from(random.u8(32..80)) / 256.0,
                 roll: TAU * random.f32(),
-                texture: *random.choice(&textures)?,
+                texture: *textures.get(random.u64(..textures.len().max(1) as u64) as usize)?,
                 alpha: random.u8(48..80),
             })
         };

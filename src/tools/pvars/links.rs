@@ -54,7 +54,9 @@ impl FixUps {
                 .range((is_mission, index, 0)..=(is_mission, index, u32::MAX))
                 .map(|&(.., offset)| offset as usize);
             words.extend(
-                offsets.filter(|offset| offset + 4 <= length).map(|offset| Field::word(offset, length, field_type)),
+                offsets
+                    .filter(|offset| offset.saturating_add(4) <= length)
+                    .map(|offset| Field::word(offset, length, field_type)),
             );
         }
         words
@@ -77,7 +79,7 @@ fn pairs(file: &Gameplay, section: Section) -> Vec<(i32, u32)> {
 
 fn shared_pointers(file: &Gameplay) -> Option<Vec<[u16; 4]>> {
     let section = file.section(Section::SharedData).ok()??;
-    Some(section.array(16 + section.u32(0).ok()?, section.u32(4).ok()?.min(1 << 20)).ok()?.collect())
+    Some(section.array(section.u32(0).ok()?.saturating_add(16), section.u32(4).ok()?.min(1 << 20)).ok()?.collect())
 }
 
 /// One object naming another.

@@ -79,7 +79,8 @@ impl CoreLayout {
 
         let (mut tables, mut has_unknown_tables) = (Vec::new(), false);
         let size = |masks: usize| QW + masks * size_of::<Mask>();
-        if let Some(offset) = Some(index.u32(OCTANTS)?).filter(|&offset| offset != 0 && offset + size(8) <= data.len())
+        if let Some(offset) =
+            Some(index.u32(OCTANTS)?).filter(|&offset| offset != 0 && offset.saturating_add(size(8)) <= data.len())
         {
             tables.push(MaskTable { offset: offset + QW, masks: 8 });
         }
@@ -144,7 +145,7 @@ fn pointers(core: CoreIndex) -> Result<Vec<usize>> {
         Game::Rac4 => &[SEQUENCES, 0xB0, 0xB8],
     });
     if let Some(table) = Some(core.bytes.u32(SEQUENCES)?).filter(|&table| table != 0 && core.game != Game::Rac4) {
-        pointers.extend((0..256).map(|entry| table + 4 * entry));
+        pointers.extend((0..256).map(|entry| table.saturating_add(4 * entry)));
     }
     for (table, layout) in [
         (header::MOBY_CLASSES, &class_entry::LAYOUT),

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::container::{self, compress};
 use super::mappings::{Records, lump_of};
+use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::disc::header::{Extent, LevelHeader};
 use crate::disc::image::{Image, SECTOR};
@@ -67,7 +68,7 @@ impl ImageCopy<'_> {
 
     fn ranges(&self, header: &LevelHeader, old: &Lumps, new: &Level) -> Result<Vec<Range>> {
         let (game, form) = (old.game, header.form.context("the level has no header")?);
-        let read = |extent: Extent| self.source.read(extent.offset, extent.len as usize);
+        let read = |extent: Extent| self.source.read(extent.offset, limits::as_length(extent.len));
         let data = header.data.context("its header names no level data")?;
         let mut updated = read(data)?;
         container::update(&mut updated, old, &new.lumps)?;
@@ -107,7 +108,7 @@ impl ImageCopy<'_> {
                 (Some(twin), _) => places[twin],
                 (None, Some(new)) if all_move || range.has_outgrown() => self.append(new)?,
                 (None, None) if all_move => {
-                    self.append(&self.source.read(range.old.offset, range.old.len as usize)?)?
+                    self.append(&self.source.read(range.old.offset, limits::as_length(range.old.len))?)?
                 }
                 (None, Some(new)) => {
                     // A level file can end before its last range does.
@@ -137,7 +138,9 @@ impl ImageCopy<'_> {
                 .extents()
                 .map(|extent| extent.end() - header.base)
                 .chain(records.iter().map(|file| file.size as u64));
-            let base = self.append(&self.source.read(header.base, sizes.fold(listed_size, u64::max) as usize)?)?.offset;
+            let base = self
+                .append(&self.source.read(header.base, limits::as_length(sizes.fold(listed_size, u64::max)))?)?
+                .offset;
             let places = self.place(ranges, header.base, base, false)?;
             let size = self.end()? - base;
             self.set_ranges(base, ranges, &places, base)?;

@@ -57,7 +57,7 @@ impl MapFiles {
         for entry in folder_of(path).read_dir()? {
             let (path, name) = entry.map(|entry| (entry.path(), entry.file_name().to_string_lossy().into_owned()))?;
             if ending(&name, base).is_some() && path.is_file() {
-                limits::check("bytes in a map's file", path.metadata()?.len() as usize, limits::LUMP_BYTES)?;
+                limits::check("bytes in a map's file", limits::as_length(path.metadata()?.len()), limits::LUMP_BYTES)?;
                 files.push(MapFile { bytes: std::fs::read(path)?, name });
             }
         }
@@ -72,7 +72,7 @@ impl MapFiles {
         old: &Lumps,
         new: &Level,
     ) -> Result<Vec<Vec<u8>>> {
-        let read = |extent: Extent| source.image().read(extent.offset, extent.len as usize);
+        let read = |extent: Extent| source.image().read(extent.offset, limits::as_length(extent.len));
         let name = source.map_file_name(old.number);
         let mut data = read(header.data.context("the map has no data")?)?;
         container::update(&mut data, old, &new.lumps)?;

@@ -11,13 +11,15 @@ use super::harness;
 use crate::common::{disc, disc_bytes, levels, open_bytes};
 
 /// Counts, offsets and floats at their extremes.
-const WORDS: [u32; 12] = [
+const WORDS: [u32; 14] = [
     0,
     1,
     0xFF,
     0x7FFF,
     0xFFFF,
     0x00FF_FFFF,
+    0x1000_0000,
+    0xFFFF_FFF0,
     0x7FFF_FFFF,
     0x8000_0000,
     0xFFFF_FFFF,
@@ -26,9 +28,14 @@ const WORDS: [u32; 12] = [
     0x7F00_0000,
 ];
 
+/// A number below `end`. A seed gives the same cases whatever the width of a `usize`.
+fn below(rng: &mut Rng, end: usize) -> usize {
+    rng.u64(..end as u64) as usize
+}
+
 /// A place in `len` bytes. Headers and tables come first, so every order of magnitude is as likely.
 fn place(rng: &mut Rng, len: usize) -> usize {
-    if rng.bool() { rng.usize(..len) } else { ((len as f64).powf(rng.f64()) as usize).min(len - 1) }
+    if rng.bool() { below(rng, len) } else { ((len as f64).powf(rng.f64()) as usize).min(len - 1) }
 }
 
 /// Changes a few places, at or after `start` and within `reach` of it.
@@ -40,14 +47,14 @@ fn corrupt(rng: &mut Rng, bytes: &mut Vec<u8>, start: usize, reach: usize) {
     if rng.u8(..12) == 0 {
         return bytes.truncate(start + place(rng, reach));
     }
-    for _ in 0..rng.usize(1..6) {
+    for _ in 0..rng.u64(1..6) {
         let (at, other) = (start + place(rng, reach), start + place(rng, reach));
         let word = start + (at - start) / 4 * 4;
         match rng.u8(..5) {
             0 => bytes[at] ^= 1 << rng.u8(..8),
             1 => bytes[at] = rng.u8(..),
             2 => bytes.copy_within(other..other + 4, word),
-            _ => bytes[word..word + 4].copy_from_slice(&WORDS[rng.usize(..WORDS.len())].to_le_bytes()),
+            _ => bytes[word..word + 4].copy_from_slice(&WORDS[below(rng, WORDS.len())].to_le_bytes()),
         }
     }
 }
@@ -68,9 +75,9 @@ fn run(usual: u64, case: impl Fn(&mut Rng) -> bool) {
 
 fn run_harness(usual: u64, seeds: &[Vec<u8>], selectors: usize, harness: fn(&[u8]) -> bool) {
     run(usual, |rng| {
-        let mut input = seeds[rng.usize(..seeds.len())].clone();
+        let mut input = seeds[below(rng, seeds.len())].clone();
         // The parts of a disc each start on a sector, after one byte.
-        let start = if input[0] == 0xD1 { 1 + 0x800 * rng.usize(..input.len() / 0x800) } else { selectors };
+        let start = if input[0] == 0xD1 { 1 + 0x800 * below(rng, input.len() / 0x800) } else { selectors };
         corrupt(rng, &mut input, start, usize::MAX);
         harness(&input)
     });
@@ -96,12 +103,12 @@ fn core_indices_and_gameplay_files() {
 fn whole_discs() {
     let sources = Game::ALL.map(disc);
     run(120, |rng| {
-        let level = &levels()[rng.usize(..levels().len())].0;
+        let level = &levels()[below(rng, levels().len())].0;
         let (game, number) = (level.game(), level.number());
         let mission = level.lumps.missions.first().copied();
         let mut lumps = sources[game as usize].read_lumps(number, mission).unwrap();
         let ids: Vec<_> = lumps.all.keys().copied().chain([LumpId::CoreData; 2]).collect();
-        let id = ids[rng.usize(..ids.len())];
+        let id = ids[below(rng, ids.len())];
         let lump = lumps.all.get_mut(&id).unwrap();
         if rng.u8(..3) == 0 {
             let (mut iso, stored) = (disc_bytes(game).to_vec(), lump.stored.unwrap());
@@ -114,8 +121,32 @@ fn whole_discs() {
         let headers = level.models.iter().filter_map(|model| model.header).map(|header| header.span.offset);
         let blocks = [0x08, 0x0C, 0x10, 0x14].map(|at| super::core_word(level, at));
         let starts: Vec<_> = headers.chain(blocks).collect();
-        let start = if id == LumpId::CoreData { starts[rng.usize(..starts.len())] } else { 0 };
+        let start = if id == LumpId::CoreData { starts[below(rng, starts.len())] } else { 0 };
         corrupt(rng, &mut lump.bytes, start, 0x20000);
         harness::examine(lumps)
     });
+}
+
+/// With 32-bit addresses, adding to such a word overflows. Random changes would reach a given one only by luck.
+#[test]
+fn the_greatest_word_in_each_place_of_each_header() {
+    const HEADER_BYTES: usize = 0xC0;
+    let mut seen = std::collections::HashSet::new();
+    let blocks = harness::block_seeds().into_iter().map(|seed| (seed, harness::block as fn(&[u8]) -> bool));
+    let tables = harness::level_seeds().into_iter().map(|seed| (seed, harness::level as fn(&[u8]) -> bool));
+    let mut seeds: Vec<_> =
+        blocks.zip(std::iter::repeat("block")).chain(tables.zip(std::iter::repeat("table"))).collect();
+    seeds.sort_by_key(|((seed, _), _)| seed.len());
+    // The first two bytes name the format and the game, and the shortest of each is enough.
+    seeds.retain(|((seed, _), family)| seen.insert((*family, seed[0], seed[1])));
+    let mut noticed = 0;
+    for ((seed, harness), family) in seeds {
+        for at in (2..(seed.len() - 4).min(HEADER_BYTES)).step_by(4) {
+            let mut input = seed.clone();
+            input[at..at + 4].fill(0xFF);
+            let outcome = catch_unwind(|| harness(&input));
+            noticed += usize::from(!outcome.unwrap_or_else(|_| panic!("{family} {:?}, at {:#x}", &seed[..2], at - 2)));
+        }
+    }
+    assert!(noticed > 100, "only {noticed} changes reached a parser");
 }

@@ -22,7 +22,7 @@ pub use waste::{Waste, WastefulCell};
 const SWEEP_RAYS: f32 = 32.0;
 const AIMED_RAYS: f32 = 480.0;
 /// Cells times objects. A large retail level has about a hundred million.
-const MAX_PAIRS: usize = 50_000_000_000;
+const MAX_PAIRS: u64 = 50_000_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RayOptions {
@@ -123,7 +123,10 @@ impl RayAudit {
     ) -> Result<Self> {
         let Some(grid) = level.occlusion.as_ref().map(|occlusion| &occlusion.grid) else { return Ok(Self::default()) };
         let (cells, objects) = (grid.cells.len(), level.scenery().len());
-        ensure!(cells * objects <= MAX_PAIRS, "{cells} cells times {objects} objects is too many for rays");
+        ensure!(
+            cells as u64 * objects as u64 <= MAX_PAIRS,
+            "{cells} cells times {objects} objects is too many for rays"
+        );
         let density = options.density.unwrap_or(usual_density(cells));
         let caster = Caster { level, grid, sight: Sight::new(level, scene), seed: options.seed, density, progress };
         let holes = caster.find_holes(data)?;
