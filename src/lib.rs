@@ -31,6 +31,7 @@ mod view;
 mod viewer;
 
 pub use base::game::Game;
+pub use base::problem::{Fault, Problem, Severity};
 pub use disc::{LevelEntry, Source};
 pub use level::{Counts, Level, OutsideRule, Visible};
 

@@ -5,8 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::{Serialize, Serializer};
 
-use crate::base::id::LumpId;
-use crate::base::id::{Kind, ObjectId};
+use crate::base::id::{Kind, LumpId, ObjectId};
 use crate::base::limits::PastLimit;
 
 /// With more than this many problems of one kind, the first stands for all.
@@ -18,7 +17,7 @@ const MAX_LINES: usize = 500;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
-    /// Retail discs may well have it. Only reports list it.
+    /// Retail discs may well have it. Only reports list it, and [`Level::problems`](crate::Level::problems) does not.
     Note,
     /// The user is told when the level loads, but `verify` does not fail.
     Warning,
@@ -29,6 +28,7 @@ pub enum Severity {
 /// What kind of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Fault {
     /// It could not be read, and is left out.
     Unreadable,
@@ -167,7 +167,7 @@ pub struct Complaint {
     pub what: Fault,
     pub severity: Severity,
     pub piece: Option<Piece>,
-    /// For a person to read.
+    /// The cause, for a person to read.
     pub detail: String,
     pub expected: Option<u64>,
     pub found: Option<u64>,
@@ -178,38 +178,66 @@ impl Complaint {
         Self { what, severity, piece: None, detail: detail.into(), expected: None, found: None }
     }
 
-    /// For something that is left out because of this error.
+    /// The complaint about something that is left out because of this error.
     pub fn skipped(error: &anyhow::Error) -> Self {
         let what = if error.is::<PastLimit>() { Fault::PastLimit } else { Fault::Unreadable };
         Self::new(what, Severity::Error, format!("{error:#}"))
     }
 
+    /// Adds the two numbers that disagree.
     pub fn with_counts(self, expected: usize, found: usize) -> Self {
         Self { expected: Some(expected as u64), found: Some(found as u64), ..self }
     }
 
+    /// Says what the complaint is about, which makes it a problem.
     pub fn about(self, subject: impl Into<Subject>) -> Problem {
         Problem { subject: subject.into(), mission: None, complaint: self }
     }
 }
 
-/// One thing that was skipped or looks wrong.
+/// One thing in a level that was skipped or looks wrong. It prints as one line, such as `tie:3 skipped: …`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Problem {
-    pub mission: Option<u8>,
+    pub(crate) mission: Option<u8>,
     #[serde(rename = "where")]
-    pub subject: Subject,
+    pub(crate) subject: Subject,
     #[serde(flatten)]
-    pub complaint: Complaint,
+    pub(crate) complaint: Complaint,
 }
 
 impl Problem {
-    pub fn skipped(subject: impl Into<Subject>, error: &anyhow::Error) -> Self {
+    pub(crate) fn skipped(subject: impl Into<Subject>, error: &anyhow::Error) -> Self {
         Complaint::skipped(error).about(subject)
     }
 
+    /// How much it matters.
     pub fn severity(&self) -> Severity {
         self.complaint.severity
+    }
+
+    /// What kind of thing went wrong.
+    pub fn fault(&self) -> Fault {
+        self.complaint.what
+    }
+
+    /// What it is in, such as `tie:3`, `moby class 500` or `sky shell 1`.
+    pub fn subject(&self) -> String {
+        self.subject.to_string()
+    }
+
+    /// The cause, for a person to read.
+    pub fn detail(&self) -> &str {
+        &self.complaint.detail
+    }
+
+    /// Where two numbers disagree, the one that was expected.
+    pub fn expected(&self) -> Option<u64> {
+        self.complaint.expected
+    }
+
+    /// Where two numbers disagree, the one that was found.
+    pub fn found(&self) -> Option<u64> {
+        self.complaint.found
     }
 }
 
@@ -258,7 +286,8 @@ pub fn lines<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<String>
             lines.extend(alike.iter().map(ToString::to_string));
         }
     }
-    if let Some(more @ 1..) = lines.len().checked_sub(MAX_LINES) {
+    if lines.len() > MAX_LINES {
+        let more = lines.len() - MAX_LINES;
         lines.truncate(MAX_LINES);
         lines.push(format!("and {more} more problems"));
     }

@@ -86,7 +86,7 @@ impl SourceArgs {
     /// Loads the level that was asked for, and warns of its problems.
     pub fn load(&self, source: &Source, mission: Option<u8>) -> Result<Level> {
         let level = source.load_with_mission(self.level_number(source)?, mission)?;
-        report::warn_all(level.problems());
+        report::warn_all(&level.warnings());
         Ok(level)
     }
 }

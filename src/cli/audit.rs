@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<()> {
     let (mut holes, mut failures) = (0, 0);
     for &number in &numbers {
         let audited = source.load(number).and_then(|level| {
-            warn_all(level.problems());
+            warn_all(&level.warnings());
             let loaded = Arc::new(LevelCache::new(level));
             with_progress(|progress| audit(&loaded, rays, progress)).map(|audit| (loaded, audit))
         });

@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<()> {
         Some(number) => {
             let both =
                 Comparison::load(&old, only(&old).unwrap_or(number), &new, only(&new).unwrap_or(number), args.mission)?;
-            warn_all(&[both.old.problems(), both.new.problems()].concat());
+            warn_all(&[both.old.warnings(), both.new.warnings()].concat());
             let table = diff::table(&both.diff, &both.old, &both.new, &names_for(&new));
             let written = destination.write_table(format, &table, || json!(both.diff));
             note(format_args!("Level {number}: {}.", both.diff.summary()));

@@ -117,7 +117,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn save(args: &Args, source: &Source, number: u32, export: Export, names: &ClassNames) -> Result<()> {
     let level = source.load_with_mission(number, args.mission)?;
-    warn_all(level.problems());
+    warn_all(&level.warnings());
     let choice = args.part.choice(&level, names, args.input.hints.kind.map(Kind::from))?;
     let options = gltf::Options { choice, still: args.no_animations, bangles: args.bangles };
     let done = with_progress(|progress| export.write(&level, &options, names, progress));

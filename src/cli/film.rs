@@ -89,7 +89,7 @@ pub fn run(args: Args) -> Result<()> {
         request.view.level.map_or_else(|| args.input.level_number(&source), Ok)?,
         request.view.mission,
     )?;
-    warn_all(level.problems());
+    warn_all(&level.warnings());
     let loaded = Arc::new(LevelCache::new(level));
     let mut view = request.resolve(&loaded, &names, &Views::built_in(&source), options.aspect())?;
     if needs_aim {

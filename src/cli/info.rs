@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<()> {
         value["name"] = json!(level.name());
         value["counts"] = json!(level.counts());
         value["missions"] = json!(level.lumps.missions);
-        value["problems"] = json!(level.problems());
+        value["problems"] = json!(level.warnings());
         value["notes"] = json!(crate::base::problem::notes(&level.problems));
         text.extend(contents(&level));
     }
@@ -84,7 +84,7 @@ fn contents(level: &Level) -> [String; 2] {
     let problems = if level.problems().is_empty() {
         "No problems.".to_owned()
     } else {
-        format!("Problems:\n  {}", level.problems().join("\n  "))
+        format!("Problems:\n  {}", level.warnings().join("\n  "))
     };
     [table([&title, ""], rows.map(|(name, count)| [name.to_owned(), count.to_string()])), problems + &notes]
 }

@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<()> {
         .filter(|_| args.input.level.is_none() && source.levels().len() > 1);
     let number = own.map_or_else(|| args.input.level_number(&source), Ok)?;
     let level = source.load_with_mission(number, given.as_ref().and_then(|route| route.mission))?;
-    warn_all(level.problems());
+    warn_all(&level.warnings());
     let route = match (given, args.path) {
         (Some(route), _) => route,
         (_, Some(path)) => Route::along_path(&level, path, args.speed)?,

@@ -10,7 +10,7 @@ use super::loader::Loader;
 use super::{Kind, Level, Shape, classes, mapping, markers, scenery, textures};
 use crate::Source;
 use crate::base::limits;
-use crate::base::problem::{self, Problem, Subject};
+use crate::base::problem::{Problem, Severity, Subject};
 use crate::disc::lumps::{Lump, Lumps};
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, gadget_entry, header};
@@ -52,7 +52,7 @@ impl Level {
             None => level.fill(&loader)?,
         }
         level.problems = loader.into_problems();
-        level.warnings = problem::warnings(&level.problems);
+        level.problems.sort_by_key(|problem| problem.severity() == Severity::Note);
         level.lumps = lumps;
         Ok(level)
     }
@@ -74,7 +74,6 @@ impl Level {
             occlusion: None,
             effects: Default::default(),
             problems: Vec::new(),
-            warnings: Vec::new(),
             terrain_chunks: Vec::new(),
             terrain_total: 0,
             collision: OnceLock::new(),

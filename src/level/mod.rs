@@ -34,7 +34,7 @@ use serde::Serialize;
 
 use crate::Game;
 pub use crate::base::id::{Kind, ObjectId};
-use crate::base::problem::Problem;
+use crate::base::problem::{self, Problem, Severity};
 use crate::disc::lumps::Lumps;
 use crate::format::gameplay::Settings;
 use crate::format::sky::Shell;
@@ -80,9 +80,8 @@ pub struct Level {
     pub(crate) terrain_total: usize,
     /// Those of `chunks` that have terrain.
     terrain_chunks: Vec<u8>,
-    #[doc(hidden)]
-    pub problems: Vec<Problem>,
-    warnings: Vec<String>,
+    /// The notes come last.
+    pub(crate) problems: Vec<Problem>,
     collision: OnceLock<LevelCollision>,
 }
 
@@ -118,9 +117,9 @@ impl Level {
         &self.lumps.name
     }
 
-    /// What was skipped or looked wrong while loading, one line each.
-    pub fn problems(&self) -> &[String] {
-        &self.warnings
+    /// What was skipped or looked wrong while loading. Each prints as one line.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems[..self.problems.partition_point(|problem| problem.severity() != Severity::Note)]
     }
 
     pub fn counts(&self) -> Counts {
@@ -146,6 +145,11 @@ impl Level {
 
 #[doc(hidden)]
 impl Level {
+    /// Its problems as a user is shown them, with many of one kind as one line.
+    pub fn warnings(&self) -> Vec<String> {
+        problem::warnings(self.problems())
+    }
+
     /// Where the objects of one kind are in `objects`.
     pub fn range_of(&self, kind: Kind) -> Range<usize> {
         self.objects.partition_point(|object| object.id.kind < kind)

@@ -22,7 +22,7 @@ fn the_rust_interface() {
     let (number, name, _): (&u32, &String, &Option<String>) = (number, name, unavailable);
     let level: Level = source.load(*number).unwrap();
     let _: anyhow::Result<Level> = source.load_with_mission(*number, None::<u8>);
-    let _: (&str, &[String]) = (game.title(), level.problems());
+    let _: (&str, &[racview::Problem]) = (game.title(), level.problems());
     assert!(
         (level.game(), level.number(), level.name()) == (game, *number, name)
             && serial.is_some()

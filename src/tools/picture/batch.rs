@@ -221,7 +221,7 @@ impl<'a> Shoot<'a> {
             Some(kept) => kept,
             None => {
                 let level = self.source.load_with_mission(number, mission)?;
-                self.warnings.extend(level.problems().iter().take(10).cloned());
+                self.warnings.extend(level.warnings().into_iter().take(10));
                 Arc::new(LevelCache::new(level))
             }
         };

@@ -42,7 +42,7 @@ pub fn edit_levels(
             anyhow::Ok(edited)
         };
         let edited = run().with_context(|| format!("nothing was written, because level {number} cannot be changed"))?;
-        let warnings = [level.problems(), &edited.warnings].concat();
+        let warnings = [&level.warnings()[..], &edited.warnings].concat();
         edits.push(LevelEdit {
             number,
             name: level.name().to_owned(),

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
     ui.heading(level.name());
     ui.weak(format!("Level {} of {}", level.number(), level.game().title()));
     if !level.problems().is_empty() {
-        section(ui, "Problems", true, |ui| level.problems().iter().for_each(|problem| widgets::warning(ui, problem)));
+        section(ui, "Problems", true, |ui| level.warnings().iter().for_each(|problem| widgets::warning(ui, problem)));
     }
     section(ui, "Contents", true, |ui| {
         facts(ui, "contents", |ui| {

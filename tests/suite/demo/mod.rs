@@ -41,7 +41,7 @@ fn it_is_small_and_loads_without_problems() {
     let festival = DEMO.load_with_mission(1, Some(1)).unwrap();
     assert!(festival.counts().mobys > TOWN.counts().mobys);
     for level in [&*TOWN, &*SCHOOL, &festival] {
-        assert_eq!(level.problems(), [""; 0]);
+        assert_eq!(level.problems(), []);
         assert!(level.collision().faces().next().is_some());
     }
     assert_eq!(TOWN.effects.liquids.len(), 2);

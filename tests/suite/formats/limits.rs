@@ -1,13 +1,16 @@
 //! Input that would multiply the work, or put unusable numbers in a level, is refused by name.
 
+use std::io::{self, Read, Seek, SeekFrom};
+
 use glam::{Affine3A, Vec3};
 use racview::internal::base::limits::{Budget, DECODED_BYTES};
+use racview::internal::disc::image::Image;
 use racview::internal::format::bytes::{Bytes, LumpId};
 use racview::internal::format::gameplay::Section;
 use racview::internal::format::gameplay::records::{moby, settings};
 use racview::internal::format::{Decoder, collision, occlusion, wad};
 use racview::internal::level::{Kind, Shape};
-use racview::{Game, Level};
+use racview::{Fault, Game, Level, Severity};
 use racview_pack::{self, Fields};
 
 use super::examples::stream;
@@ -58,11 +61,11 @@ fn thousands_of_entries_on_one_large_block() {
     assert!(level.textures.len() <= 2 + DECODED_BYTES / (16 << 20));
     assert!(
         level
-            .problems()
+            .warnings()
             .iter()
             .any(|problem| problem.contains("limit of 768 MiB") && problem.ends_with("more like it)"))
     );
-    assert!(level.problems().len() < 20, "{:?}", level.problems());
+    assert!(level.warnings().len() < 20, "{:?}", level.warnings());
 }
 
 #[test]
@@ -83,14 +86,14 @@ fn every_decoder_of_classes_charges_for_its_output() {
 #[test]
 fn counts_and_sizes_past_their_limits() {
     let whole = sound(&small_level(1), Game::Rac2);
-    assert_one_problem(with_copies(&whole, 0x20, 0x20, 9000, |_| ()).problems(), "past the limit of 8192");
+    assert_one_problem(with_copies(&whole, 0x20, 0x20, 9000, |_| ()).warnings(), "past the limit of 8192");
     assert_one_problem(
-        with_copies(&whole, 0x30, 0x10, 1, |entry| set(entry, 4, 4096i16)).problems(),
+        with_copies(&whole, 0x30, 0x10, 1, |entry| set(entry, 4, 4096i16)).warnings(),
         "past the limit of 2048",
     );
     let sections = vec![(Section::Ties, bytes_of(&[i32::MAX, 0, 0, 0]))];
     assert_one_problem(
-        racview_pack::Level { sections, ..small_level(1) }.load(Game::Rac2).unwrap().problems(),
+        racview_pack::Level { sections, ..small_level(1) }.load(Game::Rac2).unwrap().warnings(),
         "past the limit of 200000",
     );
 }
@@ -104,7 +107,7 @@ fn every_table_of_a_gameplay_file_on_one_run_of_zeros() {
     });
     assert!(level.objects.len() < 10);
     assert!(
-        level.problems().iter().any(|problem| problem.starts_with("Cuboids") && problem.contains("limit of 32768"))
+        level.warnings().iter().any(|problem| problem.starts_with("Cuboids") && problem.contains("limit of 32768"))
     );
 }
 
@@ -114,7 +117,7 @@ fn groups_that_all_share_one_long_list() {
     let level = racview_pack::Level { sections: vec![(Section::MobyGroups, section)], ..small_level(1) }
         .load(Game::Rac2)
         .unwrap();
-    assert_one_problem(level.problems(), "limit of 768 MiB");
+    assert_one_problem(level.warnings(), "limit of 768 MiB");
 }
 
 #[test]
@@ -134,7 +137,7 @@ fn numbers_that_are_not_finite_or_are_huge_reach_nothing() {
             .with(settings::SHIP_POSITION, [1.0, bad, 1.0]);
         let level = level.load(Game::Rac1).unwrap();
         harness::assert_drawable(&level);
-        assert_eq!(level.problems().len(), 5, "{:?}", level.problems());
+        assert_eq!(level.warnings().len(), 5, "{:?}", level.warnings());
         assert!(level.objects.iter().all(|object| object.id.kind == Kind::Tfrag || object.shape == Shape::Broken));
         assert_eq!((level.settings.fog, level.settings.death_height, level.settings.ship), (None, None, None));
     }
@@ -144,6 +147,78 @@ fn numbers_that_are_not_finite_or_are_huge_reach_nothing() {
 fn many_problems_of_one_kind_become_one_line() {
     let ties = vec![racview_pack::Tie::new(7, Affine3A::from_translation(Vec3::NAN)); 120];
     let level = racview_pack::Level { ties, ..small_level(1) }.load(Game::Rac3).unwrap();
-    assert_one_problem(level.problems(), "(and 119 more like it)");
-    assert!(level.problems()[0].starts_with("tie:0 skipped"));
+    assert_one_problem(level.warnings(), "(and 119 more like it)");
+    assert!(level.warnings()[0].starts_with("tie:0 skipped"));
+}
+
+#[test]
+fn a_program_gets_each_problem_as_a_value() {
+    let ties = vec![racview_pack::Tie::new(7, Affine3A::from_translation(Vec3::NAN)); 120];
+    let level = racview_pack::Level { ties, ..small_level(1) }.load(Game::Rac3).unwrap();
+    assert_eq!(level.problems().len(), 120);
+    let last = &level.problems()[119];
+    assert_eq!(
+        (last.subject().as_str(), last.fault(), last.severity()),
+        ("tie:119", Fault::Unreadable, Severity::Error)
+    );
+    assert_eq!(last.to_string(), format!("tie:119 skipped: {}", last.detail()));
+}
+
+#[test]
+fn a_spent_budget_stays_spent() {
+    let budget = Budget::default();
+    for _ in 0..4 {
+        assert!(budget.spend_each(usize::MAX / 2 + 1, 2).is_err());
+    }
+    assert!(budget.spend(1).is_err());
+}
+
+/// An image of any size that takes no room: each byte is the number of the gigabyte that it is in.
+struct Gigabytes {
+    size: u64,
+    position: u64,
+}
+
+impl Read for Gigabytes {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        for byte in &mut *bytes {
+            *byte = (self.position >> 30) as u8;
+            self.position += 1;
+        }
+        Ok(bytes.len())
+    }
+}
+
+impl Seek for Gigabytes {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.position = if let SeekFrom::Start(position) = to { position } else { self.size };
+        Ok(self.position)
+    }
+}
+
+#[test]
+fn a_read_is_whole_4_gib_before_the_end_of_an_image() {
+    let image = Image::new(Gigabytes { size: 5 << 30, position: 0 }).unwrap();
+    let joined = Image::joined(vec![image.clone(), Image::from_bytes(Vec::new())]);
+    let at = (1 << 30) - 2;
+    assert_eq!(image.read(at, 4).unwrap(), [0, 0, 1, 1]);
+    assert_eq!(joined.read(at, 4).unwrap(), [0, 0, 1, 1]);
+    let (mut reader, mut bytes) = (image.reader(), [9; 4]);
+    reader.seek(SeekFrom::Start(at)).unwrap();
+    reader.read_exact(&mut bytes).unwrap();
+    assert_eq!(bytes, [0, 0, 1, 1]);
+}
+
+#[test]
+fn a_cso_holds_more_than_4_gib() {
+    // All blocks but the last are empty, and cannot be read.
+    const BLOCK: usize = 1 << 20;
+    let blocks = 4097;
+    let start = 0x18 + 4 * (blocks as u32 + 1);
+    let index = [vec![start | 1 << 31; blocks], vec![start + BLOCK as u32]].concat();
+    let size = blocks as u64 * BLOCK as u64;
+    let header = [&b"CISO\x18\0\0\0"[..], &size.to_le_bytes(), &bytes_of(&[BLOCK as u32, 1])].concat();
+    let image = Image::from_bytes([header, bytes_of(&index), vec![7; BLOCK]].concat()).into_sectors().unwrap();
+    assert_eq!(image.size(), size);
+    assert_eq!(image.read(1 << 32, 3).unwrap(), [7; 3]);
 }

@@ -90,6 +90,7 @@ fn sound(level: &racview_pack::Level, game: Game) -> Level {
 }
 
 #[track_caller]
-fn assert_one_problem(problems: &[String], words: &str) {
+fn assert_one_problem(problems: impl AsRef<[String]>, words: &str) {
+    let problems = problems.as_ref();
     assert!(matches!(problems, [only] if only.contains(words)), "{problems:?} should be {words:?}");
 }

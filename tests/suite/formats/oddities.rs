@@ -90,7 +90,7 @@ fn one_bad_fragment_costs_only_itself() {
     level.terrain = vec![level.terrain[0].clone(); 3];
     level.terrain[1].fields = Fields::new().with(tfrag::header::LIST_C, 0xFFFF);
     let level = level.load(Game::Rac3).unwrap();
-    assert_one_problem(level.problems(), "tfrag:1 skipped");
+    assert_one_problem(level.warnings(), "tfrag:1 skipped");
     assert_eq!(level.of_kind(Kind::Tfrag).iter().map(|fragment| fragment.triangles).collect::<Vec<_>>(), [2, 0, 2]);
 }
 
@@ -164,7 +164,7 @@ fn an_unreadable_skeleton_or_first_frame_leaves_the_mesh_unposed() {
         [(hierarchy + 12, 0x7000_0400u32, "skeleton skipped"), (sequence + 0x1C, 0x3FFF_FFF0, "rest pose")]
     {
         let level = edited(&whole, LumpId::CoreData, |data| set(data, at, word));
-        assert_one_problem(level.problems(), words);
+        assert_one_problem(level.warnings(), words);
         let model = level.mesh_model(&level.of_kind(Kind::Moby)[0]).unwrap();
         assert_eq!((model.triangle_count(), model.rest_skin().len()), (12, 0));
     }
@@ -228,7 +228,7 @@ fn textures_of_no_size_and_effects_of_minus_one_keep_the_numbering() {
         set(index, first_entry(core_index::header::TERRAIN_TEXTURES) + size, [0i16; 2]);
         set(index, first_entry(core_index::header::EFFECT_TEXTURES), [-1; 4]);
     });
-    assert_eq!(level.problems(), [""; 0]);
+    assert_eq!(level.problems(), []);
     let colour = |table, index| level.find_texture(table, index).map(|found| level.textures[found].picture.rgba()[0]);
     for table in [TextureTable::Terrain, TextureTable::Effect] {
         assert_eq!([colour(table, 0), colour(table, 1)], [None, Some(1)]);

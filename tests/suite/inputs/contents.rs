@@ -242,5 +242,5 @@ fn a_level_that_has_lost_only_a_chunk_loads_and_says_so() {
     let end = headers(Game::Rac2)[1].chunks[2].unwrap().offset as usize;
     let level = open_bytes(disc_bytes(Game::Rac2)[..end].to_vec()).unwrap().load(1).unwrap();
     assert_eq!(level.chunks, [0, 1]);
-    assert_says(&level.problems().join("\n"), &["chunk 2 skipped", "cut off"]);
+    assert_says(&level.warnings().join("\n"), &["chunk 2 skipped", "cut off"]);
 }

@@ -50,7 +50,7 @@ fn the_last_range_may_run_past_the_end_but_its_lump_may_not() {
     for form in [&header::RAC2_RAC3, &header::RAC2_LONG] {
         let mut file = lumps.file_with(form).unwrap();
         file.truncate(file.len() - SECTOR + stream);
-        assert_eq!(open_bytes(file).unwrap().load(0).unwrap().problems(), [""; 0]);
+        assert_eq!(open_bytes(file).unwrap().load(0).unwrap().problems(), []);
     }
     for game in Game::ALL {
         let file = level_file(game);

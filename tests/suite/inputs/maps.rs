@@ -59,7 +59,7 @@ fn a_rac3_map_opens_from_any_of_its_files() {
     assert_eq!(list(&alone), [(0, "My Map")]);
     let level = alone.load(0).unwrap();
     assert_eq!((level.counts().tfrags, level.counts().ties), (5, 0));
-    assert_says(&level.problems().join("\n"), &[".world file beside"]);
+    assert_says(&level.warnings().join("\n"), &[".world file beside"]);
 
     let world = write(folder.path(), "MY MAP.WORLD", world());
     let version = write(folder.path(), "my map.version", version(41, b"\x0CSnow\x1B Fort"));

@@ -126,10 +126,7 @@ fn an_unmeasured_check_is_a_note_with_both_numbers() {
             racview_pack::Fields::new().with(racview::internal::format::tfrag::header::POSITION_COUNT, 5);
         let report = report_on(&level.open(game).unwrap()).levels.remove(0);
         let [finding] = &report.findings[..] else { panic!("{report:?}") };
-        assert_eq!(
-            (finding.severity(), finding.complaint.expected, finding.complaint.found),
-            (severity, Some(5), Some(4))
-        );
+        assert_eq!((finding.severity(), finding.expected(), finding.found()), (severity, Some(5), Some(4)));
         assert_eq!((report.has_failed(), report.counts.get(Measure::TerrainTriangles)), (game == Game::Rac1, 2));
     }
 }
@@ -237,7 +234,7 @@ fn it_finds_what_loading_leaves_for_later() {
     super::set_word(&mut lumps.core_data, collision, 0x7FFF_0000);
     super::set_word(&mut lumps.missions[0].classes, 0x14, 0x7FFF_0000);
     let source = racview_pack::Disc::new(Game::Rac4, vec![lumps]).open().unwrap();
-    assert_eq!(source.load(2).unwrap().problems(), [""; 0]);
+    assert_eq!(source.load(2).unwrap().problems(), []);
     let problems = report_on(&source).levels[0].problems.join("\n");
     assert_says(
         &problems,

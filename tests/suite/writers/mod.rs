@@ -31,7 +31,7 @@ fn for_all_games(cases: u32, check: impl Fn(Game, &mut Rng)) {
 
 fn load(level: &racview_pack::Level, game: Game) -> Level {
     let read = level.load(game).unwrap();
-    assert_eq!(read.problems(), [""; 0], "{game}");
+    assert_eq!(read.problems(), [], "{game}");
     read
 }
 
