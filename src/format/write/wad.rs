@@ -7,7 +7,8 @@ const FILLER: u8 = 0xEE;
 const LONGEST_RUN: usize = 273;
 /// What a far match can hold. A medium one could hold a little more.
 const LONGEST_MATCH: usize = 264;
-const FARTHEST: usize = 0xBFFF;
+/// The format reaches back 0xBFFF bytes, but no stream that is known to load in a game goes as far as 0x7FC0.
+const FARTHEST: usize = 0x7FBF;
 /// Earlier places tried for each match.
 const MAX_CANDIDATES: usize = 24;
 

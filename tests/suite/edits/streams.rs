@@ -32,6 +32,7 @@ pub fn decode_strictly(stream: &[u8]) -> Vec<u8> {
                 _ => ((flag >> 5) + 1, 1 + 8 * next() + (flag >> 2 & 7), flag & 3),
             };
             assert!(flag >= 0x10 || !after_literals, "a run follows literals");
+            assert!(distance < 0x7FC0, "a match reaches back {distance:#X} bytes");
             (0..copied).for_each(|_| out.push(out[out.len() - distance]));
             (0..literals).for_each(|_| out.push(next() as u8));
             after_literals = literals > 0;
@@ -51,6 +52,18 @@ fn streams_of_any_content_and_length_are_taken() {
     for data in near_a_boundary.chain([&[][..], &[1, 2], &noise, &mixed, &[0; 100_000]]) {
         let stream = compress(data);
         assert!(decode_strictly(&stream) == data && check_for_the_game(&stream).is_ok(), "{} bytes", data.len());
+    }
+}
+
+#[test]
+fn a_match_reaches_back_no_further_than_in_streams_that_are_known_to_load() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let noise: Vec<u8> = (0..0x9000).map(|_| random.u8(..)).collect();
+    for (period, is_matched) in [(0x7FBF, true), (0x7FC0, false), (0x9000, false)] {
+        let data = noise[..period].repeat(2);
+        let stream = compress(&data);
+        assert!(decode_strictly(&stream) == data);
+        assert_eq!(stream.len() < data.len(), is_matched, "{period:#X}");
     }
 }
 
