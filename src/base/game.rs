@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
     Serialize,
     Deserialize,
     strum::EnumMessage,
+    strum::IntoStaticStr,
     strum::VariantArray,
     strum::Display,
 )]

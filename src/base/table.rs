@@ -1,40 +1,63 @@
 //! One table in every form that racview writes. Text stays text in each: no live formula, no markup.
 
+use std::fmt;
+
 use anyhow::Result;
 use comfy_table::{CellAlignment, Row};
 use serde_json::Value;
+use strum::EnumMessage;
 
 /// Rows that can be written in each of the table formats.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
-    /// Such as `look_at_x`. CSV has them as they are; the forms for reading have "Look at x".
+    /// Names such as `look_at_x`. CSV and JSON have them as they are, and the formats for reading have "Look at x".
     pub columns: Vec<String>,
-    /// Numbers, text, and null for an empty cell.
+    /// A cell is a number, text, or null if it is empty.
     pub rows: Vec<Vec<Value>>,
 }
 
-/// The ways that a table can be written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
-pub enum TableForm {
-    /// Aligned columns.
+/// The formats that a table can be written in. Every command and every menu that offers a table takes them from here.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum TableFormat {
     #[default]
-    Text,
-    #[strum(to_string = "CSV")]
+    #[strum(message = "Text")]
+    Table,
+    #[strum(message = "JSON")]
+    Json,
+    #[strum(message = "CSV")]
     Csv,
+    #[strum(message = "Markdown")]
     Markdown,
-    MediaWiki,
+    #[strum(message = "MediaWiki")]
+    Mediawiki,
+    #[strum(message = "Web page")]
+    Html,
 }
 
-impl TableForm {
+impl TableFormat {
+    /// The ending of a file in this format, without its dot.
     pub fn extension(self) -> &'static str {
         match self {
-            Self::Text => "txt",
+            Self::Table => "txt",
+            Self::Json => "json",
             Self::Csv => "csv",
             Self::Markdown => "md",
-            Self::MediaWiki => "wiki",
+            Self::Mediawiki => "wiki",
+            Self::Html => "html",
         }
     }
 }
+
+/// What the window calls it.
+impl fmt::Display for TableFormat {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.get_message().unwrap_or_default())
+    }
+}
+
+/// How a file that holds one table as HTML starts.
+pub const PAGE_START: &str = "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>racview</title>\n";
 
 /// Excel reads a CSV file in the local code page unless it starts with a byte order mark, which plain ASCII can do
 /// without.
@@ -66,26 +89,36 @@ impl Table {
         for column in (0..self.columns.len()).rev() {
             if self.rows.iter().all(|row| row[column].is_null()) {
                 self.columns.remove(column);
-                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+                for row in &mut self.rows {
+                    row.remove(column);
+                }
             }
         }
         self
     }
 
-    /// The forms for reading leave out empty columns, and have nothing to say of no rows.
-    pub fn written(&self, form: TableForm) -> Result<String> {
+    /// The table as text. The formats for reading leave out empty columns, and have nothing to say of no rows.
+    pub fn written(&self, format: TableFormat) -> Result<String> {
         let tidy = || self.clone().without_empty_columns();
-        Ok(match form {
-            TableForm::Csv => self.csv()?,
+        Ok(match format {
+            TableFormat::Json => format!("{}\n", self.json()),
+            TableFormat::Csv => self.csv()?,
             _ if self.rows.is_empty() => String::new(),
-            TableForm::Text => tidy().text(),
-            TableForm::Markdown => tidy().markdown(),
-            TableForm::MediaWiki => tidy().mediawiki(),
+            TableFormat::Table => tidy().text(),
+            TableFormat::Markdown => tidy().markdown(),
+            TableFormat::Mediawiki => tidy().mediawiki(),
+            TableFormat::Html => tidy().html(),
         })
     }
 
-    pub fn for_a_file(&self, form: TableForm) -> Result<String> {
-        self.written(form).map(|text| if form == TableForm::Csv { csv_file(text) } else { text })
+    /// The same text, after whatever a file needs to say that it is UTF-8.
+    pub fn for_a_file(&self, format: TableFormat) -> Result<String> {
+        let text = self.written(format)?;
+        Ok(match format {
+            TableFormat::Csv => csv_file(text),
+            TableFormat::Html => format!("{PAGE_START}{text}"),
+            _ => text,
+        })
     }
 
     /// Aligned columns for a terminal.
@@ -93,7 +126,7 @@ impl Table {
         aligned(self.titles(one_line), self.cells(one_line), self.numeric()) + "\n"
     }
 
-    /// An object for each row.
+    /// An array with an object for each row.
     pub fn json(&self) -> Value {
         self.rows.iter().map(|row| self.columns.iter().cloned().zip(row.iter().cloned()).collect::<Value>()).collect()
     }

@@ -9,8 +9,9 @@ use super::args::{SourceArgs, density};
 use super::destination::{ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
 use crate::base::phrases::count;
+use crate::base::table::TableFormat;
 use crate::level::LevelCache;
-use crate::tools::audit::report::{Report, ReportFormat, audit};
+use crate::tools::audit::report::{Report, audit};
 use crate::tools::audit::{RayOptions, raw};
 use crate::tools::export::OutputFolder;
 use crate::tools::picture::OffscreenRenderer;
@@ -36,7 +37,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    result: ResultArgs<ReportFormat>,
+    result: ResultArgs<TableFormat>,
     /// The most rows in each section of the table
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     rows: u32,

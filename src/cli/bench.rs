@@ -3,21 +3,20 @@
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3};
 use serde::Serialize;
+use web_time::Instant;
 
 use super::args::{AdapterArgs, SourceArgs};
 use super::destination::names_for;
+use super::flags::{self, ViewArgs};
 use super::report::{print, print_json, table};
-use crate::cli::flags::{self, ViewFlags};
 use crate::format::occlusion::cell_bounds;
 use crate::gpu::{Gpu, Headless};
 use crate::level::LevelCache;
 use crate::stage::{ShowLevel, Tile};
-use crate::tools::WrongUsage;
 use crate::tools::picture::request::ViewRequest;
 use crate::view::rules::framing;
 use crate::view::{Camera, Chunk, Switch, View};
@@ -47,7 +46,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    view: ViewFlags,
+    view: ViewArgs,
     #[command(flatten)]
     adapter: AdapterArgs,
 }
@@ -96,7 +95,8 @@ fn peak_mib() -> Option<u64> {
 
 pub fn run(args: Args) -> Result<()> {
     let mut view = View::default();
-    args.view.apply(&mut view).map_err(|error| WrongUsage(error.to_string()))?;
+    let flags = args.view.flags()?;
+    flags.apply(&mut view)?;
     let (source, open_ms) = timed(|| args.input.open());
     let (source, mut report) = (source?, Report { open_ms, ..Report::default() });
     let number = args.input.level_number(&source)?;
@@ -113,7 +113,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     (report.read_ms, report.decode_ms) = (median(reads), median(decodes));
     let loaded = Arc::new(LevelCache::new(level));
-    let request = ViewRequest { view, flags: args.view.clone(), marks: Vec::new() };
+    let request = ViewRequest { view, flags, marks: Vec::new() };
     let view = request.resolve(
         &loaded,
         &names_for(&source),

@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::args::SourceArgs;
-use super::destination::{ResultArgs, TableFormat, names_for};
+use super::destination::{ResultArgs, names_for};
 use super::report::{warn_all, with_progress};
 use crate::base::id::Kind;
+use crate::base::table::TableFormat;
 use crate::tools::search;
 
 /// List the classes of a disc or a level, with how often each is placed

@@ -4,9 +4,10 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::args::SourceArgs;
-use super::destination::{ResultArgs, TableFormat};
+use super::destination::ResultArgs;
 use super::report::{note, warn_all};
 use crate::base::phrases::count;
+use crate::base::table::TableFormat;
 use crate::level::LevelCache;
 use crate::level::flaws::{self, FlawKind};
 

@@ -8,25 +8,11 @@ use clap::ValueEnum;
 
 use super::report::note;
 use crate::Source;
-use crate::base::table::{Table, TableForm};
+use crate::base::table::{Table, TableFormat};
 use crate::platform::output::OutputFile;
 use crate::platform::store::{self, Read, Stored};
 use crate::tools::WrongUsage;
 use crate::tools::names::ClassNames;
-
-/// The forms of a result that is a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum TableFormat {
-    #[default]
-    #[value(alias = "txt")]
-    Table,
-    Json,
-    Csv,
-    #[value(alias = "md")]
-    Markdown,
-    #[value(alias = "wiki")]
-    Mediawiki,
-}
 
 // The flags of a command whose result has several forms, one of them JSON.
 #[derive(clap::Args)]
@@ -66,19 +52,6 @@ impl<F: ValueEnum + Default + Send + Sync> ResultArgs<F> {
     }
 }
 
-impl TableFormat {
-    /// `None` for JSON, whose shape is each command's own.
-    pub fn form(self) -> Option<TableForm> {
-        match self {
-            Self::Table => Some(TableForm::Text),
-            Self::Json => None,
-            Self::Csv => Some(TableForm::Csv),
-            Self::Markdown => Some(TableForm::Markdown),
-            Self::Mediawiki => Some(TableForm::MediaWiki),
-        }
-    }
-}
-
 /// Standard output, or a file that has proved writable.
 #[derive(Default)]
 pub struct Destination(Option<OutputFile>);
@@ -90,10 +63,10 @@ impl Destination {
         table: &Table,
         json: impl FnOnce() -> serde_json::Value,
     ) -> Result<()> {
-        let text = match format.form() {
-            None => format!("{}\n", json()),
-            Some(form) if self.is_file() => table.for_a_file(form)?,
-            Some(form) => table.written(form)?,
+        let text = match format {
+            TableFormat::Json => format!("{}\n", json()),
+            _ if self.is_file() => table.for_a_file(format)?,
+            _ => table.written(format)?,
         };
         self.write(&text)
     }

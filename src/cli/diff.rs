@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::args::{HintArgs, SourceArgs, path};
-use super::destination::{Destination, ResultArgs, TableFormat, names_for};
+use super::destination::{Destination, ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
 use crate::Source;
-use crate::base::table::Table;
+use crate::base::table::{Table, TableFormat};
 use crate::tools::diff::{self, Comparison, LevelState};
 
 /// Tell what changed between two sources: which levels, or with --level what in one

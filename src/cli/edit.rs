@@ -7,8 +7,9 @@ use glam::IVec3;
 use serde_json::json;
 
 use super::args::{SourceArgs, density};
-use super::destination::{FormatArgs, TableFormat};
+use super::destination::FormatArgs;
 use super::report::{note, warn_all, with_progress};
+use crate::base::table::TableFormat;
 use crate::base::{limits, parse};
 use crate::level::ObjectId;
 use crate::platform::output::Replace;
@@ -50,7 +51,7 @@ struct CommonArgs {
     #[arg(long, short, value_name = "COPY")]
     output: PathBuf,
     /// Replace the copy if it exists
-    #[arg(long, short, alias = "overwrite")]
+    #[arg(long, short)]
     force: bool,
     /// Let the grid take more of the console's memory than it did; the game never checks that it fits
     #[arg(long)]

@@ -7,15 +7,13 @@ use anyhow::Result;
 
 use super::args::{AdapterArgs, SourceArgs, path, positive};
 use super::destination::{names_for, with_warnings};
+use super::flags::{PictureArgs, ViewArgs};
 use super::report::{print, warn_all, with_progress};
 use crate::OutsideRule;
-use crate::cli::flags::{PictureFlags, ViewFlags};
 use crate::gpu::BackgroundRenderer;
 use crate::level::LevelCache;
-use crate::tools::WrongUsage;
 use crate::tools::film::{Film, FilmFile, Motion, USUAL_FPS, aim_turntable};
 use crate::tools::picture::request::{self, ViewRequest};
-use crate::view::View;
 use crate::view::Views;
 use crate::view::saved::SavedView;
 
@@ -44,15 +42,15 @@ pub struct Args {
     #[arg(long)]
     clean: bool,
     #[command(flatten)]
-    picture: PictureFlags,
+    picture: PictureArgs,
     #[command(flatten)]
-    view: ViewFlags,
+    view: ViewArgs,
     #[command(flatten)]
     adapter: AdapterArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.view.apply(&mut View::default()).map_err(|error| WrongUsage(error.to_string()))?;
+    let flags = args.view.flags()?;
     let source = args.input.open()?;
     let names = names_for(&source);
     let route = args.route.as_ref().map(|path| super::route::read_for(&source, path)).transpose()?;
@@ -62,7 +60,6 @@ pub fn run(args: Args) -> Result<()> {
     renderer.warm_up();
 
     let mut saved = args.view.view.as_deref().map(SavedView::read).transpose()?.map(with_warnings).unwrap_or_default();
-    let flags = &args.view;
     let needs_aim = route.is_none()
         && !saved.view.camera.is_placed()
         && flags.eye.is_none()
@@ -80,10 +77,10 @@ pub fn run(args: Args) -> Result<()> {
         saved.view.occlusion.mode = flags.freeze.is_some().into();
     }
     let mut options = saved.picture.take().unwrap_or_default();
-    args.picture.apply(&mut options, source.game(), &names)?;
+    args.picture.flags().apply(&mut options, source.game(), &names)?;
     let request = ViewRequest {
         marks: options.marks.clone(),
-        ..ViewRequest::new(&source, &saved, args.input.chosen_level(&source)?, args.view.clone())?
+        ..ViewRequest::new(&source, &saved, args.input.chosen_level(&source)?, flags)?
     };
     let level = source.load_with_mission(
         request.view.level.map_or_else(|| args.input.level_number(&source), Ok)?,

@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::args::{HintArgs, SourceArgs, path};
-use super::destination::{ResultArgs, TableFormat, names_for, stored};
+use super::destination::{ResultArgs, names_for, stored};
 use super::report::{note, warn_all, with_progress};
 use crate::base::id::Kind;
 use crate::base::phrases::count;
+use crate::base::table::TableFormat;
 use crate::tools::names::{ClassNames, ClassRef};
 use crate::tools::pvars::{Condition, Layouts};
 use crate::tools::search::Search;
@@ -41,7 +42,7 @@ pub struct ScopeArgs {
     #[arg(long, ignore_case = true, value_parser = kind_with_classes())]
     pub kind: Option<Kind>,
     /// Only those whose pvar has this value, such as speed=2 or 0x1C>0; may be repeated
-    #[arg(long, alias = "where", value_name = "FIELD=VALUE")]
+    #[arg(long, value_name = "FIELD=VALUE")]
     pub field: Vec<Condition>,
     /// Only this level, by number or name
     #[arg(long, short)]

@@ -6,13 +6,13 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::args::path;
-use super::destination::{ResultArgs, TableFormat, change_stored, stored};
+use super::destination::{ResultArgs, change_stored, stored};
 use super::find::kind_with_classes;
 use super::report::{note, tell};
 use crate::Game;
 use crate::base::id::Kind;
 use crate::base::parse;
-use crate::base::table::Table;
+use crate::base::table::{Table, TableFormat};
 use crate::platform::output::OutputFile;
 use crate::platform::store;
 use crate::tools::import::Import;

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::destination::{ResultArgs, TableFormat, change_stored, stored};
+use super::destination::{ResultArgs, change_stored, stored};
 use super::report::tell;
 use crate::Game;
 use crate::base::parse;
-use crate::base::table::Table;
+use crate::base::table::{Table, TableFormat};
 use crate::disc::ClassKind;
 use crate::tools::import::Import;
 use crate::tools::names::ClassNames;

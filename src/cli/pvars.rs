@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::destination::{ResultArgs, TableFormat, names_for, stored};
+use super::destination::{ResultArgs, names_for, stored};
 use super::find::ScopeArgs;
 use super::report::{note, warn_all};
 use crate::base::id::Kind;
 use crate::base::phrases::count;
+use crate::base::table::TableFormat;
 use crate::tools::names::ClassRef;
 use crate::tools::pvars::{FieldType, Layouts};
 use crate::tools::search::{Search, compare_pvars};

@@ -6,10 +6,11 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::args::{SourceArgs, path, positive};
-use super::destination::{ResultArgs, TableFormat, stored, with_warnings};
+use super::destination::{ResultArgs, stored, with_warnings};
 use super::report::{note, warn_all};
 use crate::Source;
 use crate::base::id::ObjectId;
+use crate::base::table::TableFormat;
 use crate::level::bits::BitTable;
 use crate::platform::output::OutputFile;
 use crate::platform::store;

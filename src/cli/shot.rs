@@ -5,17 +5,16 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::args::{AdapterArgs, SourceArgs, path};
-use super::destination::{TableFormat, names_for, with_warnings};
+use super::destination::{names_for, with_warnings};
+use super::flags::{PictureArgs, ViewArgs};
 use super::report::{note, print, with_progress};
 use crate::base::progress::Progress;
-use crate::cli::flags::{PictureFlags, ViewFlags};
+use crate::base::table::TableFormat;
 use crate::gpu::BackgroundRenderer;
 use crate::platform::store;
-use crate::tools::WrongUsage;
 use crate::tools::live::{Located, SaveState};
 use crate::tools::names::ClassRef;
 use crate::tools::picture::batch::{Recipe, Shoot};
-use crate::view::View;
 use crate::view::Views;
 use crate::view::saved::SavedView;
 
@@ -35,7 +34,7 @@ pub struct Args {
     #[arg(long, requires = "output", conflicts_with = "level")]
     all_levels: bool,
     /// Render a trimmed, transparent picture of each of these classes, or with none named, of every class
-    #[arg(long, alias = "all-classes", value_name = "CLASS,…", value_delimiter = ',', num_args = 0..=1, requires = "output", conflicts_with_all = ["class", "map"])]
+    #[arg(long, value_name = "CLASS,…", value_delimiter = ',', num_args = 0..=1, requires = "output", conflicts_with_all = ["class", "map"])]
     classes: Option<Vec<ClassRef>>,
     /// The level and the camera of a PCSX2 save state (.p2s) or a dump of the console's memory
     #[arg(long, value_name = "FILE", value_parser = path())]
@@ -43,34 +42,33 @@ pub struct Args {
     /// With --memory: put the state's own screenshot to the left of the picture
     #[arg(long, requires = "memory")]
     beside: bool,
-    /// Write what --mark finds as a table beside each picture: mediawiki, markdown, csv or table
-    #[arg(long, value_name = "FORMAT", ignore_case = true, requires = "mark", hide_possible_values = true)]
+    /// Write what --mark finds as a table beside each picture
+    #[arg(long, value_name = "FORMAT", ignore_case = true, requires = "mark")]
     table: Option<TableFormat>,
     /// Leave out the selection and all that is drawn over the game's picture
     #[arg(long)]
     clean: bool,
     #[command(flatten)]
-    picture: PictureFlags,
+    picture: PictureArgs,
     #[command(flatten)]
-    view: ViewFlags,
+    view: ViewArgs,
     #[command(flatten)]
     adapter: AdapterArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.view.apply(&mut View::default()).map_err(|error| WrongUsage(error.to_string()))?;
+    let flags = args.view.flags()?;
     let renderer = BackgroundRenderer::new(args.adapter.choice());
     renderer.warm_up();
     let source = args.input.open()?;
     let names = names_for(&source);
-    let no_json = || WrongUsage("--table takes mediawiki, markdown, csv or table".to_owned());
     let recipe = Recipe {
         level: args.input.chosen_level(&source)?,
-        view: args.view.clone(),
-        picture: args.picture.clone(),
+        view: flags,
+        picture: args.picture.flags(),
         is_clean: args.clean,
         is_overview: args.all_levels,
-        table: args.table.map(|format| format.form().ok_or_else(no_json)).transpose()?,
+        table: args.table,
         inputs: args.views.iter().chain(&args.memory).cloned().collect(),
         ..Recipe::default()
     };

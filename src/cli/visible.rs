@@ -4,11 +4,11 @@ use anyhow::Result;
 use glam::Vec3;
 
 use super::args::SourceArgs;
-use super::destination::{ResultArgs, TableFormat};
+use super::destination::ResultArgs;
 use super::report::note;
 use crate::OutsideRule;
 use crate::base::parse;
-use crate::base::table::Table;
+use crate::base::table::{Table, TableFormat};
 
 /// Tell what occlusion shows from each position
 ///

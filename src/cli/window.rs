@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 
 use super::args::{AdapterArgs, GameArgs, HintArgs, path};
 use super::destination::with_warnings;
+use super::flags::ViewArgs;
 use super::report;
 use crate::Source;
-use crate::cli::flags::ViewFlags;
 use crate::gpu::{AdapterChoice, Gpu};
 use crate::platform::store;
 use crate::tools::WrongUsage;
@@ -31,7 +31,7 @@ pub struct Args {
     #[command(flatten)]
     hints: HintArgs,
     #[command(flatten)]
-    view: ViewFlags,
+    view: ViewArgs,
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<()> {
 /// Whatever can be refused is refused before there is a window.
 fn show(args: Args) -> Result<()> {
     let saved = args.view.view.as_deref().map(SavedView::read).transpose()?.map(with_warnings);
-    args.view.apply(&mut Default::default()).map_err(|error| WrongUsage(error.to_string()))?;
+    let flags = args.view.flags()?;
     let game =
         args.game.memory.map(Game::OpenMemory).or(args.game.live.then_some(Game::Connect { slot: args.game.slot }));
     let needs_source = saved.is_some() || game.is_some();
@@ -57,7 +57,7 @@ fn show(args: Args) -> Result<()> {
         WrongUsage("--view, --memory and --live need the disc too, as in racview SOURCE --view FILE".to_owned())
     );
 
-    let mut start = Start { saved, game, flags: args.view, ..Start::default() };
+    let mut start = Start { saved, game, flags, ..Start::default() };
     if let Some(path) = &args.source {
         let source = report::with_progress(|progress| Source::open_with(path, args.hints.into(), progress))?;
         let open = OpenSource::new(source, path, args.hints.into());

@@ -32,7 +32,16 @@ pub const DEMO: &str = "demo";
 
 /// The kinds of class that have a mesh, and so can be a file of their own.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::Display, strum::EnumMessage, strum::VariantArray,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    strum::Display,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]

@@ -10,8 +10,11 @@ const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driv
                           Ubuntu, the packages mesa-vulkan-drivers and libvulkan1";
 
 /// A way to talk to the GPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::EnumMessage, strum::VariantArray)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Backend {
     Vulkan,
     /// DirectX 12, on Windows

@@ -53,10 +53,11 @@ impl DetailRule {
     Serialize,
     Deserialize,
     strum::EnumMessage,
-    strum::Display,
+    strum::IntoStaticStr,
     strum::VariantArray,
 )]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Bangles {
     None,
     /// Those that follow a joint; the rest is mostly debris.

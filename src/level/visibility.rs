@@ -19,10 +19,11 @@ use crate::format::occlusion::{CELL_SIZE, Cell, Grid, Mappings, Mask, Octants, c
     Serialize,
     Deserialize,
     strum::EnumMessage,
-    strum::Display,
+    strum::IntoStaticStr,
     strum::VariantArray,
 )]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum OutsideRule {
     /// The level's octant override, or everything where it has none.
@@ -32,6 +33,12 @@ pub enum OutsideRule {
     Game,
     /// Everything.
     All,
+}
+
+impl std::fmt::Display for OutsideRule {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(&crate::base::choice::Choice::label(*self))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -8,9 +8,21 @@ use crate::level::{Kind, Object, Shape};
 
 /// Part of the game's picture, or something that racview draws over it.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::EnumMessage, VariantArray,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    VariantArray,
 )]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Layer {
     /// Terrain: the ground and its walls, cut into fragments
     Tfrags,
@@ -171,8 +183,8 @@ impl From<Vec<Layer>> for Layers {
 /// A name that is not known is left out, so that a view from a later racview still opens.
 impl From<Vec<String>> for Layers {
     fn from(names: Vec<String>) -> Self {
-        let known: Vec<(String, Layer)> = Layer::VARIANTS.iter().map(|&layer| (layer.name(), layer)).collect();
-        let is_named = |own: &String| names.iter().any(|name| name.trim().eq_ignore_ascii_case(own));
+        let known: Vec<(&str, Layer)> = Layer::VARIANTS.iter().map(|&layer| (layer.name(), layer)).collect();
+        let is_named = |own: &str| names.iter().any(|name| name.trim().eq_ignore_ascii_case(own));
         known.iter().filter(|(name, _)| is_named(name)).map(|&(_, layer)| layer).collect::<Vec<_>>().into()
     }
 }

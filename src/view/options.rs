@@ -13,8 +13,9 @@ use crate::level::Kind;
 
 macro_rules! choices {
     ($($item:item)*) => {$(
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumMessage, strum::VariantArray)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray)]
         #[serde(rename_all = "kebab-case")]
+        #[strum(serialize_all = "kebab-case")]
         $item
     )*};
 }

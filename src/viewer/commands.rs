@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use crate::base::table::TableFormat;
 use crate::level::LevelCache;
 use crate::level::viewpoint::Viewpoint;
 use crate::level::{Kind, ObjectId};
 use crate::tools::audit::RayOptions;
-use crate::tools::audit::report::ReportFormat;
 use crate::tools::export::gltf;
 use crate::tools::export::request::ExportFormat;
 use crate::tools::film::Film;
@@ -201,7 +201,7 @@ pub enum Audit {
         object: Option<ObjectId>,
     },
     EndVisit,
-    Save(ReportFormat, PathBuf),
+    Save(TableFormat, PathBuf),
     /// Cells, masks and mappings as CSV, into a folder.
     SaveData(PathBuf),
 }

@@ -25,8 +25,8 @@ use self::commands::{Game, LevelOpened, Open, send};
 use self::state::loading::{OpenSource, StartWith, fresh_view};
 use self::state::preferences::{ConfigFolder, Preferences};
 use self::state::viewport::Graphics;
-use crate::cli::flags::ViewFlags;
 use crate::gpu::{self, AdapterChoice, BackgroundRenderer, Gpu};
+use crate::tools::picture::flags::ViewFlags;
 use crate::tools::picture::request::ViewRequest;
 use crate::view::saved::SavedView;
 

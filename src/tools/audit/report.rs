@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::Game;
 use crate::base::progress::Progress;
-use crate::base::table::{Table, TableForm, csv_file};
+use crate::base::table::{Table, TableFormat, csv_file};
 use crate::level::LevelCache;
 use crate::level::viewpoint::Viewpoint;
 use crate::tools::audit::{Audit, RayOptions, html};
@@ -14,39 +14,6 @@ use crate::tools::names::ClassNames;
 use crate::tools::picture::{OffscreenRenderer, RenderRequest};
 use crate::view::saved::PictureOptions;
 use crate::view::{Camera, View};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, strum::VariantArray, strum::Display)]
-pub enum ReportFormat {
-    #[default]
-    #[value(alias = "txt")]
-    #[strum(to_string = "Text")]
-    Table,
-    #[strum(to_string = "JSON")]
-    Json,
-    #[strum(to_string = "CSV")]
-    Csv,
-    #[value(alias = "htm")]
-    #[strum(to_string = "Web page")]
-    Html,
-    #[value(alias = "md")]
-    Markdown,
-    #[value(alias = "wiki")]
-    #[strum(to_string = "MediaWiki")]
-    Mediawiki,
-}
-
-impl ReportFormat {
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Table => "txt",
-            Self::Json => "json",
-            Self::Csv => "csv",
-            Self::Html => "html",
-            Self::Markdown => "md",
-            Self::Mediawiki => "wiki",
-        }
-    }
-}
 
 /// With no `rays`, only the data is checked.
 pub fn audit(loaded: &LevelCache, rays: Option<RayOptions>, progress: &Progress) -> Result<Audit> {
@@ -61,7 +28,7 @@ pub fn audit(loaded: &LevelCache, rays: Option<RayOptions>, progress: &Progress)
 
 /// Each level becomes text at once, so that only one is in memory at a time.
 pub struct Report<'a> {
-    format: ReportFormat,
+    format: TableFormat,
     /// The most rows in each section of the plain table.
     pub rows: usize,
     names: &'a ClassNames,
@@ -72,16 +39,16 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(format: ReportFormat, names: &'a ClassNames, renderer: Option<&'a dyn OffscreenRenderer>) -> Self {
+    pub fn new(format: TableFormat, names: &'a ClassNames, renderer: Option<&'a dyn OffscreenRenderer>) -> Self {
         Self { format, rows: usize::MAX, names, renderer, parts: Vec::new(), table: Table::default() }
     }
 
     pub fn add(&mut self, loaded: &Arc<LevelCache>, audit: &Audit, progress: &Progress) -> Result<()> {
         let level = &loaded.level;
         match self.format {
-            ReportFormat::Table => self.parts.push(audit.text(level, self.names, self.rows)),
-            ReportFormat::Json => self.parts.push(audit.json(level, self.names)?),
-            ReportFormat::Html => {
+            TableFormat::Table => self.parts.push(audit.text(level, self.names, self.rows)),
+            TableFormat::Json => self.parts.push(audit.json(level, self.names)?),
+            TableFormat::Html => {
                 let mut camera = |viewpoint: Viewpoint, is_on: bool| {
                     let mut view = View { camera: Camera::new(viewpoint.eye, viewpoint.look_at), ..View::default() }
                         .without_overlays();
@@ -93,7 +60,7 @@ impl<'a> Report<'a> {
                 let part = html::level_part(level, audit, self.names, &mut camera);
                 self.parts.push(part);
             }
-            ReportFormat::Csv | ReportFormat::Markdown | ReportFormat::Mediawiki => {
+            TableFormat::Csv | TableFormat::Markdown | TableFormat::Mediawiki => {
                 let own = audit.table(level, self.names);
                 self.table.columns = own.columns;
                 self.table.rows.extend(own.rows);
@@ -105,14 +72,14 @@ impl<'a> Report<'a> {
     /// `is_single` is for a report on one level, and not on a disc that happens to have one.
     pub fn finish(self, game: Game, is_single: bool, is_for_a_file: bool) -> Result<String> {
         Ok(match self.format {
-            ReportFormat::Table => self.parts.join("\n"),
-            ReportFormat::Json if is_single => self.parts.concat() + "\n",
-            ReportFormat::Json => format!("{{\"game\":\"{game}\",\"levels\":[{}]}}\n", self.parts.join(",")),
-            ReportFormat::Html => html::page(game.title(), &self.parts),
-            ReportFormat::Csv if is_for_a_file => csv_file(self.table.csv()?),
-            ReportFormat::Csv => self.table.csv()?,
-            ReportFormat::Markdown => self.table.written(TableForm::Markdown)?,
-            ReportFormat::Mediawiki => self.table.written(TableForm::MediaWiki)?,
+            TableFormat::Table => self.parts.join("\n"),
+            TableFormat::Json if is_single => self.parts.concat() + "\n",
+            TableFormat::Json => format!("{{\"game\":\"{game}\",\"levels\":[{}]}}\n", self.parts.join(",")),
+            TableFormat::Html => html::page(game.title(), &self.parts),
+            TableFormat::Csv if is_for_a_file => csv_file(self.table.csv()?),
+            TableFormat::Csv => self.table.csv()?,
+            TableFormat::Markdown => self.table.written(TableFormat::Markdown)?,
+            TableFormat::Mediawiki => self.table.written(TableFormat::Mediawiki)?,
         })
     }
 }

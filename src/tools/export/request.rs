@@ -3,58 +3,46 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use strum::VariantArray;
 
 use crate::Level;
 use crate::base::phrases::count;
 use crate::base::progress::Progress;
-use crate::base::table::TableForm;
+use crate::base::table::TableFormat;
 use crate::platform::output::OutputFile;
 use crate::tools::Done;
 use crate::tools::export::{self, OutputFolder, gltf, instances};
 use crate::tools::names::ClassNames;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, strum::VariantArray, strum::Display)]
+/// What an export writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
 pub enum ExportFormat {
-    /// A scene, in binary glTF
+    /// A scene, in binary glTF.
     #[default]
     #[strum(to_string = "glTF scene")]
     Glb,
-    /// Instances, with every field of their records
-    #[strum(to_string = "JSON")]
-    Json,
-    /// Instances, as a table for a spreadsheet
-    #[strum(to_string = "CSV")]
-    Csv,
-    /// Instances, as a Markdown table
-    #[value(alias = "md")]
-    Markdown,
-    /// Instances, as a MediaWiki table
-    #[value(alias = "wiki")]
-    #[strum(to_string = "MediaWiki")]
-    Mediawiki,
-    /// A folder with every texture as PNG
+    /// The instances as a table. JSON has every field of their records.
+    #[strum(to_string = "{0}")]
+    Instances(TableFormat),
+    /// A folder with every texture as PNG.
     Textures,
-    /// A folder with every lump, decompressed
+    /// A folder with every lump, decompressed.
     Lumps,
 }
 
 impl ExportFormat {
-    /// `None` for a folder.
+    /// Every format, in the order in which they are offered.
+    pub fn all() -> Vec<Self> {
+        let tables = TableFormat::VARIANTS.iter().copied().map(Self::Instances);
+        [Self::Glb].into_iter().chain(tables).chain([Self::Textures, Self::Lumps]).collect()
+    }
+
+    /// The ending of its file, without the dot. A folder has none.
     pub fn extension(self) -> Option<&'static str> {
         match self {
             Self::Glb => Some("glb"),
-            Self::Json => Some("json"),
+            Self::Instances(format) => Some(format.extension()),
             Self::Textures | Self::Lumps => None,
-            _ => self.table_form().map(TableForm::extension),
-        }
-    }
-
-    fn table_form(self) -> Option<TableForm> {
-        match self {
-            Self::Csv => Some(TableForm::Csv),
-            Self::Markdown => Some(TableForm::Markdown),
-            Self::Mediawiki => Some(TableForm::MediaWiki),
-            _ => None,
         }
     }
 }
@@ -105,13 +93,13 @@ impl Export {
             }
             Output::File(file) => {
                 let (objects, faces) = (options.choice.objects(level), instances::collision(level, &options.choice));
-                let text = match self.format.table_form() {
-                    Some(form) => {
+                let text = match self.format {
+                    ExportFormat::Instances(form) if form != TableFormat::Json => {
                         let mut table = instances::table(level, &objects, names);
                         instances::add_collision_rows(&mut table, &faces);
                         table.for_a_file(form)?
                     }
-                    None => format!("{}\n", instances::json(level, &objects, &faces, names)),
+                    _ => format!("{}\n", instances::json(level, &objects, &faces, names)),
                 };
                 file.finish_with(text.as_bytes())?;
                 warnings.extend(

@@ -10,12 +10,12 @@ use super::finish::side_by_side;
 use super::{OffscreenRenderer, PictureFile, Request, georeference};
 use crate::Source;
 use crate::base::progress::Progress;
-use crate::base::table::{TableForm, wiki_text};
-use crate::cli::flags::{PictureFlags, ViewFlags};
+use crate::base::table::{TableFormat, wiki_text};
 use crate::level::LevelCache;
 use crate::platform::output::{OutputFile, file_stem};
 use crate::tools::live::{Located, SaveState};
 use crate::tools::names::{ClassNames, ClassRef};
+use crate::tools::picture::flags::{PictureFlags, ViewFlags};
 use crate::tools::picture::request::{self, ViewRequest};
 use crate::tools::search;
 use crate::view::Views;
@@ -35,7 +35,7 @@ pub struct Recipe {
     /// Frames each level as a whole, unless it is a map.
     pub is_overview: bool,
     /// Writes the marks as a table beside each picture.
-    pub table: Option<TableForm>,
+    pub table: Option<TableFormat>,
     /// Files that are read besides the source.
     pub inputs: Vec<PathBuf>,
     pub extras: Extras,
@@ -202,7 +202,7 @@ impl<'a> Shoot<'a> {
             let table = search::table_of_marks(&loaded.level, &marks, names).for_a_file(form)?;
             let (name, title) =
                 (path.file_name().unwrap_or_default().to_string_lossy(), wiki_text(loaded.level.name()));
-            let heading = if form == TableForm::MediaWiki {
+            let heading = if form == TableFormat::Mediawiki {
                 format!("[[File:{}|thumb|480px|{title}]]\n", wiki_text(&name))
             } else {
                 String::new()

@@ -4,8 +4,10 @@
 mod annotate;
 #[cfg(feature = "viewer")]
 pub mod batch;
+pub mod command;
 #[cfg(feature = "viewer")]
 mod finish;
+pub mod flags;
 pub mod georeference;
 #[cfg(feature = "viewer")]
 mod lettering;

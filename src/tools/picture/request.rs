@@ -3,11 +3,11 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::Source;
-use crate::cli::flags::{Fit, ViewFlags};
 use crate::format::mesh::Bounds;
 use crate::level::LevelCache;
 use crate::level::{Kind, Level, ObjectId};
 use crate::tools::names::ClassNames;
+use crate::tools::picture::flags::{Fit, ViewFlags};
 use crate::view::Views;
 use crate::view::rules::framing;
 use crate::view::saved::{SavedView, SourceId};

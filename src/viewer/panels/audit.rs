@@ -5,8 +5,8 @@ use strum::VariantArray;
 
 use super::access::Viewer;
 use super::widgets;
+use crate::base::table::TableFormat;
 use crate::level::explain::cell_name;
-use crate::tools::audit::report::ReportFormat;
 use crate::tools::audit::{Finding, RayOptions, Section, Topic};
 use crate::tools::export::forge::ForgeId;
 use crate::tools::repair::{EditOptions, Figures, Method};
@@ -75,7 +75,7 @@ impl AuditPanel {
             ui.add(egui::DragValue::new(&mut self.rays.seed).prefix("Seed "));
         });
         ui.menu_button("Report ⏷", |ui| {
-            for &format in ReportFormat::VARIANTS {
+            for &format in TableFormat::VARIANTS {
                 if ui
                     .add_enabled(viewer.get::<AuditState>().result().is_some(), egui::Button::new(format!("{format}…")))
                     .clicked()

@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::access::Viewer;
 use crate::base::choice::title_of;
-use crate::base::table::{Table, TableForm};
+use crate::base::table::{Table, TableFormat};
 use crate::viewer::commands::Capture;
 
 const ROW_HEIGHT: f32 = 19.0;
@@ -92,17 +92,14 @@ pub fn show(ui: &mut Ui, name: &str, table: &Table, height: f32, is_current: imp
 /// A menu that copies or saves a table in each of its forms. `name` ends the file's name.
 pub fn menu(ui: &mut Ui, viewer: &Viewer, name: &str, table: impl Fn() -> Table) {
     ui.menu_button("Table ⏷", |ui| {
-        for &form in TableForm::VARIANTS {
+        for &form in TableFormat::VARIANTS {
             if ui.button(format!("Copy as {form}")).clicked() {
                 viewer.copy("the table", table().written(form).unwrap_or_default());
             }
         }
-        if ui.button("Copy as JSON").clicked() {
-            viewer.copy("the table", table().json().to_string());
-        }
         ui.separator();
         if ui.button("Save as CSV…").clicked() {
-            let bytes = Arc::new(table().for_a_file(TableForm::Csv).unwrap_or_default().into_bytes());
+            let bytes = Arc::new(table().for_a_file(TableFormat::Csv).unwrap_or_default().into_bytes());
             viewer.ask("Save the table", viewer.file_named(&format!("-{name}.csv")), move |path| {
                 Capture::Bytes(bytes.clone(), path)
             });

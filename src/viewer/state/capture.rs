@@ -12,15 +12,14 @@ use super::library::Library;
 use super::loading::Opened;
 use super::preferences::Preferences;
 use super::viewport::{Graphics, Viewport};
-use crate::base::choice::Choice;
 use crate::base::phrases::count;
-use crate::cli::flags::{Shell, to_flags};
 use crate::platform::output::OutputFile;
 use crate::stage::{LevelView, SceneExtras};
 use crate::tools::Done;
 use crate::tools::export::request::Export;
 use crate::tools::film::FilmFile;
 use crate::tools::picture::batch::Shoot;
+use crate::tools::picture::command::{Shell, shot_words};
 use crate::tools::picture::{PictureFile, Request, georeference};
 use crate::view::View;
 use crate::view::rules::Extras;
@@ -36,14 +35,9 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The `racview shot` line that makes a picture.
 pub fn command_for(opened: &Opened, view: &View, options: &PictureOptions) -> String {
-    let mut words = vec!["racview".to_owned(), "shot".to_owned()];
-    if let Some(open) = opened.source() {
-        words.push(open.path.display().to_string());
-        words.extend(open.hints.game.into_iter().flat_map(|game| ["--game".to_owned(), game.name()]));
-        words.extend(open.hints.kind.into_iter().flat_map(|kind| ["--kind".to_owned(), kind.name()]));
-    }
-    words.extend(to_flags(view, options).into_iter().chain(["-o".to_owned(), format!("{}.png", opened.file_stem())]));
-    Shell::NATIVE.command(&words)
+    let Some(open) = opened.source() else { return String::new() };
+    let output = PathBuf::from(format!("{}.png", opened.file_stem()));
+    Shell::NATIVE.command(&shot_words(&open.path, open.hints, view, options, &output))
 }
 
 #[derive(SystemParam)]

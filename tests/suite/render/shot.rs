@@ -1,6 +1,6 @@
 //! `racview shot`, and the refusals of the window's command.
 
-use racview::internal::cli::flags;
+use racview::internal::tools::picture::command::to_flags;
 use std::path::Path;
 
 use glam::{Vec2, vec3};
@@ -41,7 +41,7 @@ fn a_screenshot_and_its_command_bring_back_the_same_pixels() {
     assert_eq!(differing_pixels(&first, &shoot(&folder, "rac4.iso --view first.png", "again.png")), 0);
 
     let saved = SavedView::read(&folder.path().join("first.png")).unwrap().value;
-    let words = flags::to_flags(&saved.view, saved.picture.as_ref().unwrap()).join(" ");
+    let words = to_flags(&saved.view, saved.picture.as_ref().unwrap()).join(" ");
     assert_eq!(differing_pixels(&first, &shoot(&folder, &format!("rac4.iso {words}"), "typed.png")), 0);
     assert!(differing_pixels(&first, &shoot(&folder, "rac4.iso --view first.png --clean", "clean.png")) > 100);
 

@@ -3,11 +3,12 @@
 use clap::Parser;
 use glam::{Vec2, Vec3, vec3};
 use proptest::prelude::*;
-use racview::internal::cli::flags::{PictureFlags, ViewFlags, to_flags};
+use racview::internal::cli::flags::{PictureArgs, ViewArgs};
 use racview::internal::level::Kind;
 use racview::internal::level::LevelCache;
 use racview::internal::level::ray::RayScene;
 use racview::internal::platform::store;
+use racview::internal::tools::picture::command::{Shell, shot_words, to_flags};
 use racview::internal::view::Views;
 use racview::internal::view::rules::{Scene, framing};
 use racview::internal::view::saved::{PictureOptions, SavedView};
@@ -23,9 +24,9 @@ struct Line {
     #[arg(long)]
     level: u32,
     #[command(flatten)]
-    view: ViewFlags,
+    view: ViewArgs,
     #[command(flatten)]
-    picture: PictureFlags,
+    picture: PictureArgs,
 }
 
 /// Each sample sets every key of its version to something other than the default.
@@ -49,10 +50,12 @@ fn bookmarks_of_every_version_open_whole_and_survive_a_trip_through_flags() {
         let line = Line::parse_from(["racview".to_owned()].into_iter().chain(to_flags(&view, &picture)));
         let (mut typed, mut options) =
             (View { game: view.game, level: Some(line.level), ..View::default() }, PictureOptions::default());
-        line.view.apply(&mut typed).unwrap();
-        line.picture.apply(&mut options, Game::Rac4, &Default::default()).unwrap();
-        (typed.camera.eye, typed.camera.look_at) = (line.view.eye.unwrap(), line.view.look_at.unwrap());
-        typed.previewed_class = line.view.class.map(|class| class.all(Game::Rac4, &Default::default()).unwrap()[0]);
+        let flags = line.view.flags().unwrap();
+        flags.apply(&mut typed).unwrap();
+        line.picture.flags().apply(&mut options, Game::Rac4, &Default::default()).unwrap();
+        typed.camera.eye = flags.eye.unwrap();
+        typed.camera.look_at = flags.look_at.unwrap();
+        typed.previewed_class = flags.class.map(|class| class.all(Game::Rac4, &Default::default()).unwrap()[0]);
         assert_eq!((typed, options), (view, picture));
     }
 }
@@ -69,14 +72,31 @@ fn what_is_not_understood_in_a_view_is_named() {
 }
 
 #[test]
+fn a_value_that_starts_with_a_dash_survives_a_printed_command() {
+    let class = "-1".parse().unwrap();
+    let view = View { level: Some(1), previewed_class: Some(class), mission_filter: Some(-1), ..View::default() };
+    for title in ["-", "--", "-o", "--trim", "- Kerwan's roofs -", "-a=b"] {
+        let picture = PictureOptions { title: title.to_owned(), marks: vec![class], ..PictureOptions::default() };
+        let typed = shlex::split(&format!("racview {}", Shell::Posix.command(&to_flags(&view, &picture)))).unwrap();
+        let mut read = PictureOptions::default();
+        Line::try_parse_from(typed).unwrap().picture.flags().apply(&mut read, Game::Rac1, &Default::default()).unwrap();
+        assert_eq!(read, picture);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_source_that_starts_with_a_dash_is_printed_as_a_path() {
+    let words =
+        shot_words("-a.iso".as_ref(), Default::default(), &View::default(), &Default::default(), "a.png".as_ref());
+    assert_eq!(words[2], "./-a.iso");
+}
+
+#[test]
 fn a_printed_command_suits_its_shell() {
     let words = ["racview", "shot", "C:\\My Games\\it's.iso", "--eye", "1,2,3"].map(str::to_owned);
-    assert_eq!(shlex::split(&racview::internal::cli::flags::Shell::Posix.command(&words)).unwrap(), words);
-    assert!(
-        racview::internal::cli::flags::Shell::Windows
-            .command(&words)
-            .starts_with("racview shot \"C:\\My Games\\it's.iso\" --eye ")
-    );
+    assert_eq!(shlex::split(&Shell::Posix.command(&words)).unwrap(), words);
+    assert!(Shell::Windows.command(&words).starts_with("racview shot \"C:\\My Games\\it's.iso\" --eye "));
 }
 
 #[test]

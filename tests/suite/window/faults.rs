@@ -2,9 +2,9 @@
 
 use egui::{Key, Modifiers};
 use glam::Vec3;
-use racview::internal::cli::flags::ViewFlags;
 use racview::internal::level::{Kind, ObjectId};
 use racview::internal::platform::store;
+use racview::internal::tools::picture::flags::ViewFlags;
 use racview::internal::view::Views;
 use racview::internal::view::saved::SavedView;
 use racview::internal::view::{Culled, Detail, GridView, Layer, Shading, View};

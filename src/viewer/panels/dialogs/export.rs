@@ -10,8 +10,11 @@ use crate::view::{Layer, Layers};
 use crate::viewer::panels::access::Viewer;
 use crate::viewer::panels::widgets;
 
-#[derive(Clone, Copy, Default, PartialEq, serde::Serialize, strum::EnumMessage, strum::VariantArray)]
+#[derive(
+    Clone, Copy, Default, PartialEq, serde::Serialize, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 enum Part {
     #[default]
     WholeLevel,
@@ -43,9 +46,7 @@ impl Export {
     pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer) {
         let is_folder = self.form.extension().is_none();
         widgets::facts(ui, "export", |ui| {
-            widgets::pick(ui, "Form", &mut self.form, strum::VariantArray::VARIANTS.iter().copied(), |form| {
-                form.to_string()
-            });
+            widgets::pick(ui, "Form", &mut self.form, ExportFormat::all(), |form| form.to_string());
             if !is_folder {
                 widgets::choose(ui, "Part", &mut self.part);
             }

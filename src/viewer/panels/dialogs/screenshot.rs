@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use egui::Ui;
 
 use crate::Level;
-use crate::cli::flags::Fit;
 use crate::tools::names::ClassRef;
+use crate::tools::picture::flags::Fit;
 use crate::tools::picture::request::{fitted, for_an_overview};
 use crate::tools::search::{marked, table_of_marks};
 use crate::view::rules::framing;

@@ -23,7 +23,9 @@ const MAX_TEXELS: f32 = 1024.0;
 /// Past this, the picture under the cells has only terrain: drawing it all would stall a software renderer.
 const MAX_TRIANGLES: usize = 3_000_000;
 
-#[derive(Clone, Copy, Default, PartialEq, serde::Serialize, strum::EnumMessage, strum::VariantArray)]
+#[derive(
+    Clone, Copy, Default, PartialEq, serde::Serialize, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
 enum Measure {
     /// How many triangles a cell shows
     #[default]
