@@ -2,7 +2,7 @@
 
 #import bevy_pbr::mesh_bindings::mesh
 #import racview::common::{
-    GLOWING, LIT, Vertex, depth_of, fogged, forward, frame, other_textures, premultiplied, pulled, stored_colour,
+    GLOWING, LIT, TAU, Vertex, depth_of, fogged, forward, frame, other_textures, premultiplied, pulled, stored_colour,
     texture_sampler, textures, unit, view
 }
 
@@ -238,6 +238,35 @@ fn moby_tinted(vertex: Vertex) -> Fragment {
     return tinted(vertex, instance, skinned(vertex, instance));
 }
 
+// `colours::RIM`.
+const RIM = vec3f(16.0, 18.0, 24.0) / 255.0;
+
+// An outline is copies of the mesh, shifted each way in front of everything, around a silhouette that is nearer still.
+// The opacity holds the direction, from 1 to 8, or 255 for the silhouette. A copy with no mark is of the dark rim.
+fn outlined(vertex: Vertex, instance: Instance, placed: Placed) -> Fragment {
+    var out = finish(vertex, instance, placed, vec3f(1.0));
+    let is_rim = instance.mark == 0u;
+    let is_silhouette = instance.opacity == 1.0;
+    let angle = instance.opacity * 255.0 * TAU / 8.0;
+    let points = select(select(2.0, 3.2, is_rim), 0.0, is_silhouette);
+    let shift = vec2f(cos(angle), sin(angle)) * points * frame.pixel_scale * 2.0 / view.viewport.zw;
+    out.clip = vec4f(out.clip.xy + shift * out.clip.w, select(0.9999, 0.99999, is_silhouette) * out.clip.w, out.clip.w);
+    out.colour = vec4f(select(frame.mark_colours[instance.mark].rgb, RIM, is_rim), 1.0);
+    return out;
+}
+
+@vertex
+fn scenery_outline(vertex: Vertex) -> Fragment {
+    let instance = instance_of(vertex);
+    return outlined(vertex, instance, rigid(vertex, instance));
+}
+
+@vertex
+fn moby_outline(vertex: Vertex) -> Fragment {
+    let instance = instance_of(vertex);
+    return outlined(vertex, instance, skinned(vertex, instance));
+}
+
 fn texel(in: Fragment) -> vec4f {
     let sampled = textureSample(textures, texture_sampler, in.uv_depth.xy, in.material & 0xFFu);
     return vec4f(sampled.rgb, select(sampled.a, 1.0, (in.material & IGNORES_ALPHA) != 0u));
@@ -326,4 +355,12 @@ fn ghost_depth(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn wire(in: Fragment) -> @location(0) vec4f {
     return premultiplied(in.colour.rgb, in.colour.a);
+}
+
+@fragment
+fn outline(in: Fragment) -> @location(0) vec4f {
+    if texel(in).a < 0.25 {
+        discard;
+    }
+    return in.colour;
 }

@@ -24,7 +24,9 @@ pub(in crate::stage) struct Appearance {
     /// `None` for one that shows only as a ghost.
     dress: Option<DetailAndFade>,
     is_additive: bool,
-    mark: Option<Mark>,
+    /// The selection has an outline instead, which leaves its textures as they are.
+    tint: Option<Mark>,
+    outline: Option<Outline>,
     has_xray: bool,
     style: SharedStyle,
 }
@@ -38,6 +40,18 @@ pub(in crate::stage) struct SharedStyle {
     has_transparency: bool,
 }
 
+/// How much an outline may cost. Each of its copies is a draw of the whole object.
+#[derive(Clone, Copy, PartialEq)]
+enum Outline {
+    /// Eight copies for the rim, and eight for the line.
+    Rimmed,
+    /// Four copies for the line.
+    Plain,
+}
+
+/// With more objects selected than this, their outlines are plain.
+const MAX_RIMMED_OUTLINES: usize = 32;
+
 /// How one mesh is drawn.
 #[derive(Clone, Copy, PartialEq)]
 enum Treatment {
@@ -45,6 +59,8 @@ enum Treatment {
     Wire,
     Ghost,
     XRay,
+    /// One of the passes that make an outline.
+    Only(Pass),
 }
 
 impl Appearance {
@@ -57,13 +73,18 @@ impl Appearance {
             Culled::Alone => !is_occluded && mark.is_some(),
             Culled::Ghosted | Culled::XRay => is_occluded,
         };
+        let is_selected = mark == Some(Mark::Selection);
+        let tint = if is_selected { None } else { mark };
+        let is_one_of_many = || scene.selected().nth(MAX_RIMMED_OUTLINES).is_some();
+        let outline = is_selected.then(|| if is_one_of_many() { Outline::Plain } else { Outline::Rimmed });
         Some(Self {
             model: object.model.filter(|_| object.triangles > 0)?,
             row,
             dress: Some(scene.dress(object)).filter(|dress| !is_ghost && !dress.is_invisible()),
             is_additive: object.is_additive,
-            mark,
-            has_xray: mark.is_some() || (is_ghost && look == Culled::XRay),
+            tint,
+            outline,
+            has_xray: tint.is_some() || (is_ghost && look == Culled::XRay),
             style: SharedStyle {
                 bangles: view.style.bangles,
                 filter: view.style.filter,
@@ -76,14 +97,17 @@ impl Appearance {
     pub fn draws(&self, level: &Level, cache: &mut AssetCache) -> Vec<Draw> {
         let (model, mut draws) = (&level.models[self.model], Vec::new());
         let mut add = |pieces: Vec<Piece>, treatment, opacity: u8, mark| {
-            for piece in pieces.into_iter().filter(|_| opacity > 0) {
+            if opacity == 0 {
+                return;
+            }
+            for piece in pieces {
                 self.add_piece(level, cache, piece, treatment, tag(self.row, opacity, mark), &mut draws);
             }
         };
         if let Some(dress) = self.dress {
-            add(self.body(model, dress.lod), Treatment::Plain, dress.opacity, self.mark);
-            add(vec![Piece::Billboard], Treatment::Plain, dress.billboard_opacity, self.mark);
-            add(reflections(model, dress.lod), Treatment::Plain, dress.reflection, self.mark);
+            add(self.body(model, dress.lod), Treatment::Plain, dress.opacity, self.tint);
+            add(vec![Piece::Billboard], Treatment::Plain, dress.billboard_opacity, self.tint);
+            add(reflections(model, dress.lod), Treatment::Plain, dress.reflection, self.tint);
             if self.style.is_wireframe && dress.opacity > 0 {
                 add(self.body(model, dress.lod), Treatment::Wire, u8::MAX, None);
             }
@@ -91,17 +115,28 @@ impl Appearance {
             add(
                 self.body(model, 0),
                 Treatment::Ghost,
-                if self.mark.is_some() { 150 } else { 200 },
-                self.mark.or(Some(Mark::Culled)),
+                if self.tint.is_some() { 150 } else { 200 },
+                self.tint.or(Some(Mark::Culled)),
             );
         }
         if self.has_xray {
             add(
                 self.body(model, 0),
                 Treatment::XRay,
-                if self.mark.is_some() { 56 } else { 40 },
-                self.mark.or(Some(Mark::Culled)),
+                if self.tint.is_some() { 56 } else { 40 },
+                self.tint.or(Some(Mark::Culled)),
             );
+        }
+        if let Some(outline) = self.outline {
+            let body = self.body(model, self.dress.map_or(0, |dress| dress.lod));
+            // In place of an opacity, the shader gets the direction of the shift, from 1 to 8.
+            add(body.clone(), Treatment::Only(Pass::Silhouette), u8::MAX, None);
+            for direction in (1..=8).step_by(if outline == Outline::Rimmed { 1 } else { 2 }) {
+                add(body.clone(), Treatment::Only(Pass::Outline), direction, Some(Mark::Selection));
+                if outline == Outline::Rimmed {
+                    add(body.clone(), Treatment::Only(Pass::OutlineRim), direction, None);
+                }
+            }
         }
         draws
     }
@@ -133,6 +168,7 @@ impl Appearance {
                 (Treatment::Wire, _) => &[Pass::Wire],
                 (Treatment::Ghost, _) => &[Pass::GhostDepth, Pass::Ghost],
                 (Treatment::XRay, _) => &[Pass::XRay],
+                (Treatment::Only(pass), _) => &[pass],
                 _ if matches!(piece, Piece::Sheen { .. }) => &[Pass::Faint],
                 _ if !self.style.has_transparency => &[Pass::Opaque],
                 (_, cover) if cover == BlendKind::Layered || self.is_additive => &[Pass::Faint],
@@ -156,7 +192,10 @@ impl Appearance {
 
     fn program(&self, kind: Kind, piece: Piece, pass: Pass) -> Program {
         let is_tinted = matches!(pass, Pass::Wire | Pass::XRay | Pass::GhostDepth | Pass::Ghost);
+        let is_outline = matches!(pass, Pass::Silhouette | Pass::OutlineRim | Pass::Outline);
         let vertex = match (piece, kind, is_tinted) {
+            (_, Kind::Moby, _) if is_outline => "moby_outline",
+            _ if is_outline => "scenery_outline",
             (Piece::Billboard, ..) => "billboard",
             (Piece::Sheen { .. }, ..) => "sheen",
             (_, Kind::Moby, false) => "moby",
@@ -169,7 +208,8 @@ impl Appearance {
             Pass::Solid => ("solid", Depth::Write),
             Pass::Wire => ("wire", Depth::Test),
             Pass::XRay => ("ghost", Depth::Behind),
-            Pass::GhostDepth => ("ghost_depth", Depth::Write),
+            Pass::GhostDepth | Pass::Silhouette => ("ghost_depth", Depth::Write),
+            Pass::OutlineRim | Pass::Outline => ("outline", Depth::Test),
             Pass::Ghost => ("ghost", Depth::Test),
             _ if matches!(piece, Piece::Sheen { .. }) => ("sheen_colour", Depth::Test),
             _ if self.is_additive => ("added", Depth::Test),

@@ -36,6 +36,11 @@ pub(in crate::stage) enum Pass {
     GhostDepth,
     Ghost,
     Overlay,
+    /// The selection's silhouette, as a depth that the next two passes do not cover.
+    Silhouette,
+    /// The selection again, shifted each way in a dark colour, and then less far in a light one.
+    OutlineRim,
+    Outline,
 }
 
 /// Meshes are drawn from the least of these to the greatest. Neighbours with one mesh and material are one draw.

@@ -12,12 +12,13 @@ use crate::level::{Kind, Model};
 use crate::stage::current::{CurrentScene, any_changed};
 use crate::stage::loader::components::ObjectComponents;
 use crate::stage::occlusion::Marked;
-use crate::stage::view::{Clock, CulledLook, DraftSize, RunningMobys, ShownLayers, ViewCamera, ViewStyle};
+use crate::stage::view::{Clock, CulledLook, DraftSize, RunningMobys, Selection, ShownLayers, ViewCamera, ViewStyle};
 use crate::stage::{DrawDistance, LevelSystems};
 use crate::view::rules::{Hiding, Scene};
 
 pub(in crate::stage) fn plugin(app: &mut App) {
-    let looks_changed = any_changed!(ViewStyle, ShownLayers, CulledLook, DraftSize, Hiding, Marked, DrawDistance);
+    let looks_changed =
+        any_changed!(ViewStyle, ShownLayers, CulledLook, DraftSize, Selection, Hiding, Marked, DrawDistance);
     let places_changed = any_changed!(ViewCamera, Clock, RunningMobys);
     app.add_systems(
         PostUpdate,
@@ -114,6 +115,7 @@ struct SharedInputs<'w> {
     layers: Res<'w, ShownLayers>,
     culled: Res<'w, CulledLook>,
     draft: Res<'w, DraftSize>,
+    selection: Res<'w, Selection>,
     camera: Res<'w, ViewCamera>,
     clock: Res<'w, Clock>,
     running_mobys: Res<'w, RunningMobys>,
@@ -125,6 +127,7 @@ impl SharedInputs<'_> {
             || self.layers.is_changed()
             || self.culled.is_changed()
             || self.draft.is_changed()
+            || self.selection.is_changed()
             || (self.camera.is_changed() && scene.depends_on_distance())
             || (self.clock.is_changed() && !scene.level.effects.turns.is_empty())
     }
