@@ -22,3 +22,8 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn exact_point(point: Vec3) -> String {
     format!("{},{},{}", point.x, point.y, point.z)
 }
+
+/// With a comma between thousands, such as "95,323".
+pub fn grouped(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}

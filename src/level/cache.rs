@@ -1,11 +1,16 @@
 //! A level, with what is worked out from it on first need so that it never delays the first picture.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use glam::Vec3;
 
 use crate::Level;
+use crate::format::occlusion::Mask;
+use crate::level::Kind;
 use crate::level::bits::{BitTable, Cost};
 use crate::level::flaws::{self, Flaw};
 use crate::level::ray::{CollisionRays, RayScene};
+use crate::level::sight_line::SightLine;
 
 /// A level, with the tables that are made from it when first needed.
 pub struct LevelCache {
@@ -15,6 +20,8 @@ pub struct LevelCache {
     bits: OnceLock<BitTable>,
     mask_costs: OnceLock<Vec<Cost>>,
     flaws: OnceLock<Vec<Flaw>>,
+    /// The last one that was asked for, and the ordinal of its object.
+    sight_line: Mutex<Option<(usize, SightLine)>>,
 }
 
 /// Not `get_or_init`: a worker that waits inside it can be handed another job that asks for the same.
@@ -34,6 +41,7 @@ impl LevelCache {
             bits: OnceLock::new(),
             mask_costs: OnceLock::new(),
             flaws: OnceLock::new(),
+            sight_line: Mutex::default(),
         }
     }
 
@@ -49,8 +57,39 @@ impl LevelCache {
         once(&self.bits, || BitTable::new(&self.level))
     }
 
+    /// What the game draws with a mask: the objects that it shows, and every shrub.
+    pub fn cost(&self, mask: &Mask) -> Cost {
+        [self.bits().cost(mask), self.shrub_cost()].into_iter().sum()
+    }
+
+    fn shrub_cost(&self) -> Cost {
+        self.level.of_kind(Kind::Shrub).iter().map(Cost::of).sum()
+    }
+
+    /// The cost of each of the grid's masks, indexed as a cell's `mask` is.
     pub fn mask_costs(&self) -> &[Cost] {
-        once(&self.mask_costs, || self.bits().mask_costs(&self.level)).as_slice()
+        let costs = once(&self.mask_costs, || {
+            let shrubs = self.shrub_cost();
+            self.bits()
+                .mask_costs(&self.level)
+                .into_iter()
+                .map(|cost| [cost, shrubs].into_iter().sum())
+                .collect::<Vec<_>>()
+        });
+        costs.as_slice()
+    }
+
+    /// What stands between an eye and an object. Asking the same again costs nothing.
+    pub fn sight_line(&self, eye: Vec3, ordinal: usize) -> SightLine {
+        let last = || self.sight_line.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((object, line)) = &*last()
+            && (*object, line.eye) == (ordinal, eye)
+        {
+            return line.clone();
+        }
+        let line = SightLine::cast(&self.level, self.rays(), eye, ordinal);
+        *last() = Some((ordinal, line.clone()));
+        line
     }
 
     /// The flaws of the collision. Finding them can take seconds.

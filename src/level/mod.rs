@@ -24,6 +24,7 @@ pub mod viewpoint;
 
 pub mod ray;
 mod scenery;
+pub mod sight_line;
 mod textures;
 pub mod visibility;
 

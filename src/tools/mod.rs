@@ -1,6 +1,7 @@
 //! What racview can do, each written once. The command line and the window both fill in a request and call these.
 
 pub mod audit;
+pub mod cost;
 pub mod diff;
 pub mod export;
 #[cfg(feature = "viewer")]

@@ -1,0 +1,9 @@
+//! Where a level is expensive to draw, and why.
+//!
+//! A cell's cost is all that its mask shows, and every shrub, at the highest detail and in every direction.
+
+mod breakdown;
+mod places;
+
+pub use breakdown::{Breakdown, ClassCost, ObjectCost};
+pub use places::{Place, USUAL_PLACES, camera_facing_the_load, costliest_places, table_of_places};
