@@ -64,6 +64,7 @@ impl LevelView {
 
     /// Chooses the mask from this position instead of from the camera's, or with `None` follows the camera again.
     pub fn freeze_at(&mut self, position: Option<Vec3>) {
+        self.0.unfreeze();
         self.0.occlusion.frozen_at = position;
     }
 

@@ -119,6 +119,12 @@ impl Camera {
         (clip.z <= clip.w && clip.w > 0.0).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) / 2.0 * size)
     }
 
+    /// A point that lands in the same place, and that a map's cut does not leave out.
+    pub fn before_the_cut(&self, point: Vec3) -> Vec3 {
+        let depth = (point - self.eye).dot(self.forward());
+        if self.ortho.is_some() && depth < 1.0 { point + self.forward() * (1.0 - depth) } else { point }
+    }
+
     /// Looking the same way, from just far enough to see all of a box.
     pub fn framing(self, bounds: Bounds, aspect: f32) -> Self {
         let corner = |i: u8| Vec3::select(BVec3::from_array([1, 2, 4].map(|bit| i & bit == 0)), bounds.min, bounds.max);

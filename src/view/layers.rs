@@ -80,6 +80,8 @@ pub enum Layer {
     Skeletons,
     /// The centre and planes of the occlusion's octant override
     Octants,
+    /// The line from the frozen camera to the selected object, and where it is blocked
+    SightLine,
 }
 
 impl Layer {
@@ -170,7 +172,7 @@ impl Layers {
 
 impl Default for Layers {
     fn default() -> Self {
-        [&Layer::PICTURE[..], &[Layer::Markers]].concat().into()
+        [&Layer::PICTURE[..], &[Layer::Markers, Layer::SightLine]].concat().into()
     }
 }
 

@@ -96,6 +96,9 @@ pub struct OcclusionView {
     /// The mask and the chunk are chosen from here instead of from the eye.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frozen_at: Option<Vec3>,
+    /// The point that the frozen camera faces. The mask does not depend on it, but its cone and the inset do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frozen_look_at: Option<Vec3>,
     pub outside: OutsideRule,
     /// Where the camera last had a mask from the grid, which the game's outside rule falls back on.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -160,7 +163,13 @@ impl View {
         ensure!(self.version <= VERSION, "a newer racview wrote this view. Update racview to use it");
         self.camera.check()?;
         let occlusion = &self.occlusion;
-        let points = [occlusion.frozen_at, occlusion.came_from, occlusion.slice.map(Vec3::splat), self.fog_from];
+        let points = [
+            occlusion.frozen_at,
+            occlusion.frozen_look_at,
+            occlusion.came_from,
+            occlusion.slice.map(Vec3::splat),
+            self.fog_from,
+        ];
         limits::check("measured points", self.tape.len(), MAX_TAPE_POINTS)?;
         ensure!(
             points.into_iter().flatten().chain(self.tape.iter().copied()).all(limits::is_sane),
@@ -177,6 +186,42 @@ impl View {
         self.occlusion.frozen_at.unwrap_or(self.camera.eye)
     }
 
+    /// Leaves the game's camera where this view's is, so that the mask stays while the view moves on.
+    pub fn freeze(&mut self) {
+        self.occlusion.frozen_at = Some(self.camera.eye);
+        self.occlusion.frozen_look_at = Some(self.camera.look_at);
+    }
+
+    /// Lets the mask follow the camera again.
+    pub fn unfreeze(&mut self) {
+        self.occlusion.frozen_at = None;
+        self.occlusion.frozen_look_at = None;
+    }
+
+    /// The frozen camera. If it was given no direction, it looks level towards what this view looks at.
+    pub fn game_camera(&self) -> Option<Camera> {
+        let eye = self.occlusion.frozen_at?;
+        let fallback = self.camera.right().cross(Vec3::NEG_Z);
+        let towards = (self.camera.look_at - eye).with_z(0.0);
+        let level_way = if towards.length() > 1.0 { towards.normalize() } else { fallback };
+        let given = self.occlusion.frozen_look_at.filter(|&point| point != eye);
+        Some(Camera::new(eye, given.unwrap_or(eye + 8.0 * level_way)))
+    }
+
+    /// What the game draws from the frozen camera, with nothing of racview's over it.
+    pub fn of_the_game(&self) -> Option<Self> {
+        let mut view = Self { camera: self.game_camera()?, chunk: Chunk::Follow, ..self.without_overlays() };
+        view.occlusion.mode = Switch::On;
+        view.occlusion.culled = Culled::Hidden;
+        view.style.shading = Shading::Game;
+        view.hidden.clear();
+        view.isolated.clear();
+        view.fog_from = None;
+        // Pulling back switches the fog off, but the game has it.
+        view.layers.set(Layer::Fog, true);
+        Some(view)
+    }
+
     /// Moves the camera as if it flew there, so that the last mask and the last fog come along.
     pub fn fly_to(&mut self, level: &Level, camera: Camera) {
         let (from, to) = (self.camera.eye, camera.eye);
@@ -191,7 +236,8 @@ impl View {
 
     /// Moves the camera as if the level had just loaded with it there.
     pub fn jump_to(&mut self, camera: Camera) {
-        (self.camera, self.fog_from) = (camera, None);
+        self.camera = camera;
+        self.fog_from = None;
         if self.occlusion.frozen_at.is_none() {
             self.occlusion.came_from = None;
         }

@@ -15,6 +15,7 @@ use crate::stage::view::{AppliesMask, CollisionStyle, CulledLook, Filters, HeldC
 use crate::stage::{ActiveMask, LevelSystems, LevelView, SceneExtras};
 use crate::view::rules::grid::GridLook;
 use crate::view::rules::outlines::Line;
+use crate::view::rules::signs::Signs;
 use crate::view::rules::surfaces::{CollisionLook, FaceVertex};
 use crate::view::{Filter, GridView, Layer};
 
@@ -37,11 +38,13 @@ pub(in crate::stage) fn plugin(app: &mut App) {
         draw_outlines.run_if(outlines_changed),
         draw_flaws.run_if(any_changed!(ShownFlaws, HeldChunk)),
         draw_marks.run_if(any_changed!(ShownMarks)),
+        draw_signs.run_if(any_changed!(ShownSigns)),
     );
     app.init_resource::<ShownCollision>()
         .init_resource::<ShownGrid>()
         .init_resource::<ShownFlaws>()
         .init_resource::<ShownMarks>()
+        .init_resource::<ShownSigns>()
         .add_systems(PostUpdate, systems.chain().in_set(LevelSystems::Dress));
 }
 
@@ -58,6 +61,9 @@ struct ShownFlaws(bool);
 #[derive(Resource, Default, PartialEq)]
 struct ShownMarks(Vec<Line>);
 
+#[derive(Resource, Default, PartialEq)]
+struct ShownSigns(Signs);
+
 /// What an entity is a mesh of. They are drawn in this order.
 #[derive(Component, Clone, Copy, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
@@ -68,6 +74,8 @@ enum Overlay {
     Outlines,
     Flaws,
     Marks,
+    SignLines,
+    SignFaces,
 }
 
 #[derive(SystemParam)]
@@ -147,10 +155,16 @@ fn describe_collision(current: CurrentScene, mut shown: ResMut<ShownCollision>) 
 }
 
 /// These follow the camera and much else, but are quick to describe.
-fn describe_marks(current: CurrentScene, mut grid: ResMut<ShownGrid>, mut marks: ResMut<ShownMarks>) {
+fn describe_marks(
+    current: CurrentScene,
+    mut grid: ResMut<ShownGrid>,
+    mut marks: ResMut<ShownMarks>,
+    mut signs: ResMut<ShownSigns>,
+) {
     let scene = current.get();
     grid.set_if_neq(ShownGrid(scene.grid_look()));
     marks.set_if_neq(ShownMarks(scene.mark_lines()));
+    signs.set_if_neq(ShownSigns(scene.signs()));
 }
 
 /// Runs in every frame, since the flaws are found on another thread.
@@ -182,4 +196,9 @@ fn draw_flaws(current: CurrentScene, shown: Res<ShownFlaws>, mut overlays: Overl
 
 fn draw_marks(current: CurrentScene, shown: Res<ShownMarks>, mut overlays: Overlays) {
     overlays.set_lines(&current, Overlay::Marks, &shown.0);
+}
+
+fn draw_signs(current: CurrentScene, shown: Res<ShownSigns>, mut overlays: Overlays) {
+    overlays.set_lines(&current, Overlay::SignLines, &shown.0.lines);
+    overlays.set_faces(&current, Overlay::SignFaces, &shown.0.faces, Depth::Ignore);
 }

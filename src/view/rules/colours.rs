@@ -7,7 +7,13 @@ use crate::level::flaws::FlawKind;
 
 pub type Rgb = [u8; 3];
 
-pub const SELECTION: Rgb = [255, 170, 40];
+/// With its dark rim, white is the one colour that shows in every level.
+pub const SELECTION: Rgb = WHITE;
+/// Around the selection's outline and the signs.
+pub const RIM: Rgb = [16, 18, 24];
+pub const GAME_CAMERA: Rgb = [244, 172, 60];
+/// Where a line of sight is stopped, or should have been.
+pub const BLOCKED: Rgb = [255, 96, 96];
 pub const HOVER: Rgb = [90, 220, 255];
 pub const CULLED: Rgb = [132, 140, 255];
 pub const DRAWN: Rgb = [96, 210, 140];

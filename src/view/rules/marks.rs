@@ -1,13 +1,9 @@
-//! The few lines that can change with every frame: the selection, skeletons, the tape and the frozen camera.
-
-use glam::Vec3;
+//! The few lines that can change with every frame: the selection, skeletons and the tape.
 
 use super::outlines::{Line, Pen};
 use super::{Scene, colours};
 use crate::level::{Object, Shape};
 use crate::view::Layer;
-
-const MAX_BRACKETS: usize = 200;
 
 impl Scene<'_> {
     pub fn mark_lines(&self) -> Vec<Line> {
@@ -28,14 +24,6 @@ impl Scene<'_> {
         for &point in &self.view.tape {
             pen.diamond(point, camera.half_height_at(point.distance(camera.eye)) / 70.0);
         }
-
-        let frozen = self.view.occlusion.frozen_at.filter(|_| self.view.layers.has(Layer::Markers));
-        // From close by it would fill the picture.
-        if let Some(frozen) = frozen.filter(|frozen| frozen.distance(camera.eye) > 3.0) {
-            let mut pen = Pen::bold(&mut lines, colours::CELL);
-            pen.diamond(frozen, 0.7);
-            pen.line(frozen, frozen + Vec3::Z * 5.0);
-        }
         lines
     }
 
@@ -44,10 +32,6 @@ impl Scene<'_> {
             if object.shape != Shape::Mesh {
                 Pen::bold(lines, colours::SELECTION).object(self.level, &object);
                 continue;
-            }
-            // The tint alone is lost in a level of the same colour.
-            if self.view.selection.len() <= MAX_BRACKETS {
-                Pen { behind: 0.8, ..Pen::new(lines, colours::WHITE) }.brackets(self.level, &object);
             }
             if self.view.layers.has(Layer::Skeletons) && !self.is_culled(&object) {
                 self.skeleton(&object, lines);

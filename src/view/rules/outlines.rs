@@ -9,6 +9,7 @@ use super::colours::{self, Rgb};
 pub use super::line::Line;
 use crate::Level;
 use crate::format::mesh::Bounds;
+use crate::level::flaws::Flaw;
 use crate::level::{Kind, Object, Shape};
 use crate::view::Layer;
 
@@ -156,14 +157,19 @@ impl Scene<'_> {
         lines
     }
 
-    /// None until the flaws have been found.
+    /// The collision's flaws that are on screen. There are none until they have been found.
+    pub fn shown_flaws(&self) -> impl Iterator<Item = &Flaw> {
+        let flaws = if self.view.layers.has(Layer::CollisionFlaws) { self.loaded.ready_flaws() } else { None };
+        flaws.unwrap_or_default().iter().filter(|flaw| self.chunk.is_none_or(|chunk| chunk == flaw.chunk))
+    }
+
     pub fn flaw_lines(&self) -> Vec<Line> {
         let mut lines = Vec::new();
-        let flaws =
-            self.loaded.ready_flaws().filter(|_| self.view.layers.has(Layer::CollisionFlaws)).unwrap_or_default();
-        for flaw in flaws.iter().filter(|flaw| self.chunk.is_none_or(|chunk| chunk == flaw.chunk)) {
+        for flaw in self.shown_flaws() {
             let mut pen = Pen::bold(&mut lines, colours::of_flaw(flaw.kind));
-            flaw.edges.iter().for_each(|&[from, to]| pen.line(from, to));
+            for &[from, to] in &flaw.edges {
+                pen.line(from, to);
+            }
         }
         lines
     }

@@ -20,6 +20,11 @@ pub struct FaceVertex {
     pub edges: [u8; 4],
 }
 
+impl FaceVertex {
+    /// For a face that has no edges drawn, and looks the same from behind.
+    pub const NO_EDGES: [u8; 4] = [255, 255, 255, 0];
+}
+
 /// Adds a triangle or a quad, counter-clockwise from its front.
 pub fn push_face(faces: &mut Vec<FaceVertex>, corners: &[Vec3], colour: [u8; 4], has_back: bool) {
     let back = if has_back { 255 } else { 0 };
