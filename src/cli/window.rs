@@ -14,7 +14,7 @@ use crate::platform::store;
 use crate::tools::WrongUsage;
 use crate::view::saved::SavedView;
 use crate::viewer::commands::Game;
-use crate::viewer::state::loading::OpenSource;
+use crate::viewer::levels::loading::OpenSource;
 use crate::viewer::{self, Start, failure};
 
 /// How many adapters have failed to show a window. A process can open only one, so racview starts itself again.

@@ -10,13 +10,13 @@ use serde::Serialize;
 
 use super::Start;
 use super::commands::{Desktop, EditView, Open};
-use super::state::jobs::Jobs;
-use super::state::notices::Notices;
 use crate::gpu::{Gpu, RedrawGate};
 use crate::level::LevelCache;
 use crate::stage::{LevelSystems, LevelView, ShowLevel, UploadPace};
 use crate::view::View;
 use crate::view::rules::Scene;
+use crate::viewer::jobs::Jobs;
+use crate::viewer::shell::notices::Notices;
 
 const LOADS: usize = 50;
 /// Before these, memory is still finding its level.

@@ -91,12 +91,12 @@ pub enum Open {
 #[derive(Event, Clone)]
 pub struct LevelOpened {
     pub view: View,
-    pub how: Arrival,
+    pub how: OpenReason,
 }
 
 /// How a level came to be on show.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arrival {
+pub enum OpenReason {
     New,
     /// The same level, read again.
     Reloaded,
@@ -229,7 +229,7 @@ pub enum Compare {
 
 /// Questions about the whole source.
 #[derive(Event, Clone)]
-pub enum Inquire {
+pub enum SourceQuery {
     Find(Search),
     Pvars { class: ClassId, is_whole_disc: bool, words: Option<FieldType> },
     Verify,

@@ -1,18 +1,35 @@
 //! The window.
 //!
-//! `state` holds all that is open, as small resources. `panels` show them and send `commands`. `desktop` is what needs
-//! a real window: the picture, the keyboard, the pointer and native dialogs.
+//! Each folder is one feature, with its state and its panel. Panels send `commands`. `desktop` is what needs a real
+//! window: the picture, the keyboard, the pointer and native dialogs.
 
 // Systems take their resources by long types.
 #![allow(clippy::type_complexity)]
 
+pub mod actions;
 pub mod bench;
+pub mod camera;
+pub mod capture;
 pub mod commands;
-pub mod controls;
 mod desktop;
 pub mod failure;
-pub mod panels;
-pub mod state;
+pub mod files;
+pub mod game;
+pub mod inspector;
+pub mod jobs;
+pub mod levels;
+pub mod library;
+pub mod measure;
+pub mod objects;
+pub mod occlusion;
+pub mod places;
+pub mod problems;
+pub mod route;
+pub mod search;
+pub mod settings;
+pub mod shell;
+pub mod ui;
+pub mod viewport;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,13 +39,13 @@ use bevy::log::{Level as LogLevel, LogPlugin};
 use bevy::prelude::*;
 
 use self::commands::{Game, LevelOpened, Open, send};
-use self::state::loading::{OpenSource, StartWith, fresh_view};
-use self::state::preferences::{ConfigFolder, Preferences};
-use self::state::viewport::Graphics;
 use crate::gpu::{self, AdapterChoice, BackgroundRenderer, Gpu};
 use crate::tools::picture::flags::ViewFlags;
 use crate::tools::picture::request::ViewRequest;
 use crate::view::saved::SavedView;
+use crate::viewer::levels::loading::{OpenSource, StartWith, fresh_view};
+use crate::viewer::settings::preferences::{ConfigFolder, Preferences};
+use crate::viewer::viewport::size::Graphics;
 
 /// What the window opens with.
 #[derive(Clone, Default)]
@@ -115,7 +132,7 @@ pub fn scene_without_renderer() -> App {
 fn add_state(app: &mut App, adapter: String, is_software: bool, choice: AdapterChoice, folder: Option<PathBuf>) {
     app.insert_resource(Graphics { adapter, is_software, renderer: Arc::new(BackgroundRenderer::new(choice)) })
         .insert_resource(ConfigFolder(folder))
-        .add_plugins((state::plugin, panels::plugin));
+        .add_plugins((add_features, shell::layout::plugin));
 }
 
 fn begin(world: &mut World, start: Start) -> Result<()> {
@@ -135,4 +152,32 @@ fn begin(world: &mut World, start: Start) -> Result<()> {
     });
     send(world, StartWith(open, wish));
     Ok(())
+}
+
+fn add_features(app: &mut App) {
+    app.add_plugins((
+        shell::notices::plugin,
+        jobs::plugin,
+        settings::preferences::plugin,
+        viewport::size::plugin,
+        shell::open_dialogs::plugin,
+        files::request::plugin,
+    ))
+    .add_plugins((
+        library::names::plugin,
+        levels::loading::plugin,
+        levels::watcher::plugin,
+        camera::navigation::plugin,
+        objects::selection::plugin,
+        places::bookmarks::plugin,
+    ))
+    .add_plugins((
+        occlusion::flight::plugin,
+        capture::save::plugin,
+        ui::thumbnails::plugin,
+        problems::audit::plugin,
+        problems::repair::plugin,
+        problems::compare::plugin,
+    ))
+    .add_plugins((search::queries::plugin, route::state::plugin, game::link::plugin, viewport::extras::plugin));
 }

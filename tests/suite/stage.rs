@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use racview::internal::view::{self, Chunk, Layer};
-use racview::internal::viewer::controls::{Controls, camera_of_orbit, orbit_at};
+use racview::internal::viewer::camera::controls::{Controls, camera_of_orbit, orbit_at};
 use racview::internal::viewer::scene_without_renderer;
 use racview::stage::{
     CullingStats, CurrentLevel, Kind, LevelCamera, LevelMaterial, LevelObject, LevelView, ShowLevel, SkyShell,

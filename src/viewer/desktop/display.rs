@@ -15,10 +15,10 @@ use crate::tools::picture::{OffscreenRenderer, RenderRequest};
 use crate::view::rules::{Extras, Scene};
 use crate::view::{Camera, View};
 use crate::viewer::commands::{CancelJob, JobKind};
-use crate::viewer::state::Draft;
-use crate::viewer::state::jobs::{Jobs, StartJob, then};
-use crate::viewer::state::loading::Opened;
-use crate::viewer::state::viewport::{Graphics, ShownPicture, Viewport};
+use crate::viewer::jobs::{Jobs, StartJob, then};
+use crate::viewer::levels::loading::Opened;
+use crate::viewer::viewport::extras::Draft;
+use crate::viewer::viewport::size::{Graphics, ShownPicture, Viewport};
 
 /// Names the target among Bevy's images. No asset stands behind it.
 const SCENE_IMAGE: Handle<Image> = uuid_handle!("6f0c5a52-3d0b-4a57-9d35-0d1c7f6b2e41");

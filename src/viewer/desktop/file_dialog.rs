@@ -8,8 +8,8 @@ use bevy::window::PrimaryWindow;
 use bevy::winit::WINIT_WINDOWS;
 
 use crate::viewer::commands::{JobKind, send};
-use crate::viewer::state::jobs::{Jobs, StartJob, then};
-use crate::viewer::state::prompt::{AskPath, PathPrompt, PathRequest, Wanted};
+use crate::viewer::files::request::{AskPath, PathPrompt, PathRequest, Wanted};
+use crate::viewer::jobs::{Jobs, StartJob, then};
 
 /// No person cancels sooner, so a dialog that is over by then never showed.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);

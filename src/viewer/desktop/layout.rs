@@ -3,7 +3,7 @@
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
-use crate::viewer::panels::KeyLayout;
+use crate::viewer::actions::keys::KeyLayout;
 
 /// Each with its letter on a US keyboard, and X11's number for it.
 const PLACES: [(KeyCode, char, u8); 7] = [

@@ -43,6 +43,6 @@ fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>
 fn show_panels(world: &mut World, contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>) -> Result {
     let context = contexts.single_mut(world)?.get_mut().clone();
     let root = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
-    super::panels::show(&mut egui::Ui::new(context, "root".into(), root), world);
+    crate::viewer::shell::layout::show(&mut egui::Ui::new(context, "root".into(), root), world);
     Ok(())
 }

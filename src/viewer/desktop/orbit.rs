@@ -6,10 +6,10 @@ use bevy_panorbit_camera::{ActiveCameraData, PanOrbitCamera, PanOrbitCameraPlugi
 use super::pointer::{Pointer, Tracking};
 use crate::stage::{LevelSystems, LevelView};
 use crate::view;
+use crate::viewer::camera::controls::{camera_of_orbit, orbit_at};
+use crate::viewer::camera::navigation::Navigation;
 use crate::viewer::commands::Navigate;
-use crate::viewer::controls::{camera_of_orbit, orbit_at};
-use crate::viewer::state::navigation::Navigation;
-use crate::viewer::state::viewport::Viewport;
+use crate::viewer::viewport::size::Viewport;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(PanOrbitCameraPlugin)

@@ -7,7 +7,7 @@ use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowEvent};
 use bevy_egui::EguiContexts;
 
 use crate::stage::LevelView;
-use crate::viewer::state::viewport::Viewport;
+use crate::viewer::viewport::size::Viewport;
 
 /// A press that moves no further than this, in points, is a click.
 const CLICK_SLACK: f32 = 6.0;

@@ -6,14 +6,14 @@ use bevy_egui::input::ModifierKeysState;
 
 use super::pointer::{Pointer, Tracking};
 use crate::stage::LevelView;
+use crate::viewer::actions::list::{Action, perform};
+use crate::viewer::camera::controls::Controls;
+use crate::viewer::camera::navigation::Navigation;
 use crate::viewer::commands::{Bookmark, Navigate};
-use crate::viewer::controls::Controls;
-use crate::viewer::panels::{Action, perform};
-use crate::viewer::state::loading::Opened;
-use crate::viewer::state::navigation::Navigation;
-use crate::viewer::state::preferences::Preferences;
-use crate::viewer::state::settings::SPEED_RANGE;
-use crate::viewer::state::viewport::Viewport;
+use crate::viewer::levels::loading::Opened;
+use crate::viewer::settings::preferences::Preferences;
+use crate::viewer::settings::stored::SPEED_RANGE;
+use crate::viewer::viewport::size::Viewport;
 
 const BOOST: f32 = 5.0;
 /// A stick's full tilt turns the view as far in a second as this many points of dragging.

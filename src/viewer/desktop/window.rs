@@ -14,14 +14,14 @@ use crate::gpu::RedrawGate;
 use crate::platform::output::OutputFile;
 use crate::platform::store;
 use crate::stage::{LevelSystems, LevelView};
+use crate::viewer::camera::navigation::Clocks;
 use crate::viewer::commands::{Capture, Desktop, Destination, JobKind, Notify, Open, Report, send};
-use crate::viewer::state::edits::Edits;
-use crate::viewer::state::jobs::{Jobs, Waker};
-use crate::viewer::state::loading::Opened;
-use crate::viewer::state::navigation::Clocks;
-use crate::viewer::state::preferences::{ChangeSettings, ConfigFolder, Preferences};
-use crate::viewer::state::prompt::PathPrompt;
-use crate::viewer::state::routes::RouteState;
+use crate::viewer::files::request::PathPrompt;
+use crate::viewer::jobs::{Jobs, Waker};
+use crate::viewer::levels::loading::Opened;
+use crate::viewer::problems::repair::Edits;
+use crate::viewer::route::state::RouteState;
+use crate::viewer::settings::preferences::{ChangeSettings, ConfigFolder, Preferences};
 
 /// Frames that a dialog takes to leave the screen.
 const FRAMES_BEFORE_A_SCREENSHOT: u8 = 3;

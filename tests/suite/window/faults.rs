@@ -9,12 +9,12 @@ use racview::internal::view::Views;
 use racview::internal::view::saved::SavedView;
 use racview::internal::view::{Culled, Detail, GridView, Layer, Shading, View};
 use racview::internal::viewer::Start;
+use racview::internal::viewer::camera::navigation::Navigation;
 use racview::internal::viewer::commands::{Dialog, Open, Select, ShowDialog};
-use racview::internal::viewer::state::loading::{OpenSource, Opened};
-use racview::internal::viewer::state::navigation::Navigation;
-use racview::internal::viewer::state::prompt::PathPrompt;
-use racview::internal::viewer::state::settings::{RightTab, Settings};
-use racview::internal::viewer::state::viewport::Viewport;
+use racview::internal::viewer::files::request::PathPrompt;
+use racview::internal::viewer::levels::loading::{OpenSource, Opened};
+use racview::internal::viewer::settings::stored::{RightTab, Settings};
+use racview::internal::viewer::viewport::size::Viewport;
 use racview::{Game, Source};
 
 use super::{Window, the_crate};

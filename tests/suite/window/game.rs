@@ -3,7 +3,7 @@
 use glam::Vec3;
 use racview::internal::level::{Kind, ObjectId};
 use racview::internal::viewer::commands::{Game, Navigate, Select};
-use racview::internal::viewer::state::game::SocketFolder;
+use racview::internal::viewer::game::link::SocketFolder;
 
 use super::Window;
 use crate::live::Image;
@@ -18,7 +18,7 @@ fn a_dropped_dump_shows_its_moment_and_a_mobys_live_record() {
     assert_eq!((window.view().level, window.view().camera.eye), (Some(image.level), image.vector("eye")));
     assert!(window.shows("Tie bits") && window.shows("agrees"));
 
-    window.tab(racview::internal::viewer::state::settings::RightTab::Inspector);
+    window.tab(racview::internal::viewer::settings::stored::RightTab::Inspector);
     window.send(Select::Only(ObjectId::new(Kind::Moby, 2)));
     assert!(window.shows("In the running game") && window.shows("Occlusion word"));
     window.send(Select::Only(ObjectId::new(Kind::Moby, 1)));

@@ -8,11 +8,11 @@ use racview::internal::view::saved::SavedView;
 use racview::internal::view::{CollisionColours, Culled, Layer};
 use racview::internal::viewer::Start;
 use racview::internal::viewer::commands::{Compare, Open, Select};
-use racview::internal::viewer::state::audit::AuditState;
-use racview::internal::viewer::state::compare::Comparison;
-use racview::internal::viewer::state::edits::Edits;
-use racview::internal::viewer::state::loading::Opened;
-use racview::internal::viewer::state::settings::RightTab;
+use racview::internal::viewer::levels::loading::Opened;
+use racview::internal::viewer::problems::audit::AuditState;
+use racview::internal::viewer::problems::compare::Comparison;
+use racview::internal::viewer::problems::repair::Edits;
+use racview::internal::viewer::settings::stored::RightTab;
 use racview::stage::CullingStats;
 use racview::{Game, OutsideRule, Source};
 

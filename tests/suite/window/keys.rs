@@ -1,8 +1,9 @@
 //! Shortcuts on other keyboards than a US one.
 
 use egui::{Key, Modifiers};
-use racview::internal::viewer::panels::{Action, KeyLayout};
-use racview::internal::viewer::state::preferences::Preferences;
+use racview::internal::viewer::actions::keys::KeyLayout;
+use racview::internal::viewer::actions::list::Action;
+use racview::internal::viewer::settings::preferences::Preferences;
 
 use super::Window;
 use crate::analysis::walls;

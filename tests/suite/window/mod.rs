@@ -21,13 +21,13 @@ use glam::{Vec3, vec3};
 use racview::internal::view::rules::Scene;
 use racview::internal::view::{Camera, View};
 use racview::internal::viewer::commands::{EditView, Navigate, Open, send};
-use racview::internal::viewer::panels::show;
-use racview::internal::viewer::state::jobs::Jobs;
-use racview::internal::viewer::state::loading::Opened;
-use racview::internal::viewer::state::notices::Notices;
-use racview::internal::viewer::state::preferences::Preferences;
-use racview::internal::viewer::state::settings::Settings;
-use racview::internal::viewer::state::viewport::Viewport;
+use racview::internal::viewer::jobs::Jobs;
+use racview::internal::viewer::levels::loading::Opened;
+use racview::internal::viewer::settings::preferences::Preferences;
+use racview::internal::viewer::settings::stored::Settings;
+use racview::internal::viewer::shell::layout::show;
+use racview::internal::viewer::shell::notices::Notices;
+use racview::internal::viewer::viewport::size::Viewport;
 use racview::internal::viewer::{Start, app_without_window};
 use racview::stage::LevelView;
 use racview::{Game, Level};
@@ -181,7 +181,7 @@ impl Window {
     }
 
     /// A tab of the right panel, whose name a toolbar's button may have too.
-    fn tab(&mut self, tab: racview::internal::viewer::state::settings::RightTab) {
+    fn tab(&mut self, tab: racview::internal::viewer::settings::stored::RightTab) {
         self.edit_settings(|settings| settings.right_tab = tab);
     }
 

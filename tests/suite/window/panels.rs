@@ -8,11 +8,11 @@ use racview::internal::level::{Kind, ObjectId};
 use racview::internal::platform::store;
 use racview::internal::view::saved::SavedView;
 use racview::internal::view::{GridView, Layer, Switch};
+use racview::internal::viewer::actions::list::{Action, entries, perform};
 use racview::internal::viewer::commands::{Dialog, Navigate, Open, Select, send};
-use racview::internal::viewer::panels::{Action, entries, perform};
-use racview::internal::viewer::state::loading::Opened;
-use racview::internal::viewer::state::prompt::AskPath;
-use racview::internal::viewer::state::settings::Settings;
+use racview::internal::viewer::files::request::AskPath;
+use racview::internal::viewer::levels::loading::Opened;
+use racview::internal::viewer::settings::stored::Settings;
 use racview::stage::CullingStats;
 
 use super::{Window, the_crate};
@@ -166,7 +166,7 @@ fn a_search_result_opens_its_level_at_the_object() {
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::F);
     window.enter(&format!("0x{:x}", moby.class.unwrap()));
     let label = moby.id.to_string();
-    let found = &window.get::<racview::internal::viewer::state::inquiries::Answers>().found().unwrap().0.placements;
+    let found = &window.get::<racview::internal::viewer::search::queries::Answers>().found().unwrap().0.placements;
     let row = found.iter().filter(|placed| placed.id == moby.id).position(|placed| placed.level == 1).unwrap();
     window.harness.query_all_by_label(&label).nth(row).unwrap().click();
     window.settle();

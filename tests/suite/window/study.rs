@@ -5,7 +5,7 @@ use glam::vec3;
 use racview::internal::level::{Kind, ObjectId};
 use racview::internal::tools::route::Route;
 use racview::internal::viewer::commands::{Dialog, Select, ShowDialog};
-use racview::internal::viewer::state::routes::RouteState;
+use racview::internal::viewer::route::state::RouteState;
 
 use super::{Window, the_crate};
 use crate::analysis::pvars::with_pvars;

@@ -1,0 +1,5 @@
+//! Menus and keys.
+
+pub mod keys;
+pub mod list;
+pub mod menu;

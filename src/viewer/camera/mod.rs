@@ -1,0 +1,5 @@
+//! Moving the camera.
+
+pub mod controls;
+pub mod minimap;
+pub mod navigation;

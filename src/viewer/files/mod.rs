@@ -1,0 +1,4 @@
+//! Asking for a path.
+
+pub mod prompt;
+pub mod request;

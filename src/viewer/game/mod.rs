@@ -1,0 +1,4 @@
+//! The running game.
+
+pub mod link;
+pub mod panel;

@@ -1,0 +1,3 @@
+//! The tape measure.
+
+pub mod tape;

@@ -1,0 +1,6 @@
+//! The tree of objects, and the selection.
+
+pub mod collision;
+pub mod query;
+pub mod selection;
+pub mod tree;

@@ -1,0 +1,5 @@
+//! What the mask does.
+
+pub mod flight;
+pub mod mask;
+pub mod panel;

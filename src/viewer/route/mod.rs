@@ -1,0 +1,4 @@
+//! Routes.
+
+pub mod panel;
+pub mod state;

@@ -1,0 +1,5 @@
+//! Questions about the whole source.
+
+pub mod placements;
+pub mod pvars;
+pub mod queries;

@@ -1,0 +1,4 @@
+//! What the window remembers between runs.
+
+pub mod preferences;
+pub mod stored;
