@@ -7,6 +7,7 @@ mod bench;
 mod choices;
 mod classes;
 mod collision;
+mod cost;
 mod destination;
 mod diff;
 mod edit;
@@ -49,6 +50,7 @@ struct Cli {
 enum Command {
     Info(info::Args),
     Visible(visible::Args),
+    Cost(cost::Args),
     #[cfg(feature = "viewer")]
     Shot(Box<shot::Args>),
     #[cfg(feature = "viewer")]
@@ -104,6 +106,7 @@ fn run(cli: Cli) -> Result<()> {
     match command {
         Command::Info(args) => info::run(args),
         Command::Visible(args) => visible::run(args),
+        Command::Cost(args) => cost::run(args),
         #[cfg(feature = "viewer")]
         Command::Shot(args) => shot::run(*args),
         #[cfg(feature = "viewer")]

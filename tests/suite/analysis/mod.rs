@@ -1,6 +1,7 @@
 //! Questions about a level: rays, explanations, the audit, search, and the names that they show.
 
 mod audit;
+mod cost;
 mod damage;
 mod diff;
 mod explain;
