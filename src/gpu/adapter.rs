@@ -47,7 +47,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// The best adapter that opens.
+    /// Opens the best adapter that will open.
     pub fn open(choice: &AdapterChoice) -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         descriptor.flags = wgpu::InstanceFlags::empty().with_env();
@@ -65,7 +65,9 @@ impl Gpu {
             }
             None => anyhow!(NO_ADAPTER),
         };
-        if let Some(wanted) = choice.name.as_ref().filter(|_| !adapters.is_empty()) {
+        if let Some(wanted) = &choice.name
+            && !adapters.is_empty()
+        {
             let names: Vec<String> = adapters.iter().map(|adapter| name_of(&adapter.get_info())).collect();
             error = anyhow!("no graphics adapter is called {wanted:?}. There are: {}", names.join("; "));
             adapters.retain(|adapter| name_of(&adapter.get_info()).to_lowercase().contains(&wanted.to_lowercase()));
@@ -73,7 +75,8 @@ impl Gpu {
         for (skip, adapter) in adapters.iter().enumerate().skip(choice.skip) {
             match open_device(adapter) {
                 Ok((device, queue)) => {
-                    let (choice, has_fallback) = (AdapterChoice { skip, ..choice.clone() }, skip + 1 < adapters.len());
+                    let choice = AdapterChoice { skip, ..choice.clone() };
+                    let has_fallback = skip + 1 < adapters.len();
                     return Ok(Self { instance, adapter: adapter.clone(), device, queue, choice, has_fallback });
                 }
                 Err(failure) => error = failure,
@@ -90,7 +93,7 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    /// Pixels along one side of a picture.
+    /// The most pixels that a picture can have along one side.
     pub fn largest_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }
@@ -106,7 +109,7 @@ impl Gpu {
         Ok(())
     }
 
-    /// Until all that has been submitted is drawn.
+    /// Waits until all that has been submitted is drawn.
     pub fn wait(&self) -> Result<()> {
         self.device.poll(wgpu::PollType::wait_indefinitely()).context("the graphics adapter stopped answering")?;
         Ok(())
@@ -127,7 +130,7 @@ fn name_of(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({})", info.name, info.backend)
 }
 
-/// The least is the best.
+/// The adapter with the lowest rank is tried first.
 fn rank(info: &wgpu::AdapterInfo) -> u8 {
     let saves_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
     match info.device_type {
@@ -138,7 +141,7 @@ fn rank(info: &wgpu::AdapterInfo) -> u8 {
     }
 }
 
-/// With WebGPU's default limits but for sizes, so that every test shows that those are enough.
+/// Asks for WebGPU's default limits but for sizes, so that every test shows that those are enough.
 fn open_device(adapter: &wgpu::Adapter) -> Result<(wgpu::Device, wgpu::Queue)> {
     let most = adapter.limits();
     let limits = wgpu::Limits {

@@ -51,7 +51,9 @@ impl BackgroundRenderer {
 
     /// Opens the adapter now, while the caller loads a level.
     pub fn warm_up(&self) {
-        self.requests.iter().for_each(|requests| _ = requests.send(Request::WarmUp));
+        if let Some(requests) = &self.requests {
+            _ = requests.send(Request::WarmUp);
+        }
     }
 }
 

@@ -100,41 +100,47 @@ impl Headless {
         bail!("the graphics adapter never became ready to draw")
     }
 
-    /// Of the level that was shown last.
-    pub fn picture(&mut self, render_request: &RenderRequest, progress: &Progress) -> Result<RgbaImage> {
-        let (samples, size) = (render_request.supersample, render_request.size);
+    /// Draws the level that was shown last.
+    pub fn picture(&mut self, request: &RenderRequest, progress: &Progress) -> Result<RgbaImage> {
+        let (samples, size) = (request.supersample, request.size);
         self.gpu.check_size(size)?;
         let pixel_scale = samples as f32 * (size.y as f32 / 900.0).max(1.0);
         let world = self.app.world_mut();
-        world.insert_resource(Canvas { pixel_scale, is_transparent: render_request.is_transparent });
-        world.insert_resource(SceneExtras(render_request.extras.clone()));
+        world.insert_resource(Canvas { pixel_scale, is_transparent: request.is_transparent });
+        world.insert_resource(SceneExtras(request.extras.clone()));
 
         let whole = size * samples;
-        // Equal tiles, as few as will do.
-        let side = size.map(|side| {
-            side.div_ceil((side * samples).div_ceil(render_request.largest_tile.min(
-                if render_request.counts_tiles && size.max_element() > TILE_SIDE { TILE_SIDE / 2 } else { TILE_SIDE },
-            ))) * samples
-        });
+        let side = tile_size(request);
         let mut image = RgbaImage::new(size.x, size.y);
         let corners = (0..whole.y)
             .step_by(side.y as usize)
             .flat_map(|top| (0..whole.x).step_by(side.x as usize).map(move |left| UVec2::new(left, top)));
-        if render_request.counts_tiles {
+        if request.counts_tiles {
             progress.begin("Drawing", corners.clone().count() as u64);
         }
         for corner in corners {
-            self.submit(&render_request.view, Tile { whole, corner, size: side })?;
-            let pixels = resolve(self.target.read(&self.gpu)?, samples, render_request.is_transparent);
+            self.submit(&request.view, Tile { whole, corner, size: side })?;
+            let pixels = resolve(self.target.read(&self.gpu)?, samples, request.is_transparent);
             if side == whole {
                 image = pixels;
             } else {
                 imageops::replace(&mut image, &pixels, (corner.x / samples).into(), (corner.y / samples).into());
             }
-            progress.advance(render_request.counts_tiles.into())?;
+            progress.advance(request.counts_tiles.into())?;
         }
         Ok(image)
     }
+}
+
+/// The size, in samples, that covers a picture with as few equal tiles as will do.
+fn tile_size(request: &RenderRequest) -> UVec2 {
+    // Smaller tiles let the progress of a large picture move more often.
+    let shows_progress = request.counts_tiles && request.size.max_element() > TILE_SIDE;
+    let largest = request.largest_tile.min(if shows_progress { TILE_SIDE / 2 } else { TILE_SIDE });
+    request.size.map(|pixels| {
+        let tiles = (pixels * request.supersample).div_ceil(largest);
+        pixels.div_ceil(tiles) * request.supersample
+    })
 }
 
 /// Averages the samples of each pixel, and undoes the premultiplying.

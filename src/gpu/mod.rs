@@ -42,7 +42,9 @@ pub fn plugin(app: &mut App) {
         .add_plugins((LevelPlugin, redraw::plugin));
     let mut slabs = MeshAllocatorSettings::default();
     // A slab is copied each time that it grows, and the web allows no large ones.
-    (slabs.min_slab_size, slabs.max_slab_size, slabs.large_threshold) = (8 << 20, 32 << 20, 16 << 20);
+    slabs.min_slab_size = 8 << 20;
+    slabs.max_slab_size = 32 << 20;
+    slabs.large_threshold = 16 << 20;
     slabs.growth_factor = 4.0;
     app.sub_app_mut(RenderApp).insert_resource(slabs);
 }

@@ -117,13 +117,8 @@ fn decide(
     // What needs a pipeline may have been prepared before that was there, so new ones take a further frame.
     let count = pipelines.pipelines().count();
     let has_new_pipelines = std::mem::replace(&mut *known_pipelines, count) != count || was_waiting;
-    for pipeline in pipelines.pipelines().filter(|_| has_new_pipelines) {
-        if let CachedPipelineState::Err(
-            error @ (ShaderCacheError::ProcessShaderError(_) | ShaderCacheError::CreateShaderModule(_)),
-        ) = &pipeline.state
-        {
-            state.error.get_or_insert(format!("a shader does not compile: {error}"));
-        }
+    if has_new_pipelines && let Some(error) = shader_error(&pipelines) {
+        state.error.get_or_insert(format!("a shader does not compile: {error}"));
     }
 
     state.preparing_time = state.frame_started.map_or(Duration::ZERO, |started| started.elapsed());
@@ -139,6 +134,16 @@ fn decide(
             camera.schedule = DrawNothing.intern();
         }
     }
+}
+
+/// The other errors only mean that a shader has not been loaded yet.
+fn shader_error(pipelines: &PipelineCache) -> Option<&ShaderCacheError> {
+    pipelines.pipelines().find_map(|pipeline| match &pipeline.state {
+        CachedPipelineState::Err(
+            error @ (ShaderCacheError::ProcessShaderError(_) | ShaderCacheError::CreateShaderModule(_)),
+        ) => Some(error),
+        _ => None,
+    })
 }
 
 /// The first item of a batch spans those after it.

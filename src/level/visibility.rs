@@ -96,7 +96,9 @@ impl fmt::Display for MaskSource {
 impl Occlusion {
     /// A camera that is not at a finite position is in no cell and has no neighbours.
     pub fn choose(&self, camera: Vec3, rule: OutsideRule, previous: Option<&Mask>) -> ChosenMask {
-        if let Some(cell) = self.grid.find(cell_of(camera)).filter(|_| camera.is_finite()) {
+        if camera.is_finite()
+            && let Some(cell) = self.grid.find(cell_of(camera))
+        {
             return ChosenMask { mask: self.grid.masks[cell.mask], source: MaskSource::Cell(cell) };
         }
         let chosen = match rule {
@@ -119,12 +121,12 @@ impl Occlusion {
 
     /// The nearer neighbour along an axis, or else the farther.
     fn neighbour(&self, camera: Vec3, axis: usize) -> Option<Cell> {
+        if !camera.is_finite() {
+            return None;
+        }
         let cell = cell_of(camera);
         let steps = if camera[axis] / CELL_SIZE - (cell[axis] as f32) < 0.5 { [-1, 1] } else { [1, -1] };
-        steps
-            .into_iter()
-            .filter(|_| camera.is_finite())
-            .find_map(|step| self.grid.find(cell.saturating_add(IVec3::AXES[axis] * step)))
+        steps.into_iter().find_map(|step| self.grid.find(cell.saturating_add(IVec3::AXES[axis] * step)))
     }
 }
 

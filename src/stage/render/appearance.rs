@@ -66,7 +66,11 @@ enum Treatment {
 impl Appearance {
     /// `None` for an object with no mesh.
     pub fn new(scene: &Scene, object: &Object, row: u32, is_occluded: bool, mark: Option<Mark>) -> Option<Self> {
-        let (view, look) = (scene.view, scene.view.occlusion.culled);
+        if object.triangles == 0 {
+            return None;
+        }
+        let view = scene.view;
+        let look = view.occlusion.culled;
         // One that is simply hidden keeps its meshes, so that a new mask changes nothing but visibility.
         let is_ghost = match look {
             Culled::Hidden => is_occluded && mark.is_some(),
@@ -78,7 +82,7 @@ impl Appearance {
         let is_one_of_many = || scene.selected().nth(MAX_RIMMED_OUTLINES).is_some();
         let outline = is_selected.then(|| if is_one_of_many() { Outline::Plain } else { Outline::Rimmed });
         Some(Self {
-            model: object.model.filter(|_| object.triangles > 0)?,
+            model: object.model?,
             row,
             dress: Some(scene.dress(object)).filter(|dress| !is_ghost && !dress.is_invisible()),
             is_additive: object.is_additive,
@@ -221,7 +225,8 @@ impl Appearance {
 }
 
 fn reflections(model: &Model, lod: u8) -> Vec<Piece> {
-    let sheens = (0..=u8::MAX).take(model.sheens.len()).filter(|_| model.available_lod(lod.into()) == 0);
+    let is_full_detail = model.available_lod(lod.into()) == 0;
+    let sheens = (0..=u8::MAX).take(if is_full_detail { model.sheens.len() } else { 0 });
     sheens.map(|index| Piece::Sheen { index }).chain((!model.metal.parts.is_empty()).then_some(Piece::Metal)).collect()
 }
 

@@ -131,7 +131,9 @@ impl Material for LevelMaterial {
             fragment.shader = program.shader;
             fragment.shader_defs = definitions;
             fragment.entry_point = Some(program.fragment.into());
-            fragment.targets.iter_mut().flatten().for_each(|target| target.blend = program.blend.state());
+            for target in fragment.targets.iter_mut().flatten() {
+                target.blend = program.blend.state();
+            }
         }
         if let Some(depth) = &mut descriptor.depth_stencil {
             depth.depth_write_enabled = Some(program.depth == Depth::Write);

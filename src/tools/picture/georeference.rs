@@ -20,8 +20,11 @@ pub fn write_beside(picture: &Path, view: &View, size: [u32; 2], inputs: &[PathB
 /// For a picture taken straight down with an orthographic camera.
 fn georeference(view: &View, size: [u32; 2]) -> Option<Value> {
     let camera = view.camera;
-    let height =
-        camera.ortho.filter(|_| camera.eye.truncate() == camera.look_at.truncate() && camera.forward().z < 0.0)?;
+    let looks_straight_down = camera.eye.truncate() == camera.look_at.truncate() && camera.forward().z < 0.0;
+    if !looks_straight_down {
+        return None;
+    }
+    let height = camera.ortho?;
     let pixels = UVec2::from(size).as_dvec2();
     let units_per_pixel = f64::from(height) / pixels.y;
     let half = pixels / 2.0 * units_per_pixel;

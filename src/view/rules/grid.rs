@@ -71,8 +71,8 @@ impl Scene<'_> {
         let mode = if is_of_the_level { self.view.occlusion.grid } else { GridView::Off };
         GridLook {
             mode,
-            cell: Some(cell_of(self.view.standpoint()))
-                .filter(|_| matches!(mode, GridView::Cell | GridView::Near | GridView::Slice)),
+            cell: matches!(mode, GridView::Cell | GridView::Near | GridView::Slice)
+                .then(|| cell_of(self.view.standpoint())),
             layer: if matches!(mode, GridView::Slice | GridView::Heat) { self.slice_layer() } else { 0 },
             bits: if mode == GridView::Seeing { self.selected_bits() } else { Vec::new() },
             octants: self.view.layers.has(Layer::Octants) && is_of_the_level,
@@ -95,7 +95,9 @@ impl GridLook {
         if let Some(cell) = self.cell.and_then(|at| grid.find(at)) {
             Pen::bold(&mut lines, colours::CELL).bounds(cell_bounds(cell.at));
         }
-        if let Some(octants) = occlusion.octants.as_ref().filter(|_| self.octants) {
+        if let Some(octants) = &occlusion.octants
+            && self.octants
+        {
             let place = Affine3A::from_translation(octants.centre);
             let reach = Affine3A::from_scale(Vec3::splat(scene.level.bounds().radius().max(8.0)));
             for (axis, colour) in [[240, 90, 90], [110, 220, 110], [110, 150, 255]].into_iter().enumerate() {
@@ -111,9 +113,9 @@ impl GridLook {
         let Some(centre) = self.cell else { return };
         let layers = (centre.z - NEAR.z..=centre.z + NEAR.z).flat_map(|z| layer(grid, z));
         let mut pen = Pen { width: 1.0, behind: 0.0, ..Pen::new(lines, colours::scaled(colours::CELL, 0.8)) };
-        layers
-            .filter(|cell| (cell.at - centre).abs().cmple(NEAR).all())
-            .for_each(|cell| pen.bounds(cell_bounds(cell.at)));
+        for cell in layers.filter(|cell| (cell.at - centre).abs().cmple(NEAR).all()) {
+            pen.bounds(cell_bounds(cell.at));
+        }
     }
 
     fn costliest_of_columns(&self, scene: &Scene, grid: &Grid) -> impl Iterator<Item = Cell> + use<> {

@@ -9,8 +9,8 @@ impl Scene<'_> {
     pub fn mark_lines(&self) -> Vec<Line> {
         let mut lines = self.extras.map(|extras| extras.lines.clone()).unwrap_or_default();
         if let Some(model) = self.previewed_model().or(self.level.lumps.class_kind.map(|_| 0)) {
-            if let Some((object, _)) =
-                self.level.lone_instance(model).filter(|_| self.view.layers.has(Layer::Skeletons))
+            if let Some((object, _)) = self.level.lone_instance(model)
+                && self.view.layers.has(Layer::Skeletons)
             {
                 self.skeleton(&object, &mut lines);
             }

@@ -159,10 +159,14 @@ impl<'a> Scene<'a> {
 
     /// `None` is the bind pose. A sequence that does not play leaves the model at rest.
     pub fn pose(&self, model: &'a Model, is_solo: bool) -> Option<Cow<'a, Pose>> {
-        let rig = model.rig.as_ref().filter(|_| self.view.layers.has(Layer::Poses))?;
-        let playing = match self.view.solo.filter(|_| is_solo) {
-            Some(solo) => Some((solo.sequence, solo.time)),
-            None => Some((0, self.view.time)).filter(|_| self.view.time > 0.0 && !rig.rest.skin.is_empty()),
+        if !self.view.layers.has(Layer::Poses) {
+            return None;
+        }
+        let rig = model.rig.as_ref()?;
+        let playing = match self.view.solo {
+            Some(solo) if is_solo => Some((solo.sequence, solo.time)),
+            _ if self.view.time > 0.0 && !rig.rest.skin.is_empty() => Some((0, self.view.time)),
+            _ => None,
         };
         let moving = playing.and_then(|(sequence, seconds)| rig.pose(&self.level.lumps, sequence, seconds).ok());
         Some(moving.map_or(Cow::Borrowed(&rig.rest), Cow::Owned))

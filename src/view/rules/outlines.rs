@@ -37,7 +37,9 @@ impl<'a> Pen<'a> {
     }
 
     pub fn path(&mut self, points: &[Vec3], is_closed: bool) {
-        points.windows(2).for_each(|pair| self.line(pair[0], pair[1]));
+        for pair in points.windows(2) {
+            self.line(pair[0], pair[1]);
+        }
         if let (true, [first, .., last]) = (is_closed, points) {
             self.line(*last, *first);
         }
@@ -110,20 +112,26 @@ impl<'a> Pen<'a> {
             Shape::Cuboid => self.cuboid(matrix),
             Shape::Sphere => self.ball(32, matrix),
             Shape::Cylinder => {
-                [-1.0, 1.0].into_iter().for_each(|z| self.ring(32, |at| matrix.transform_point3(at.extend(z))));
+                for z in [-1.0, 1.0] {
+                    self.ring(32, |at| matrix.transform_point3(at.extend(z)));
+                }
                 for at in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
                     self.line(matrix.transform_point3(at.extend(-1.0)), matrix.transform_point3(at.extend(1.0)));
                 }
             }
             Shape::Line { points, closed } => {
                 self.path(points, *closed);
-                points.iter().take(1).for_each(|&start| self.diamond(start, 0.25));
+                if let Some(&start) = points.first() {
+                    self.diamond(start, 0.25);
+                }
             }
             Shape::Plane => self.lattice(matrix, 16),
             Shape::Members => {
                 // Enough to show where a group is, however large it is.
                 let members = object.members.iter().filter_map(|&id| level.object(id)).take(64);
-                members.for_each(|member| self.line(position, member.position()));
+                for member in members {
+                    self.line(position, member.position());
+                }
                 self.bounds(object.bounds);
             }
             Shape::Broken => {}
