@@ -9,6 +9,7 @@ use strum::VariantArray;
 use crate::base::choice::Choice;
 use crate::base::table::TableFormat;
 use crate::tools::export::request::ExportFormat;
+use crate::view::saved::Typeface;
 use crate::view::{CollisionColours, Culled, Detail, Filter, GridView, Labels, Layer, Shading, Switch};
 
 fn possible_value(choice: impl Choice) -> PossibleValue {
@@ -33,7 +34,7 @@ macro_rules! as_flag_values {
     )*};
 }
 
-as_flag_values!(CollisionColours, Culled, Detail, Filter, GridView, Labels, Layer, Shading, Switch);
+as_flag_values!(CollisionColours, Culled, Detail, Filter, GridView, Labels, Layer, Shading, Switch, Typeface);
 as_flag_values!(
     crate::Game,
     crate::OutsideRule,

@@ -11,6 +11,7 @@ use crate::level::{Bangles, ObjectId};
 use crate::tools::WrongUsage;
 use crate::tools::names::ClassRef;
 use crate::tools::picture::flags::{Fit, PictureFlags, ViewFlags};
+use crate::view::saved::{Callout, Typeface};
 use crate::view::{Chunk, CollisionColours, Culled, Detail, Filter, GridView, Labels, Layer, Shading, Switch, View};
 
 // A doc comment here would replace the help of each command that has these flags.
@@ -93,6 +94,9 @@ pub struct ViewArgs {
     /// Choose the mask from here instead of from the eye
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::position, help_heading = "Occlusion")]
     freeze: Option<Vec3>,
+    /// The point that the frozen camera faces [default: the selection, or else what the picture looks at]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::position, help_heading = "Occlusion")]
+    freeze_look_at: Option<Vec3>,
     /// Where the previous mask of the game's outside rule is from
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::position, help_heading = "Occlusion")]
     came_from: Option<Vec3>,
@@ -163,6 +167,7 @@ impl ViewArgs {
             occlusion: self.occlusion,
             outside: self.outside,
             freeze: self.freeze,
+            freeze_look_at: self.freeze_look_at,
             came_from: self.came_from,
             culled: self.culled,
             grid: self.grid,
@@ -209,6 +214,18 @@ pub struct PictureArgs {
     /// Two pictures side by side: occlusion on, then off
     #[arg(long)]
     compare: bool,
+    /// A key to the picture's colours and marks, with the cell and the share culled
+    #[arg(long)]
+    legend: bool,
+    /// With --freeze: what the game draws from there, in a corner
+    #[arg(long)]
+    inset: bool,
+    /// Text with a line to an object or to X,Y,Z, such as "tie:66=The tower"; may be repeated
+    #[arg(long, value_name = "TARGET=TEXT", allow_hyphen_values = true)]
+    callout: Vec<Callout>,
+    /// The letters that the picture is written in [default: sans]
+    #[arg(long, value_name = "FACE", ignore_case = true)]
+    typeface: Option<Typeface>,
 }
 
 impl PictureArgs {
@@ -223,6 +240,10 @@ impl PictureArgs {
             title: self.title.clone(),
             trim: self.trim,
             compare: self.compare,
+            legend: self.legend,
+            inset: self.inset,
+            callouts: self.callout.clone(),
+            typeface: self.typeface,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One value that says what is on screen. Flags, bookmarks, the clipboard and screenshots all carry it.
 
+mod callout;
 mod camera;
 mod file;
 mod layers;

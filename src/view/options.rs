@@ -104,6 +104,14 @@ choices! {
         Slope,
     }
 
+    /// The letters that a picture is written in.
+    pub enum Typeface {
+        #[default]
+        Sans,
+        /// Smaller, with letters of one width
+        Mono,
+    }
+
     /// Which objects get their name written beside them.
     pub enum Labels {
         #[default]

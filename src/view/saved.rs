@@ -5,6 +5,8 @@ use std::fmt;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+pub use super::callout::{Callout, CalloutTarget, MAX_CALLOUT_LETTERS, MAX_CALLOUTS};
+pub use super::options::Typeface;
 use super::{ClassId, Labels, View};
 use crate::{Game, Source};
 
@@ -53,6 +55,21 @@ pub struct PictureOptions {
     /// Cut down to what is not transparent.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub trim: bool,
+    /// A key to the picture's colours and marks, in the lower left corner.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub legend: bool,
+    /// What the game draws from the frozen camera, in the lower right corner.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub inset: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub callouts: Vec<Callout>,
+    /// Pictures that name none were written in the one typeface that racview then had.
+    #[serde(default = "mono")]
+    pub typeface: Typeface,
+}
+
+fn mono() -> Typeface {
+    Typeface::Mono
 }
 
 impl Default for PictureOptions {
@@ -74,7 +91,19 @@ impl PictureOptions {
             compare: false,
             title: String::new(),
             trim: false,
+            legend: false,
+            inset: false,
+            callouts: Vec::new(),
+            typeface: Typeface::default(),
         }
+    }
+
+    /// The same picture, no larger than it need be to look the same: above this size, all its parts grow in step.
+    pub fn for_preview(&self) -> Self {
+        let [width, height] = self.size.map(|side| side.max(1) as f32);
+        let scale = (900.0 / height).max(650.0 / width).min(1.0);
+        let size = [width, height].map(|side| ((side * scale).round() as u32).max(1));
+        Self { size, supersample: 1, ..self.clone() }
     }
 
     pub fn aspect(&self) -> f32 {

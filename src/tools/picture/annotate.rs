@@ -1,15 +1,17 @@
-//! What is written on a picture: a title, numbered dots, labels, lengths, a scale bar and a legend.
+//! What is written on a picture: a title, numbered dots, labels, lengths, a scale bar, the cards and the callouts.
 
-use std::f32::consts::TAU;
-
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use image::RgbaImage;
 
-use super::lettering::{Area, PLATE, Sheet};
+use super::callouts::{self, PlacedCallout, Subject, area_of, in_frame, is_covered};
+use super::cards;
+use super::sheet::{Area, PLATE, Sheet};
+use super::text::wrapped;
 use crate::level::{Kind, Object};
 use crate::tools::names::ClassNames;
 use crate::tools::search::{Marked, marked};
-use crate::view::rules::{Scene, colours, grid};
+use crate::view::rules::legend::{Entry, Swatch};
+use crate::view::rules::{Scene, colours, framing, grid};
 use crate::view::saved::PictureOptions;
 use crate::view::{GridView, Labels};
 
@@ -18,48 +20,121 @@ const MAX_LABELS: usize = 150;
 const MAX_NUMBERS: usize = 400;
 const MAX_TITLE_LETTERS: usize = 200;
 
-pub fn annotate(
-    image: &mut RgbaImage,
-    scene: &Scene,
-    options: &PictureOptions,
-    names: &ClassNames,
-    caption: Option<&str>,
-) {
-    let mut sheet = Sheet::new(image);
-    let marks = marked(scene.level, &options.marks);
-    heading(&mut sheet, scene, options, names, &marks, caption);
-    if let Some(height) = scene.view.camera.ortho {
-        scale_bar(&mut sheet, height);
-    }
-    if matches!(scene.view.occlusion.grid, GridView::Slice | GridView::Heat) {
-        heat_legend(&mut sheet, scene);
+/// What to write on one picture.
+pub struct Annotation<'a> {
+    pub scene: &'a Scene<'a>,
+    pub options: &'a PictureOptions,
+    pub names: &'a ClassNames,
+    /// Says which half of a comparison this is.
+    pub caption: Option<&'a str>,
+    pub inset: Option<&'a RgbaImage>,
+}
+
+/// The dot on one marked instance.
+struct Dot<'a> {
+    mark: &'a Marked<'a>,
+    point: Vec2,
+    is_behind: bool,
+}
+
+impl Annotation<'_> {
+    /// Returns where each callout went. One whose subject is out of frame has no place.
+    pub fn write_on(&self, image: &mut RgbaImage) -> Vec<Option<PlacedCallout>> {
+        let Self { scene, options, names, caption, .. } = *self;
+        let mut sheet = Sheet::new(image, options.typeface);
+        let marks = marked(scene.level, &options.marks);
+        let dots = dots(scene, &marks, sheet.size);
+        let subjects: Vec<Option<Subject>> =
+            options.callouts.iter().map(|callout| Subject::of(&sheet, scene, callout.target)).collect();
+        heading(&mut sheet, scene, options, names, &marks, caption);
+        let has_hollow_dots =
+            dots.iter().any(|dot| dot.is_behind) || subjects.iter().flatten().any(|own| own.is_behind);
+        self.lower_corners(&mut sheet, has_hollow_dots);
+
+        // The dots claim their room first and are drawn last, so nothing covers one.
+        let dot_size = Vec2::splat(0.9 * sheet.em);
+        sheet.taken.extend(dots.iter().take(8 * MAX_NUMBERS).map(|dot| Area::around(dot.point, dot_size)));
+        sign_captions(&mut sheet, scene);
+        sheet.taken.extend(subjects.iter().flatten().map(|subject| subject.area));
+        let placed = callouts::draw(&mut sheet, &options.callouts, &subjects);
+        if dots.len() <= MAX_NUMBERS {
+            for dot in &dots {
+                beside(&mut sheet, dot.point, &dot.mark.number.to_string(), colours::of_mark(dot.mark.class), 8);
+            }
+        }
+        lengths(&mut sheet, scene);
+        labels(&mut sheet, scene, options.labels, names, &marks);
+        for dot in dots {
+            sheet.marker(dot.point, colours::of_mark(dot.mark.class), dot.is_behind);
+        }
+        placed
     }
 
-    // The dots claim their room first and are drawn last, so nothing covers one.
-    let (size, em) = (sheet.size, sheet.em);
-    let dots: Vec<(&Marked, Vec2)> =
-        marks.iter().filter_map(|mark| Some((mark, in_frame(scene, mark.object.position(), size)?))).collect();
-    sheet.taken.extend(dots.iter().take(8 * MAX_NUMBERS).map(|&(_, point)| Area::around(point, Vec2::splat(0.9 * em))));
-    for &(mark, point) in dots.iter().filter(|_| dots.len() <= MAX_NUMBERS) {
-        beside(&mut sheet, point, &mark.number.to_string(), colours::of_mark(mark.class), 8);
-    }
-    lengths(&mut sheet, scene);
-    labels(&mut sheet, scene, options.labels, names, &marks);
-    for (mark, point) in dots {
-        sheet.dot(point, em * 0.42, [0; 3]);
-        sheet.dot(point, em * 0.3, colours::of_mark(mark.class));
+    /// The scale bar and the legend on the left, and the inset on the right.
+    fn lower_corners(&self, sheet: &mut Sheet, has_hollow_dots: bool) {
+        let scene = self.scene;
+        let left_top = match scene.view.camera.ortho {
+            Some(height) => scale_bar(sheet, height),
+            None => sheet.size.y,
+        };
+        let right_top = match self.inset {
+            Some(picture) => cards::inset(sheet, picture),
+            None => sheet.size.y,
+        };
+        if self.options.legend {
+            let mut legend = scene.legend(sheet.size.x / sheet.size.y);
+            if has_hollow_dots {
+                let text = "Hollow: behind something".to_owned();
+                legend.entries.push(Entry { swatch: Swatch::HollowDot, colour: colours::WHITE, text });
+            }
+            cards::legend(sheet, &legend, left_top);
+        } else if matches!(scene.view.occlusion.grid, GridView::Slice | GridView::Heat) {
+            heat_range(sheet, scene, right_top);
+        }
     }
 }
 
-fn in_frame(scene: &Scene, point: Vec3, size: Vec2) -> Option<Vec2> {
-    // What a map's cut leaves out still has a place on it.
-    let camera = scene.view.camera;
-    let camera = if camera.ortho.is_some() {
-        camera.moved(camera.forward() * ((point - camera.eye).dot(camera.forward()) - 1.0))
-    } else {
-        camera
+fn dots<'a>(scene: &Scene, marks: &'a [Marked<'a>], size: Vec2) -> Vec<Dot<'a>> {
+    let dot = |mark: &'a Marked<'a>| {
+        let point = in_frame(scene, mark.object.position(), size)?;
+        // Its position is at its feet, which are often just under the ground.
+        let bounds = mark.object.bounds;
+        let tried = if bounds.is_empty() {
+            [mark.object.position(); 2]
+        } else {
+            [bounds.centre(), bounds.centre().with_z(bounds.max.z)]
+        };
+        let is_behind = tried.into_iter().all(|point| is_covered(scene, point, size, Some(mark.object)));
+        Some(Dot { mark, point, is_behind })
     };
-    camera.project(point, size).filter(|at| at.cmpge(Vec2::ZERO).all() && at.cmplt(size).all())
+    marks.iter().filter_map(dot).collect()
+}
+
+/// Names the frozen camera and what blocks its line of sight, and keeps later text off those signs.
+fn sign_captions(sheet: &mut Sheet, scene: &Scene) {
+    let signs = scene.signs();
+    let landed: Vec<_> = signs
+        .captions
+        .iter()
+        .filter_map(|caption| Some((in_frame(scene, caption.point, sheet.size)?, caption)))
+        .collect();
+    let dot_size = Vec2::splat(0.9 * sheet.em);
+    sheet.taken.extend(landed.iter().map(|&(point, _)| Area::around(point, dot_size)));
+    sheet.taken.extend(area_of(scene, &signs.cone_corners, sheet.size));
+    if let Some(line) = scene.shown_sight_line() {
+        const STEPS: u8 = 64;
+        let points = (0..=STEPS).map(|step| line.eye.lerp(line.target, f32::from(step) / f32::from(STEPS)));
+        let size = sheet.size;
+        sheet
+            .taken
+            .extend(points.filter_map(|point| Some(Area::around(in_frame(scene, point, size)?, Vec2::splat(4.0)))));
+        let subject = framing::bounds_of(scene.level, &scene.view.selection);
+        let area = subject.and_then(|bounds| area_of(scene, &bounds.corners(), size));
+        sheet.taken.extend(area.filter(|area| area.size.y < size.y / 3.0));
+    }
+    for (point, caption) in landed {
+        beside(sheet, point, &caption.text, colours::WHITE, 12);
+    }
 }
 
 fn heading(
@@ -76,14 +151,11 @@ fn heading(
     if !title.is_empty() {
         let em = sheet.em;
         sheet.em = (1.5 * em).round();
-        line.y += sheet
-            .text(
-                line,
-                &title.replace(char::is_control, " ").chars().take(MAX_TITLE_LETTERS).collect::<String>(),
-                colours::WHITE,
-            )
-            .y
-            + 2.0;
+        let title: String = title.chars().take(MAX_TITLE_LETTERS).collect();
+        for row in wrapped(&title.replace(char::is_control, " "), sheet.size.x - 2.0 * sheet.em, |row| sheet.width(row))
+        {
+            line.y += sheet.text(line, &row, colours::WHITE).y + 2.0;
+        }
         sheet.em = em;
     }
     if let Some(caption) = caption {
@@ -99,23 +171,15 @@ fn heading(
     }
 }
 
-/// Writes in the nearest free room within `rings` steps of a point, with a line to it from further off.
-fn beside(sheet: &mut Sheet, point: Vec2, text: &str, colour: colours::Rgb, rings: u8) {
-    let extent = sheet.extent(text);
-    for ring in 0..rings {
-        let ways = 8 + 4 * ring;
-        for way in (0..ways).map(|way| Vec2::from_angle(-TAU * f32::from(way) / f32::from(ways))) {
-            let edge = point + way * sheet.em * (0.5 + 1.1 * f32::from(ring));
-            let area = Area::around(edge + way / way.abs().max_element() * (extent / 2.0 + 1.0), extent);
-            if sheet.is_free(area) {
-                if ring > 0 {
-                    sheet.line(point, edge, colour);
-                }
-                sheet.text(area.corner, text, colour);
-                return;
-            }
-        }
+/// Writes in the nearest free room within `steps` lines of a point, with a line to it from further off.
+fn beside(sheet: &mut Sheet, point: Vec2, text: &str, colour: colours::Rgb, steps: u8) {
+    let Some(room) = sheet.rooms_around(point, sheet.extent(text), steps).find(|room| sheet.is_free(room.area)) else {
+        return;
+    };
+    if room.step > 0 {
+        sheet.line(point, room.edge, sheet.em / 24.0, colour);
     }
+    sheet.text(room.area.corner, text, colour);
 }
 
 fn lengths(sheet: &mut Sheet, scene: &Scene) {
@@ -174,7 +238,8 @@ fn labels(sheet: &mut Sheet, scene: &Scene, which: Labels, names: &ClassNames, m
     }
 }
 
-fn scale_bar(sheet: &mut Sheet, units_high: f32) {
+/// Returns the height of its upper edge.
+fn scale_bar(sheet: &mut Sheet, units_high: f32) -> f32 {
     let pixels_per_unit = sheet.size.y / units_high;
     let room = sheet.size.x / 5.0 / pixels_per_unit;
     let power = 10_f32.powf(room.log10().floor());
@@ -190,18 +255,18 @@ fn scale_bar(sheet: &mut Sheet, units_high: f32) {
         (-power.log10()).round().max(0.0) as usize,
         if units == 1.0 { "unit" } else { "units" }
     );
-    sheet.text(bar.corner - Vec2::new(1.0, sheet.extent(&text).y + 1.0), &text, colours::WHITE);
+    let corner = bar.corner - Vec2::new(1.0, sheet.extent(&text).y + 1.0);
+    sheet.text(corner, &text, colours::WHITE);
+    corner.y
 }
 
-fn heat_legend(sheet: &mut Sheet, scene: &Scene) {
+/// Coloured cells mean nothing without their scale, so a picture with no legend gets this much.
+fn heat_range(sheet: &mut Sheet, scene: &Scene, bottom: f32) {
     let Some(occlusion) = &scene.level.occlusion else { return };
     let range = grid::cost_range(&occlusion.grid, scene.loaded.mask_costs(), |cost| cost.triangles);
     let text = format!("{} to {} triangles", range.start(), range.end());
     let extent = sheet.extent(&text);
-    let corner = sheet.size - extent - sheet.em;
+    let corner = Vec2::new(sheet.size.x, bottom) - extent - sheet.em;
     sheet.text(corner, &text, colours::WHITE);
-    for x in (0..extent.x as u32).map(|x| x as f32) {
-        let stripe = Area { corner: corner + Vec2::new(x, extent.y), size: Vec2::new(1.0, sheet.em / 2.0) };
-        sheet.fill(stripe, colours::with_alpha(colours::heat(x / extent.x), 255));
-    }
+    cards::heat_bar(sheet, Area { corner: corner + Vec2::Y * extent.y, size: Vec2::new(extent.x, sheet.em / 2.0) });
 }

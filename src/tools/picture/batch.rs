@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::finish::side_by_side;
-use super::{OffscreenRenderer, PictureFile, Request, georeference};
+use super::{Figure, OffscreenRenderer, PictureFile, Request, georeference};
 use crate::Source;
 use crate::base::progress::Progress;
 use crate::base::table::{TableFormat, wiki_text};
@@ -16,12 +16,12 @@ use crate::platform::output::{OutputFile, file_stem};
 use crate::tools::live::{Located, SaveState};
 use crate::tools::names::{ClassNames, ClassRef};
 use crate::tools::picture::flags::{PictureFlags, ViewFlags};
-use crate::tools::picture::request::{self, ViewRequest};
+use crate::tools::picture::request::{self, ViewRequest, check_exists};
 use crate::tools::search;
 use crate::view::Views;
 use crate::view::rules::Extras;
 use crate::view::rules::framing;
-use crate::view::saved::{PictureOptions, SavedView, SourceId};
+use crate::view::saved::{CalloutTarget, PictureOptions, SavedView, SourceId};
 use crate::view::{ClassId, View};
 
 /// What every picture of a run has in common.
@@ -188,7 +188,13 @@ impl<'a> Shoot<'a> {
 
         let request =
             Request { extras: recipe.extras, counts_tiles: is_alone, ..Request::new(&loaded, &view, &options, names) };
-        let mut image = request.take(self.renderer, progress)?;
+        let Figure { mut image, callouts } = request.finish(request.render(self.renderer, progress)?);
+        for (callout, _) in options.callouts.iter().zip(callouts).filter(|(_, placed)| placed.is_none()) {
+            if let CalloutTarget::Object(id) = callout.target {
+                check_exists(&loaded.level, id)?;
+            }
+            self.warnings.push(format!("{} is out of frame, so its callout is left out", callout.target));
+        }
         if let Some(other) = &recipe.beside {
             image = side_by_side(other, &image);
         }

@@ -53,6 +53,7 @@ pub fn to_flags(view: &View, picture: &PictureOptions) -> Vec<String> {
     flags.choice("occlusion", view.occlusion.mode);
     flags.choice("outside", view.occlusion.outside);
     flags.point("freeze", view.occlusion.frozen_at);
+    flags.point("freeze-look-at", view.occlusion.frozen_look_at);
     flags.point("came-from", view.occlusion.came_from);
     flags.choice("culled", view.occlusion.culled);
     flags.choice("grid", view.occlusion.grid);
@@ -74,6 +75,12 @@ pub fn to_flags(view: &View, picture: &PictureOptions) -> Vec<String> {
     flags.switch("trim", picture.trim);
     flags.switch("transparent", picture.transparent);
     flags.switch("compare", picture.compare);
+    flags.switch("legend", picture.legend);
+    flags.switch("inset", picture.inset);
+    for callout in &picture.callouts {
+        flags.value("callout", Some(callout));
+    }
+    flags.choice("typeface", picture.typeface);
     flags.0
 }
 

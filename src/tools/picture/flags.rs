@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use crate::level::{Bangles, Kind, ObjectId};
 use crate::tools::names::{ClassNames, ClassRef};
-use crate::view::saved::PictureOptions;
+use crate::view::saved::{Callout, PictureOptions, Typeface};
 use crate::view::{
     Chunk, CollisionColours, Culled, Detail, Filter, GridView, Labels, Layer, Shading, Solo, Switch, View,
 };
@@ -53,6 +53,7 @@ pub struct ViewFlags {
     pub occlusion: Option<Switch>,
     pub outside: Option<OutsideRule>,
     pub freeze: Option<Vec3>,
+    pub freeze_look_at: Option<Vec3>,
     pub came_from: Option<Vec3>,
     pub culled: Option<Culled>,
     pub grid: Option<GridView>,
@@ -98,6 +99,7 @@ impl ViewFlags {
         replace(&mut view.occlusion.mode, self.occlusion);
         replace(&mut view.occlusion.outside, self.outside);
         replace(&mut view.occlusion.frozen_at, self.freeze.map(Some));
+        replace(&mut view.occlusion.frozen_look_at, self.freeze_look_at.map(Some));
         replace(&mut view.occlusion.came_from, self.came_from.map(Some));
         replace(&mut view.occlusion.culled, self.culled);
         replace(&mut view.occlusion.grid, self.grid);
@@ -128,6 +130,10 @@ pub struct PictureFlags {
     pub title: Option<String>,
     pub trim: bool,
     pub compare: bool,
+    pub legend: bool,
+    pub inset: bool,
+    pub callouts: Vec<Callout>,
+    pub typeface: Option<Typeface>,
 }
 
 impl PictureFlags {
@@ -139,6 +145,10 @@ impl PictureFlags {
         options.transparent |= self.transparent || self.trim;
         options.trim |= self.trim;
         options.compare |= self.compare;
+        options.legend |= self.legend;
+        options.inset |= self.inset;
+        options.callouts.extend_from_slice(&self.callouts);
+        replace(&mut options.typeface, self.typeface);
         if let Some(title) = &self.title {
             options.title.clone_from(title);
         }

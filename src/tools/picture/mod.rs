@@ -4,22 +4,32 @@
 mod annotate;
 #[cfg(feature = "viewer")]
 pub mod batch;
+#[cfg(feature = "viewer")]
+mod callouts;
+#[cfg(feature = "viewer")]
+mod cards;
 pub mod command;
 #[cfg(feature = "viewer")]
 mod finish;
 pub mod flags;
 pub mod georeference;
-#[cfg(feature = "viewer")]
-mod lettering;
 pub mod request;
+#[cfg(feature = "viewer")]
+mod sheet;
+#[cfg(feature = "viewer")]
+mod text;
 
 use std::sync::Arc;
 
 use anyhow::Result;
-#[cfg(feature = "viewer")]
-pub use finish::{PictureFile, Request};
 use glam::UVec2;
 use image::RgbaImage;
+#[cfg(feature = "viewer")]
+pub use {
+    callouts::PlacedCallout,
+    finish::{Figure, PictureFile, Rendering, Request},
+    sheet::Area,
+};
 
 use crate::base::progress::Progress;
 use crate::level::LevelCache;

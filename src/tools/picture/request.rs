@@ -39,7 +39,7 @@ impl ViewRequest {
         }
         let only = if let [only] = source.levels() { Some(only.number) } else { None };
         // A map that was repaired under another name can have lost its number.
-        let own = view.level.filter(|_| only.is_none() || source.is_disc());
+        let own = if only.is_none() || source.is_disc() { view.level } else { None };
         view.level = level.or(own).or(only).or_else(|| Views::built_in(source).iter().next()?.view.level);
         flags.apply(&mut view)?;
         Ok(Self { view, flags, marks: Vec::new() })
@@ -80,9 +80,17 @@ impl ViewRequest {
             // The camera may land where the game would hide the very thing that was asked for.
             view.occlusion.mode = flags.occlusion.unwrap_or(Switch::Off);
             view.chunk = flags.chunk.unwrap_or(Chunk::All);
-            flags.frame.iter().for_each(|id| view.layers.set(Layer::of(id.kind), true));
+            for id in &flags.frame {
+                view.layers.set(Layer::of(id.kind), true);
+            }
         }
         ensure!(view.camera.is_placed(), "the camera looks at its own position; give both --eye and --look-at");
+        if flags.freeze.is_some() && flags.freeze_look_at.is_none() {
+            // A direction that was saved belongs to the position that was saved.
+            view.occlusion.frozen_look_at = None;
+            let subject = framing::bounds_of(level, &view.selection).map(Bounds::centre);
+            view.occlusion.frozen_look_at = subject.or(view.game_camera().map(|camera| camera.look_at));
+        }
         view.check().map(|()| view)
     }
 
@@ -90,13 +98,7 @@ impl ViewRequest {
     fn check(&self, level: &Level, view: &View) -> Result<Option<usize>> {
         let flags = &self.flags;
         for &id in [&flags.select, &flags.without, &flags.isolate, &flags.frame].into_iter().flatten() {
-            let exists = level.object(id).is_some() || framing::bounds_of(level, [&id]).is_some();
-            ensure!(
-                exists,
-                "level {} has no {id}; it has {} of that kind",
-                level.number(),
-                level.of_kind(id.kind).len()
-            );
+            check_exists(level, id)?;
         }
         if let Some(Chunk::Only(chunk)) = flags.chunk {
             ensure!(
@@ -107,10 +109,14 @@ impl ViewRequest {
         }
         let find = |class: ClassId| class.find(level).with_context(|| format!("the level has no class {class}"));
         let previewed = view.previewed_class.map(find).transpose()?;
-        if let Some(model) = previewed.filter(|_| flags.class.is_some()) {
+        if let Some(model) = previewed
+            && flags.class.is_some()
+        {
             ensure!(level.models[model].triangle_count() > 0, "that class has no mesh to show");
         }
-        if let Some(solo) = view.solo.filter(|_| flags.sequence.is_some()) {
+        if let Some(solo) = view.solo
+            && flags.sequence.is_some()
+        {
             let model = previewed.or_else(|| level.object(ObjectId::new(Kind::Moby, solo.moby))?.model);
             let rig = model.and_then(|model| level.models[model].rig.as_ref());
             let rig = rig.context("--sequence needs an animated moby; name one with --select or --class")?;
@@ -133,6 +139,13 @@ impl ViewRequest {
     }
 }
 
+/// Refuses the name of an object or a collision face that the level does not have.
+pub fn check_exists(level: &Level, id: ObjectId) -> Result<()> {
+    let exists = level.object(id).is_some() || framing::bounds_of(level, [&id]).is_some();
+    ensure!(exists, "level {} has no {id}; it has {} of that kind", level.number(), level.of_kind(id.kind).len());
+    Ok(())
+}
+
 /// What a map takes in. With no marks or no selection, that is the playable area.
 pub fn fitted(level: &Level, fit: Fit, view: &View, marks: &[ClassId]) -> Bounds {
     let playable = level.playable_bounds();
@@ -152,7 +165,8 @@ pub fn fitted(level: &Level, fit: Fit, view: &View, marks: &[ClassId]) -> Bounds
 
 /// From that far out, fog would hide the level and occlusion is meaningless.
 pub fn for_an_overview(view: &mut View) {
-    (view.chunk, view.occlusion.mode) = (Chunk::All, Switch::Off);
+    view.chunk = Chunk::All;
+    view.occlusion.mode = Switch::Off;
     view.layers.set(Layer::Fog, false);
     view.layers.set(Layer::Markers, false);
 }

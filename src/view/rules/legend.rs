@@ -40,6 +40,7 @@ pub enum Swatch {
     Line,
     Outline,
     Dot,
+    HollowDot,
 }
 
 impl Legend {

@@ -42,6 +42,10 @@ fn bookmarks_of_every_version_open_whole_and_survive_a_trip_through_flags() {
             written["view"]["layers"].as_array_mut().unwrap().insert(2, "water".into());
             written["view"]["version"] = 2.into();
         }
+        if version < 3 {
+            // Pictures then had one typeface.
+            written["picture"]["typeface"] = "mono".into();
+        }
         assert_eq!((serde_json::to_value(read.value.iter().next()).unwrap(), read.warnings), (written, Vec::new()));
 
         let SavedView { view, picture: Some(picture), .. } = SavedView::read(&path).unwrap().value else {
