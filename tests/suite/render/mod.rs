@@ -1,11 +1,13 @@
 //! Pictures, drawn by whatever adapter the machine has. `scripts/test` installs a software one.
 
 mod effects;
+mod figures;
 mod films;
 mod liquids;
 mod objects;
 mod pixels;
 mod references;
+mod shaders;
 mod shot;
 
 use std::sync::{Arc, LazyLock};
