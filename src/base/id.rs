@@ -134,7 +134,7 @@ pub enum LumpId {
     Global(GlobalPart),
 }
 
-/// What RAC2 and RAC3 keep outside their levels.
+/// What the first three games keep outside their levels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
 #[strum(serialize_all = "title_case")]
 pub enum GlobalPart {
@@ -143,6 +143,8 @@ pub enum GlobalPart {
     WrenchMesh,
     WrenchPictures,
     ClankPicture,
+    /// RAC1: a ship's class and its picture.
+    ShipFile,
     ShipHull,
     ShipPaint,
 }

@@ -153,11 +153,14 @@ pub enum Piece {
     LowestDetail,
     #[strum(to_string = "metal layer")]
     MetalLayer,
+    Morphing,
     Pvar,
     Reflection,
     #[strum(to_string = "rest pose")]
     RestPose,
     Rooting,
+    Shadow,
+    Ship,
     Skeleton,
 }
 

@@ -105,7 +105,7 @@ impl Source {
             bail!("it has no mission {absent}. Its missions are {:?}", lumps.missions);
         }
         if self.is_disc {
-            let parts = global::find(&self.image, self.game, |part| wanted(LumpId::Global(part))).into_iter();
+            let parts = global::find(&self.image, self.game, number, |part| wanted(LumpId::Global(part))).into_iter();
             plan.extend(parts.map(|(part, extent)| (LumpId::Global(part), vec![extent])));
         }
         plan.retain(|(id, _)| wanted(*id));
@@ -165,6 +165,10 @@ impl Source {
                 Err(error) if matches!(id, LumpId::CoreIndex | LumpId::CoreData | LumpId::ClassFile) => {
                     return Err(error.context(id));
                 }
+                // Nobody has checked the place of these on every release.
+                Err(error) if matches!(id, LumpId::Global(_)) || (id, self.game) == (LumpId::Overlay, Game::Rac2) => {
+                    lumps.problems.push(Complaint { severity: Severity::Note, ..Complaint::skipped(&error) }.about(id));
+                }
                 Err(error) => lumps.problems.push(Problem::skipped(id, &error)),
             }
         }
@@ -208,8 +212,8 @@ impl Source {
         ] {
             plan.push((id, inside(self.game.pick(at))?.into_iter().collect()));
         }
-        // Only RAC1 keeps anything in its code that can be drawn.
-        if self.game == Game::Rac1 {
+        // Only these two keep anything in their code that the picture needs.
+        if matches!(self.game, Game::Rac1 | Game::Rac2) {
             plan.push((LumpId::Overlay, inside(self.game.pick(header::OVERLAY))?.into_iter().collect()));
         }
         let gameplay = if self.game == Game::Rac4 {

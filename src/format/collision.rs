@@ -1,20 +1,23 @@
 //! Level collision: one world-space mesh cut into a sparse grid of 4-unit cells, and walls that stop only the player.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec2, Vec3};
 
 use super::Decoder;
 use super::bytes::{Bytes, QW, Span};
 use crate::Game;
-use crate::base::limits;
+use crate::base::limits::{self, Budget};
 use crate::base::problem::Piece;
 use crate::format::Measured;
 
 /// Vertices are exact in these units.
 pub const UNITS: f32 = 64.0;
 pub const CELL_SIZE: f32 = 4.0;
+/// A cell holds some dozens of faces, and a level is at most 256 cells high.
+const MAX_IN_A_COLUMN: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Face {
@@ -123,45 +126,57 @@ pub fn is_in_use(block: Bytes) -> bool {
     !block.is_empty() && (has_cells().unwrap_or(true) || has_hero_groups().unwrap_or(true))
 }
 
-/// The height of the nearest upward face under a point, from that column of the grid alone.
-pub fn ground_below(block: Bytes, point: Vec3, decoder: &Decoder) -> Result<Option<f32>> {
+/// The faces of the cells that a vertical line passes between two heights. One face can come several times.
+pub fn column(block: Bytes, point: Vec2, heights: RangeInclusive<f32>, budget: &Budget) -> Result<Vec<Face>> {
     let grid = block.follow(0)?;
-    let top = (point / CELL_SIZE).floor().as_ivec3();
+    let place = (point / CELL_SIZE).floor().as_ivec2();
+    let layers = (heights.start() / CELL_SIZE).floor() as i32..=(heights.end() / CELL_SIZE).floor() as i32;
     let child = |node: usize, coordinate: i32| -> Result<Option<usize>> {
         let node = grid.tail(node)?;
-        let index = usize::try_from(coordinate - i32::from(node.get::<i16>(0)?)).unwrap_or(usize::MAX);
+        let index = usize::try_from(coordinate.saturating_sub(node.get::<i16>(0)?.into())).unwrap_or(usize::MAX);
         let slot = if index < node.u16(2)? { node.u32(4 + 4 * index)? } else { 0 };
         Ok((slot != 0).then_some(slot))
     };
-    decoder.budget.spend(2 * grid.u16(2)?)?;
-    let layers: Vec<_> = slots::<u16>(grid, 0)?.filter(|(z, _)| *z <= top.z).collect();
-    for (z, y_node) in layers.into_iter().rev() {
-        let Some(slot) = child(4 * y_node, top.y)?.map(|x_node| child(x_node, top.x)).transpose()?.flatten() else {
-            continue;
-        };
-        let cell = Cell::read(grid, slot, top.with_z(z))?;
-        decoder.budget.spend(4 * (cell.faces + cell.vertices))?;
-        let heights = cell
-            .read_faces()?
-            .into_iter()
-            .flat_map(|face| face.triangles())
-            .filter_map(|triangle| height_at(triangle, point));
-        // A face can reach down out of this cell, to where a lower cell holds a higher one.
-        if let Some(height) =
-            heights.filter(|height| (z as f32 * CELL_SIZE..=point.z).contains(height)).reduce(f32::max)
-        {
-            return Ok(Some(height));
-        }
+    budget.spend(2 * grid.u16(2)?)?;
+    let mut faces = Vec::new();
+    for (z, y_node) in slots::<u16>(grid, 0)?.filter(|(z, _)| layers.contains(z)) {
+        let Some(x_node) = child(4 * y_node, place.y)? else { continue };
+        let Some(slot) = child(x_node, place.x)? else { continue };
+        let cell = Cell::read(grid, slot, place.extend(z))?;
+        budget.spend(4 * (cell.faces + cell.vertices))?;
+        limits::check("collision faces over one place", faces.len() + cell.faces, MAX_IN_A_COLUMN)?;
+        faces.extend(cell.read_faces()?);
     }
-    Ok(None)
+    Ok(faces)
 }
 
-fn height_at([a, b, c]: [Vec3; 3], point: Vec3) -> Option<f32> {
-    let weights = Vec3::from_array(
-        [(b, c), (c, a), (a, b)].map(|(from, to)| (to - from).truncate().perp_dot((point - from).truncate())),
-    );
-    (weights.min_element() >= 0.0 && weights.element_sum() > 0.0)
-        .then(|| weights.dot(Vec3::new(a.z, b.z, c.z)) / weights.element_sum())
+/// Where a vertical line passes through a triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crossing {
+    pub height: f32,
+    /// It points to the side from which the corners run counter-clockwise.
+    pub normal: Vec3,
+    pub surface: u8,
+}
+
+impl Crossing {
+    /// `None` if the line through `point` misses the triangle. Either side counts.
+    pub fn of([a, b, c]: [Vec3; 3], surface: u8, point: Vec2) -> Option<Self> {
+        let area = |from: Vec3, to: Vec3| (to - from).truncate().perp_dot(point - from.truncate());
+        let areas = Vec3::new(area(b, c), area(c, a), area(a, b));
+        let weights = areas / areas.element_sum();
+        // A vertical triangle has no area, and its weights are then not numbers.
+        (weights.cmpge(Vec3::ZERO).all() && weights.is_finite()).then(|| Self {
+            height: areas.dot(Vec3::new(a.z, b.z, c.z)) / areas.element_sum(),
+            normal: (b - a).cross(c - a).normalize_or_zero(),
+            surface,
+        })
+    }
+}
+
+/// Whether a type byte marks the surface of water that can be swum in.
+pub fn is_water(surface: u8) -> bool {
+    surface & 0x1F == 0
 }
 
 /// The coordinate and content of each slot of a node that is in use.

@@ -67,12 +67,14 @@ pub struct Shell {
 }
 
 impl Shell {
+    /// How it is turned after this many ticks.
     pub fn rotation(&self, ticks: f32) -> Mat3 {
         let angles = self.angles + self.spin * ticks;
         Mat3::from_rotation_x(angles.x) * Mat3::from_rotation_y(angles.y) * Mat3::from_rotation_z(angles.z)
     }
 }
 
+/// A sky block, whose shells and textures are decoded one by one.
 pub struct Sky<'a> {
     block: Bytes<'a>,
     record: Record<'a>,
@@ -129,7 +131,9 @@ impl<'a> Sky<'a> {
             angles: radians(record.get(shell_header::START_ANGLES)),
             spin: radians(record.get(shell_header::ANGLE_STEPS)),
         };
-        if let Some(period) = rac1_period(level, index).filter(|_| game == Game::Rac1) {
+        if game == Game::Rac1
+            && let Some(period) = rac1_period(level, index)
+        {
             shell.angles = Vec3::new(0.0, if level == 9 { 0.3 } else { 0.0 }, -PI);
             shell.spin.z = TAU / period;
         }

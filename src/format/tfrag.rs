@@ -102,6 +102,18 @@ pub struct Fragment {
     /// Highest detail first. A vertex's light indices name entries of `lights`.
     pub lods: Vec<Mesh>,
     pub lights: Vec<LightRecord>,
+    /// One for each of `lights`, as far as a parent can name them. It is empty if nothing slides.
+    pub morphs: Vec<TerrainMorph>,
+}
+
+/// How one position slides out of sight as it gets further from the camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TerrainMorph {
+    pub position: Vec3,
+    /// 0 never moves, 1 is added by the middle detail and 2 by the highest.
+    pub tier: u8,
+    /// The two positions to whose midpoint it slides.
+    pub parents: [u8; 2],
 }
 
 impl<'a> Terrain<'a> {
@@ -112,6 +124,7 @@ impl<'a> Terrain<'a> {
         Ok(Self { table, headers, lod_distance: block.get(8)?, level_total: block.u32(0xC)? })
     }
 
+    /// Decodes the fragment that one of `headers` describes.
     pub fn fragment(&self, record: Record, decoder: &mut Decoder) -> Result<Fragment> {
         let data = self.table.tail(record.usize(header::DATA))?;
         let [a, b, c, d] =
@@ -155,8 +168,39 @@ impl<'a> Terrain<'a> {
         decoder.check(Measured::InRac1, copy == Some(origin), "the two copies of its origin differ");
         let lists_end = d + QW * record.usize(header::LOD_0_SIZE);
         decoder.check_count(Measured::Everywhere, end, lists_end, "its list sizes do not add up");
-        Ok(Fragment { lods, lights })
+        let morphs = decoder.unmeasured(Piece::Morphing, |_| morphs([&shared, &added, &high], &positions));
+        Ok(Fragment { lods, lights, morphs: morphs.unwrap_or_default() })
     }
+}
+
+/// `tiers` are the lists that hold the vertices of each tier.
+fn morphs(tiers: [&[Unpack]; 3], positions: &[Vec3]) -> Result<Vec<TerrainMorph>> {
+    let still = |&position| TerrainMorph { position, tier: 0, parents: [0; 2] };
+    let mut morphs: Vec<TerrainMorph> = positions.iter().take(256).map(still).collect();
+    let mut infos: Vec<[u16; 4]> = Vec::new();
+    for (tier, list) in (0..).zip(tiers) {
+        let arrays = |form, unsigned: Option<bool>| {
+            let is_wanted =
+                move |unpack: &&Unpack| unpack.form == form && unsigned.is_none_or(|is| is == unpack.unsigned);
+            list.iter().filter(is_wanted).map(|unpack| unpack.data)
+        };
+        let first_info = infos.len();
+        infos.extend(arrays(vif::V4_16, Some(false)).flat_map(Bytes::values::<[u16; 4]>));
+        let count: usize = arrays(vif::V3_16, None).map(|array| array.values::<[i16; 3]>().len()).sum();
+        if tier == 0 || count == 0 {
+            continue;
+        }
+        // The list of the highest detail has its indices before its parents.
+        let parents = arrays(vif::V4_8, Some(true)).nth(usize::from(tier == 2)).context("a tier has no parents")?;
+        for (&[_, _, second, own], &first) in infos[first_info..].iter().zip(parents.data()).take(count) {
+            let [.., first] = *infos.get(usize::from(first)).context("a vertex has a missing parent")?;
+            let [own, first, second] = [own, first, second].map(|address| usize::from(address / 2));
+            ensure!(own.max(first).max(second) < morphs.len(), "a vertex has a missing parent");
+            morphs[own].tier = tier;
+            morphs[own].parents = [first as u8, second as u8];
+        }
+    }
+    Ok(if morphs.iter().any(|morph| morph.tier != 0) { morphs } else { Vec::new() })
 }
 
 fn light_records(record: Record, data: Bytes, count: usize) -> Result<Vec<LightRecord>> {

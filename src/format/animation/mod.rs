@@ -54,7 +54,8 @@ pub struct JointKey {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pose {
     pub skin: Vec<Affine3A>,
-    pub joint_positions: Vec<Vec3>,
+    /// From each joint's space to the class's.
+    pub joints: Vec<Affine3A>,
 }
 
 impl Skeleton {
@@ -114,7 +115,7 @@ impl Skeleton {
                     .context("a pose grows without bound")?,
             );
         }
-        Ok(Pose { skin, joint_positions: placed.iter().map(|matrix| matrix.translation.into()).collect() })
+        Ok(Pose { skin, joints: placed })
     }
 
     /// What a frame starts from, before its rotations and records.

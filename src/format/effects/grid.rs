@@ -1,10 +1,11 @@
 //! RAC1's sheets of sea, lava and mud, which lie in the level's overlay.
 
 use anyhow::{Context, Result};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, UVec4, Vec2, Vec3};
 
+use super::coating::Coating;
 use super::overlay::Overlay;
-use super::{Colour, check_numbers};
+use super::{Colour, LiquidVertex, check_numbers};
 use crate::Game;
 use crate::base::limits::Budget;
 use crate::format::bytes::{Bytes, QW};
@@ -35,7 +36,7 @@ layout! {
 
 /// Cells along each side of a block, and the vertices of its strip.
 const BLOCK_SIDE: u16 = 7;
-pub const STRIP_LENGTH: usize = 124;
+const STRIP_LENGTH: usize = 124;
 const COLOURS_SIZE: usize = 0x200;
 const STRIP_UVS: usize = 0x110;
 /// The largest on a retail disc has 49.
@@ -68,6 +69,7 @@ const USUAL: GridClass = GridClass {
     hiding_cuboids: 0,
 };
 
+/// Every class that draws grids.
 pub const CLASSES: [GridClass; 8] = [
     GridClass { class: 854, level: 2, sheets: 7, cells: None, uv_scale: 1.0 / 6.0, ..USUAL },
     GridClass { class: 994, level: 3, opacity: 32, is_late: true, ..USUAL },
@@ -79,41 +81,11 @@ pub const CLASSES: [GridClass; 8] = [
     GridClass { class: 1260, level: 14, opacity: 64, is_late: true, ..USUAL },
 ];
 
-/// A level sheet whose texture fades from each of its pictures to the next.
-#[derive(Clone, Debug, PartialEq)]
+/// A level sheet of liquid.
 pub struct Grid {
-    /// Triangle strips of [`STRIP_LENGTH`] vertices, end to end.
-    pub vertices: Vec<GridVertex>,
-    /// How far it rises and falls.
-    pub bob: f32,
-    /// 128 is opaque, and writes depth.
-    pub opacity: u8,
-    pub fog: Fog,
-    /// Indices into the effect textures.
-    pub pictures: std::ops::Range<usize>,
-    pub frames_per_picture: u8,
-    pub is_late: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct GridVertex {
-    pub position: Vec3,
-    pub uv: Vec2,
-    pub colour: Colour,
-}
-
-/// Two of a grid's pictures, counted from its first, and how much of the second shows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PictureBlend {
-    pub pictures: [usize; 2],
-    pub share: f32,
-}
-
-impl Grid {
-    pub fn blend_at(&self, frame: f32) -> PictureBlend {
-        let (steps, count) = (frame / f32::from(self.frames_per_picture.max(1)), self.pictures.len().max(1));
-        PictureBlend { pictures: [steps as usize % count, (steps as usize + 1) % count], share: steps.fract() }
-    }
+    pub coating: Coating,
+    /// One triangle strip for each block.
+    pub strips: Vec<Vec<LiquidVertex>>,
 }
 
 /// A record of the overlay that has a grid's structure.
@@ -123,6 +95,7 @@ pub struct Sheet<'a> {
     blocks: Bytes<'a>,
 }
 
+/// Every record of the overlay that could be a grid.
 pub fn find_sheets<'a>(overlay: &Overlay<'a>) -> Vec<Sheet<'a>> {
     let candidates = overlay.candidates(record::LAYOUT.size(Game::Rac1));
     candidates.filter_map(|bytes| Sheet::recognise(overlay, bytes)).take(MAX_RECORDS).collect()
@@ -150,7 +123,10 @@ impl<'a> Sheet<'a> {
             return None;
         }
         let count = cells.iter().map(|&count| usize::from(count / BLOCK_SIDE)).product::<usize>();
-        let colours = overlay.at(record.get(record::COLOURS), COLOURS_SIZE * count).filter(|_| count <= MAX_BLOCKS)?;
+        if count > MAX_BLOCKS {
+            return None;
+        }
+        let colours = overlay.at(record.get(record::COLOURS), COLOURS_SIZE * count)?;
         let blocks = overlay.at(record.get(record::BLOCKS), count)?;
         check_numbers(&[&record.get(record::CORNER)[..], &size].concat()).ok()?;
 
@@ -158,56 +134,92 @@ impl<'a> Sheet<'a> {
             usize::from(length) == STRIP_LENGTH && command & 0x6F == vif::UNPACK | vif::V4_8
         };
         let has_header = |block: &[u8]| block[..QW].as_chunks().0.iter().any(is_unpack);
-        colours.data().chunks(COLOURS_SIZE).all(has_header).then_some(Self { record, colours, blocks })
+        // The colours of a block that is left out are never sent, so their header can hold anything.
+        let mut drawn = colours.data().chunks(COLOURS_SIZE).zip(blocks.data()).filter(|(_, is_drawn)| **is_drawn != 0);
+        let is_grid = drawn.clone().next().is_some() && drawn.all(|(block, _)| has_header(block));
+        is_grid.then_some(Self { record, colours, blocks })
     }
 
+    /// Whether it has the size that a class's code expects.
     pub fn fits(&self, class: &GridClass) -> bool {
         class.cells.is_none_or(|cells| cells == self.record.get(record::CELLS))
     }
 
-    pub fn read(&self, class: &GridClass, strip: Bytes, budget: &Budget) -> Result<Grid> {
+    /// Without the level's `strip` table, each block becomes one square.
+    pub fn read(&self, class: &GridClass, strip: Option<Bytes>, budget: &Budget) -> Result<Grid> {
         let record = self.record;
-        let first = usize::from(record.get(record::FIRST_PICTURE));
-        let mut grid = Grid {
-            vertices: Vec::new(),
-            bob: 0.0,
-            opacity: class.opacity,
-            fog: Fog {
-                colour: record.get(record::FOG_COLOUR),
-                distances: record.get(record::FOG_DISTANCES).map(|raw| raw / RAW_UNITS),
-                intensities: record.get(record::FOG_INTENSITIES).map(|intensity| intensity.clamp(0.0, 255.0)),
-            },
-            pictures: first..first + record.usize(record::PICTURE_COUNT),
-            frames_per_picture: record.get(record::FRAMES_PER_PICTURE),
-            is_late: class.is_late,
-        };
+        let mut coating = self.coating(class)?;
         let mut corner = Vec3::from(record.get(record::CORNER));
-        // What these classes' code writes into the record.
-        match class.class {
-            854 => {
-                (grid.pictures, grid.frames_per_picture) = (40..104, 30);
-                grid.fog =
-                    Fog { colour: [15, 15, 25], distances: [0.0, 260_080.0 / RAW_UNITS], intensities: [255.0, 0.0] };
-            }
-            879 => (corner.z, grid.bob) = (59.5, 0.25),
-            _ => {}
+        // This class's code writes the height into the record.
+        if class.class == 879 {
+            corner.z = 59.5;
+            coating.bob = 0.25;
         }
-        check_numbers(&[grid.fog.distances, grid.fog.intensities].concat()).context("its fog")?;
-        budget.spend(self.blocks.len() * STRIP_LENGTH * 4 * size_of::<GridVertex>())?;
+        budget.spend(self.blocks.len() * STRIP_LENGTH * 4 * size_of::<LiquidVertex>())?;
 
         let across = u32::from(record.get(record::CELLS)[0] / BLOCK_SIDE);
-        for (block, _) in (0_u32..).zip(self.blocks.data()).filter(|(_, is_used)| **is_used != 0) {
+        let mut strips = Vec::new();
+        for (block, _) in (0_u32..).zip(self.blocks.data()).filter(|(_, is_drawn)| **is_drawn != 0) {
             let first_cell = UVec2::new(block % across, block / across) * u32::from(BLOCK_SIDE);
-            let colours = self.colours.array::<Colour>(block as usize * COLOURS_SIZE + QW, STRIP_LENGTH)?;
-            for ((entry, uv), colour) in
-                strip.values::<u16>().zip(strip.array::<Vec2>(STRIP_UVS, STRIP_LENGTH)?).zip(colours)
-            {
-                let cell = first_cell + UVec2::new(u32::from(entry / 8 % 8), u32::from(entry / 64));
-                let position = corner + (cell.as_vec2() * Vec2::from(record.get(record::CELL_SIZE))).extend(0.0);
+            let colours: Vec<Colour> = self.colours.array(block as usize * COLOURS_SIZE + QW, STRIP_LENGTH)?.collect();
+            let corners = match strip {
+                Some(table) => listed_corners(table, &colours)?,
+                None => outer_corners(&colours),
+            };
+            let mut vertices = Vec::new();
+            for BlockCorner { cell, uv, colour } in corners {
+                let offset = (first_cell + cell).as_vec2() * Vec2::from(record.get(record::CELL_SIZE));
+                let position = corner + offset.extend(0.0);
                 check_numbers(&[position.x, position.y, uv.x, uv.y])?;
-                grid.vertices.push(GridVertex { position, uv: uv * class.uv_scale, colour });
+                vertices.push(LiquidVertex { position, uv: uv * class.uv_scale, colour });
             }
+            strips.push(vertices);
         }
-        Ok(grid)
+        Ok(Grid { coating, strips })
     }
+
+    fn coating(&self, class: &GridClass) -> Result<Coating> {
+        let record = self.record;
+        let first = usize::from(record.get(record::FIRST_PICTURE));
+        let usual = Coating { opacity: class.opacity, is_late: class.is_late, ..Coating::still(first) };
+        // This class's code writes the pictures and the fog into its records.
+        if class.class == 854 {
+            let fog = Fog { colour: [15, 15, 25], distances: [0.0, 260_080.0 / RAW_UNITS], intensities: [255.0, 0.0] };
+            return Ok(Coating { pictures: 40..104, frames_per_picture: Some(30), fog: Some(fog), ..usual });
+        }
+        let fog = Fog {
+            colour: record.get(record::FOG_COLOUR),
+            distances: record.get(record::FOG_DISTANCES).map(|raw| raw / RAW_UNITS),
+            intensities: record.get(record::FOG_INTENSITIES).map(|intensity| intensity.clamp(0.0, 255.0)),
+        };
+        check_numbers(&[fog.distances, fog.intensities].concat()).context("its fog")?;
+        Ok(Coating {
+            pictures: first..first + record.usize(record::PICTURE_COUNT).max(1),
+            frames_per_picture: Some(record.get(record::FRAMES_PER_PICTURE).max(1)),
+            fog: Some(fog),
+            ..usual
+        })
+    }
+}
+
+/// A vertex of one block's strip.
+struct BlockCorner {
+    /// Its column and row within the block.
+    cell: UVec2,
+    uv: Vec2,
+    colour: Colour,
+}
+
+fn listed_corners(table: Bytes, colours: &[Colour]) -> Result<Vec<BlockCorner>> {
+    let entries = table.values::<u16>().zip(table.array::<Vec2>(STRIP_UVS, STRIP_LENGTH)?).zip(colours);
+    let cell = |entry: u16| UVec2::new(u32::from(entry / 8 % 8), u32::from(entry / 64));
+    Ok(entries.map(|((entry, uv), &colour)| BlockCorner { cell: cell(entry), uv, colour }).collect())
+}
+
+/// Only the table tells which colour is whose, so these get the mean, and one repeat of the texture for each cell.
+fn outer_corners(colours: &[Colour]) -> Vec<BlockCorner> {
+    let sum: UVec4 = colours.iter().map(|colour| UVec4::from(colour.map(u32::from))).sum();
+    let colour = (sum / colours.len() as u32).to_array().map(|channel| channel as u8);
+    let cells = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| corner * u32::from(BLOCK_SIDE));
+    cells.into_iter().map(|cell| BlockCorner { cell, uv: cell.as_vec2(), colour }).collect()
 }

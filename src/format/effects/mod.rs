@@ -1,20 +1,26 @@
-//! What class code draws from data that can be read: liquids, and ties that turn or pulse.
+//! What class code draws from data that can be read: liquids, a turning sky, and ties that turn or pulse.
 //!
 //! A class number means something in one game only, so everything here is looked up by game and number.
 
+pub mod coating;
 pub mod grid;
+pub mod listed_pool;
+pub mod meshes;
 pub mod ocean;
 pub mod overlay;
 pub mod path_water;
+pub mod pit;
 pub mod pool;
 pub mod sea;
+pub mod sky_spin;
+pub mod square_pool;
 pub mod stream;
 pub mod ties;
 
 use std::f32::consts::TAU;
 
 use anyhow::{Result, ensure};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::bytes::Bytes;
 use super::record::{Layout, Record};
@@ -24,24 +30,45 @@ use crate::base::limits;
 /// Red, green, blue and alpha, where 128 is 1.0.
 pub type Colour = [u8; 4];
 
+/// The colour that leaves a texture as it is.
+pub const NEUTRAL: Colour = [0x80; 4];
+
+/// A corner of a liquid's surface, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LiquidVertex {
+    pub position: Vec3,
+    pub uv: Vec2,
+    pub colour: Colour,
+}
+
+impl LiquidVertex {
+    /// A vertex for a shader that needs only its position.
+    pub fn plain(position: Vec3) -> Self {
+        Self { position, uv: Vec2::ZERO, colour: NEUTRAL }
+    }
+}
+
 /// The job of a moby class that draws or moves something besides its own mesh.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Ocean,
     Sea,
-    #[strum(to_string = "Liquid grid")]
     Grid,
-    #[strum(to_string = "Path water")]
     PathWater,
+    /// A rippling pool that its pvar describes.
     Pool,
+    /// A rippling pool that the overlay describes.
+    ListedPool,
+    SquarePool,
+    Pit,
+    PitCorner,
     Stream,
-    #[strum(to_string = "Tie turner")]
     TieTurner,
-    #[strum(to_string = "Tie pulser")]
     TiePulser,
 }
 
 impl Role {
+    /// `None` for a class whose code draws nothing that racview knows of.
     pub fn of(game: Game, class: i32) -> Option<Self> {
         use Game::{Rac1, Rac2, Rac3, Rac4};
         Some(match (game, class) {
@@ -50,11 +77,24 @@ impl Role {
             (Rac1, _) if grid::CLASSES.iter().any(|known| known.class == class) => Self::Grid,
             (Rac3 | Rac4, 6576) | (Rac4, 9453) => Self::PathWater,
             (Rac1, 1158 | 19) | (Rac2, 2400 | 2312 | 3929 | 4685 | 4018 | 4046 | 4047 | 4054 | 4068) => Self::Pool,
+            (Rac1, _) if listed_pool::LISTS.iter().any(|list| list.classes.contains(&class)) => Self::ListedPool,
+            (Rac2, 4606 | 4783 | 4788) => Self::SquarePool,
+            (Rac2, 4959) => Self::Pit,
+            (Rac2, 4400) => Self::PitCorner,
             (Rac1, 676 | 678 | 761 | 1225) => Self::Stream,
             (Rac2 | Rac3 | Rac4, 3174) => Self::TieTurner,
             (Rac2 | Rac3 | Rac4, 3305) => Self::TiePulser,
             _ => return None,
         })
+    }
+}
+
+/// Whether a class's code hides the class's own mesh, which then only marks a place for the level's makers.
+pub fn hides_own_mesh(game: Game, class: i32) -> bool {
+    match (game, Role::of(game, class)) {
+        (Game::Rac1, _) => matches!(class, 831 | 982) || listed_pool::LEVEL_7_CLASSES.contains(&class),
+        (Game::Rac2, role) => matches!(role, Some(Role::Pool | Role::SquarePool)) || matches!(class, 2871 | 2900),
+        (Game::Rac3 | Game::Rac4, role) => role.is_some(),
     }
 }
 
@@ -66,7 +106,7 @@ pub struct Presence {
     /// The height that the camera must be above.
     pub above: Option<f32>,
     pub hidden_in: Vec<usize>,
-    /// Wins over `hidden_in`.
+    /// Inside this one it is drawn, whatever `hidden_in` says.
     pub shown_in: Option<usize>,
 }
 

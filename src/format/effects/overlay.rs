@@ -1,11 +1,16 @@
 //! A level's code overlay, as far as it takes to find tables in it. Addresses differ by level and by release, so
 //! tables are found by their structure.
 
+use std::collections::HashMap;
+
 use crate::format::bytes::{Bytes, QW};
 
 /// Retail overlays have seven.
 const MAX_SECTIONS: usize = 64;
+/// The type of a section whose bytes are in the lump.
 const WITH_CONTENT: u32 = 1;
+/// Far more than the records and look-alikes of one kind in a retail overlay, which has about 100,000 quadwords.
+const MAX_RECORDS: usize = 100_000;
 
 /// A level's own code and constants.
 pub struct Overlay<'a> {
@@ -40,6 +45,28 @@ impl<'a> Overlay<'a> {
         let inside =
             |section: &Section<'a>| section.bytes.slice((address as usize).checked_sub(section.address)?, len).ok();
         self.sections.iter().find_map(inside)
+    }
+
+    /// The bytes of each section.
+    pub fn sections(&self) -> impl Iterator<Item = Bytes<'a>> {
+        self.sections.iter().map(|section| section.bytes)
+    }
+
+    /// Each unbroken run of records that lie `stride` bytes apart. `recognise` is given the first `len` bytes of one.
+    pub fn runs<T>(&self, len: usize, stride: usize, mut recognise: impl FnMut(Bytes<'a>) -> Option<T>) -> Vec<Vec<T>> {
+        let mut runs: Vec<Vec<T>> = Vec::new();
+        // For each place where a run would go on, that run.
+        let mut open = HashMap::new();
+        let found = self.candidates(len).filter_map(|bytes| Some((bytes.span().offset, recognise(bytes)?)));
+        for (offset, record) in found.take(MAX_RECORDS) {
+            let run = open.remove(&offset).unwrap_or(runs.len());
+            if run == runs.len() {
+                runs.push(Vec::new());
+            }
+            runs[run].push(record);
+            open.insert(offset + stride, run);
+        }
+        runs
     }
 
     /// The `len` bytes at every address that is a multiple of 16.

@@ -37,6 +37,7 @@ pub struct Pool {
     pub is_frozen: bool,
 }
 
+/// One texture of a pool, mixed with what is below it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PoolLayer {
     pub texture: Option<usize>,
@@ -45,24 +46,43 @@ pub struct PoolLayer {
 }
 
 impl Pool {
+    /// One of RAC1's, which are all of one grey and never freeze.
+    pub fn grey(height: f32, water: PoolLayer, sheen: PoolLayer) -> Self {
+        Self { height, water, sheen, colour: [139; 3], is_frozen: false }
+    }
+
     /// `height` is the moby's.
     pub fn read(block: Pvar, height: f32) -> Result<Self> {
-        let layer = |texture, opacity| PoolLayer { texture: Some(texture), opacity };
-        let mut pool = Self { height, water: layer(57, 68), sheen: layer(56, 28), colour: [139; 3], is_frozen: false };
         if block.game == Game::Rac2 {
-            let record = block.record(&freezing::LAYOUT)?;
-            let [highest, lowest] = [freezing::HIGHEST, freezing::LOWEST].map(|field| record.get(field));
-            check_numbers(&[highest, lowest])?;
-            pool.height = height.clamp(lowest.min(highest), lowest.max(highest));
-            pool.is_frozen = record.get(freezing::IS_FROZEN) != 0;
-            (pool.colour, pool.water) =
-                if pool.is_frozen { ([191; 3], layer(64, 96)) } else { ([47, 127, 143], layer(64, 64)) };
-            pool.sheen = layer(63, 70);
-        } else if block.class == 19 {
+            return Self::read_freezing(block, height);
+        }
+        let mut pool = Self::grey(height, PoolLayer::new(57, 68), PoolLayer::new(56, 28));
+        if block.class == 19 {
             let record = block.record(&textured::LAYOUT)?;
             pool.water.texture = block.effect_texture(record.get(textured::WATER_TEXTURE));
             pool.sheen.texture = block.effect_texture(record.get(textured::SHEEN_TEXTURE));
         }
         Ok(pool)
+    }
+
+    fn read_freezing(block: Pvar, height: f32) -> Result<Self> {
+        let record = block.record(&freezing::LAYOUT)?;
+        let [highest, lowest] = [freezing::HIGHEST, freezing::LOWEST].map(|field| record.get(field));
+        check_numbers(&[highest, lowest])?;
+        let is_frozen = record.get(freezing::IS_FROZEN) != 0;
+        Ok(Self {
+            height: height.clamp(lowest.min(highest), lowest.max(highest)),
+            water: PoolLayer::new(64, if is_frozen { 96 } else { 64 }),
+            sheen: PoolLayer::new(63, 70),
+            colour: if is_frozen { [191; 3] } else { [47, 127, 143] },
+            is_frozen,
+        })
+    }
+}
+
+impl PoolLayer {
+    /// `texture` counts through the whole table of effect textures.
+    pub fn new(texture: usize, opacity: u8) -> Self {
+        Self { texture: Some(texture), opacity }
     }
 }

@@ -116,7 +116,8 @@ impl Sea {
             2583 => {
                 sea.band = [[48, 48, 16, 128], [6, 16, 12, 128]];
                 sea.ripples = [[96, 96, 16, 80], [96, 96, 16, 0]];
-                (sea.reach, sea.bob) = (224.0, 0.1);
+                sea.reach = 224.0;
+                sea.bob = 0.1;
                 presence.hidden_in = indices(&block.record(&with_cuboids::LAYOUT)?.get(with_cuboids::HIDING_CUBOIDS));
             }
             4789 => {

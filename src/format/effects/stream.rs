@@ -48,6 +48,7 @@ pub struct StreamLayer {
     pub flow: Vec2,
 }
 
+/// Every record of the overlay that has the structure of a stream.
 pub fn find(overlay: &Overlay) -> Vec<Stream> {
     let candidates = overlay.candidates(record::LAYOUT.size(Game::Rac1));
     candidates.filter_map(|bytes| recognise(overlay, bytes)).take(MAX_STREAMS).collect()
@@ -60,7 +61,10 @@ fn recognise(overlay: &Overlay, bytes: Bytes) -> Option<Stream> {
     let is_plausible = (4..=100).contains(&count)
         && speeds.iter().all(|speed| (0.0..=0.01).contains(speed))
         && textures.iter().all(|texture| [43, 44].contains(texture));
-    overlay.at(record.get(record::BOUNDING_SPHERE), QW).filter(|_| is_plausible)?;
+    if !is_plausible {
+        return None;
+    }
+    overlay.at(record.get(record::BOUNDING_SPHERE), QW)?;
 
     let (directions, opacities) = (record.get(record::DIRECTIONS), record.get(record::OPACITIES));
     let drop = if opacities.contains(&LOWERED_OPACITY) { 0.45 } else { 0.0 };

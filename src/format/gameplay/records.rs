@@ -46,15 +46,17 @@ layout! {
         /// The mission that it belongs to; -1 none
         MISSION: i32 = 0x04,
         /// A part of that mission
-SUB_MISSION: i32 = [_, 0x08, 0x08, _],
-    /// In the low two bits, 1: only before its mission is done, 2: only after, 3: both
-    SPAWN_FLAGS: i32 = [0x08, 0x0C, 0x0C, _],
+        SUB_MISSION: i32 = [_, 0x08, 0x08, _],
+        /// In the low two bits, 1: only before its mission is done, 2: only after, 3: both
+        SPAWN_FLAGS: i32 = [0x08, 0x0C, 0x0C, _],
         /// Spawn id, and its key in the occlusion mappings
         UID: i32 = [0x0C, 0x10, 0x10, 0x08],
         /// Bolts that it gives
         BOLTS: i32 = [0x10, 0x14, 0x14, 0x0C],
         /// A second amount of bolts
         OTHER_BOLTS: i32 = [0x14, _, _, _],
+        /// For a crate of class 501 or 512 that has a mission; a new game leaves out ranks 1 and 2
+        CRATE_RANK: i32 = [_, 0x24, _, _],
         /// Class number
         CLASS: i32 = [0x18, 0x28, 0x28, 0x10],
         /// Multiplies the class's own scale
@@ -141,8 +143,8 @@ layout! {
     point_light, size [0x20, 0x10, 0x10, 0x10] {
         /// World units
         POSITION: [f32; 3] = [0x00, _, _, _],
-        /// World units
-        RADIUS: f32 = [0x0C, _, _, _],
+        /// The square of the radius, in world units
+        RADIUS_SQUARED: f32 = [0x0C, _, _, _],
         /// Red, green, blue
         COLOUR: [u8; 3] = [0x10, _, _, _],
         /// Position and radius in 64ths of a unit; radius 0 is unused

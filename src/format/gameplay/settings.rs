@@ -37,6 +37,8 @@ pub struct Settings {
     pub background: [u8; 3],
     pub fog: Option<Fog>,
     pub death_height: Option<f32>,
+    /// On a spherical world, the point that gravity pulls towards.
+    pub sphere_centre: Option<Vec3>,
     /// Position, and radians about Z.
     pub ship: Option<(Vec3, f32)>,
     /// A point and a normal. Plane i has chunk i + 1 on its positive side.
@@ -58,6 +60,9 @@ impl Settings {
         let fog_is_usable = distances.iter().chain(&intensities).all(is_sane);
         let ship = (Vec3::from(record.get(settings::SHIP_POSITION)), record.get(settings::SHIP_ROTATION));
 
+        let sphere_centre = Vec3::from(record.get(settings::SPHERE_CENTRE));
+        let is_spherical = record.get(settings::IS_SPHERICAL) != 0 && limits::is_sane(sphere_centre);
+
         let mut chunk_planes = Vec::new();
         if game != Game::Rac1 {
             let first = settings::LAYOUT.size(game);
@@ -76,6 +81,7 @@ impl Settings {
                 intensities,
             }),
             death_height: Some(record.get(settings::DEATH_HEIGHT)).filter(is_sane),
+            sphere_centre: is_spherical.then_some(sphere_centre),
             ship: Some(ship).filter(|(position, turn)| position.x > 0.0 && limits::is_sane(*position) && is_sane(turn)),
             chunk_planes,
             origin: Some(record.origin()),

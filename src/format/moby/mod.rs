@@ -2,6 +2,8 @@
 
 pub mod collision;
 mod indices;
+pub mod shadow;
+pub mod ship_file;
 mod vertices;
 
 use std::collections::BTreeSet;
@@ -47,6 +49,8 @@ layout! {
         SOUND_COUNT: u8 = 0x0D,
         /// Where the low-detail mesh takes over, in world units; 255 never
         LOD_DISTANCE: u8 = 0x0E,
+        /// Quadwords of the shapes that cast its shadow, which end where the skeleton starts; 0 none
+        SHADOW_SIZE: u8 = 0x0F,
         COLLISION: u32 = 0x10,
         /// Inverse bind matrices
         SKELETON: u32 = 0x14,
@@ -126,6 +130,7 @@ fn fill_one_space(a: Bounds, b: Bounds) -> bool {
     ((shared + slack).max(Vec3::ZERO) / (both.size() + slack)).element_product() > 0.4
 }
 
+/// Everything of a class that can be drawn.
 #[derive(Default)]
 pub struct MobyMeshes {
     /// High, low and far. Any can be empty.
@@ -167,6 +172,7 @@ pub fn has_mesh(class: Bytes) -> bool {
     class.u32(0).is_ok_and(|table| table != 0) && class.u8(4).is_ok_and(|high_packets| high_packets != 0)
 }
 
+/// Only the highest detail has to decode. Any other list that fails is left out, with a complaint.
 pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<MobyMeshes> {
     let record = header::LAYOUT.read(decoder.game, class, 0)?;
     let table = record.usize(header::PACKET_TABLE);
@@ -298,7 +304,9 @@ impl<'a> Packets<'a> {
         }
         if self.glow.is_some() {
             let glowing = if all_glow { count } else { glowing };
-            added.iter_mut().rev().take(glowing).for_each(|vertex| vertex.light[0] = 1);
+            for vertex in added.iter_mut().rev().take(glowing) {
+                vertex.light[0] = 1;
+            }
         }
         indices::read(array(vif::V4_8).context("it has no indices")?, array(vif::V4_32), first, material, mesh, decoder)
     }

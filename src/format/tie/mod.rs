@@ -81,6 +81,7 @@ pub const MODE_REFLECTS: u16 = 0x20;
 pub const RAC4_SLOTS_MARK: [u32; 2] = [0xDEAD; 2];
 const REFLECTION_PASS: u8 = 0x06;
 
+/// A decoded tie class.
 pub struct TieClass {
     /// Highest first; an absent one is empty. An instance's palette is one colour per light slot, then the glow
     /// colour, then black.
@@ -88,8 +89,19 @@ pub struct TieClass {
     pub light_normals: Vec<Vec3>,
     pub glow: Option<[u8; 4]>,
     pub lod_distances: [f32; 3],
-    /// Of the highest detail.
+    /// The reflections over the highest detail.
     pub sheens: Vec<Sheen>,
+    /// For each detail, one for each of its vertices, or none if nothing in it slides.
+    pub morphs: Vec<Vec<TieMorph>>,
+}
+
+/// How one vertex slides onto the surface of the next detail.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TieMorph {
+    /// The whole way, in class space.
+    pub shift: Vec3,
+    /// In RAC1 its colour moves to the mean of these two light slots.
+    pub slots: Option<[u8; 2]>,
 }
 
 /// The earliest game whose form a loose tie has, or `None` if it is no tie.
@@ -110,6 +122,7 @@ fn has_slots_header(slots: Bytes) -> bool {
     slots.get::<[u32; 2]>(8).is_ok_and(|words| words == RAC4_SLOTS_MARK)
 }
 
+/// Only the highest detail has to decode. A lower one that fails is left out, with a complaint.
 pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<TieClass> {
     let record = header::LAYOUT.read(decoder.game, class, 0)?;
     let slots = class.tail(record.usize(header::LIGHT_SLOTS))?;
@@ -143,13 +156,22 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<TieClass> {
         glows,
     };
 
-    let Detail { mesh, sheens } = reader.lod(0, decoder)?;
-    let mut lods = vec![mesh];
+    let highest = reader.lod(0, decoder)?;
+    let (mut lods, mut morphs) = (vec![highest.mesh], vec![highest.morphs]);
     for (lod, name) in [(1, Piece::MiddleDetail), (2, Piece::LowestDetail)] {
-        lods.push(decoder.optional(name, |decoder| reader.lod(lod, decoder)).unwrap_or_default().mesh);
+        let detail = decoder.optional(name, |decoder| reader.lod(lod, decoder)).unwrap_or_default();
+        lods.push(detail.mesh);
+        morphs.push(detail.morphs);
     }
     let glow = glows.then(|| record.get(header::GLOW_COLOUR));
-    Ok(TieClass { lods, sheens, light_normals, glow, lod_distances: record.get(header::LOD_DISTANCES) })
+    Ok(TieClass {
+        lods,
+        morphs,
+        sheens: highest.sheens,
+        light_normals,
+        glow,
+        lod_distances: record.get(header::LOD_DISTANCES),
+    })
 }
 
 /// One level of detail.
@@ -157,6 +179,7 @@ pub fn read(class: Bytes, decoder: &mut Decoder) -> Result<TieClass> {
 struct Detail {
     mesh: Mesh,
     sheens: Vec<Sheen>,
+    morphs: Vec<TieMorph>,
 }
 
 struct Reader<'a> {
@@ -203,6 +226,10 @@ impl Reader<'_> {
             };
             self.packet(entry, packet, plain, &lights, &mut detail, decoder)
                 .with_context(|| format!("packet {number}"))?;
+            detail.morphs.extend(self.morphs(entry, packet, [plain, morphing], decoder)?);
+        }
+        if detail.morphs.iter().all(|morph| *morph == TieMorph::default()) {
+            detail.morphs = Vec::new();
         }
         detail.mesh.fill_in_normals();
         let totals = if is_rac1 {
@@ -224,6 +251,31 @@ impl Reader<'_> {
         Ok(detail)
     }
 
+    /// One for each of a packet's plain vertices, and then for each of its morphing ones.
+    fn morphs(
+        &self,
+        entry: Record,
+        packet: Bytes,
+        [plain, morphing]: [usize; 2],
+        decoder: &Decoder,
+    ) -> Result<Vec<TieMorph>> {
+        decoder.budget.spend((plain + morphing) * size_of::<TieMorph>())?;
+        let mut morphs = vec![TieMorph::default(); plain];
+        let stored = packet.array::<[i16; 12]>(QW * (entry.usize(packet_entry::VERTICES) + plain), morphing)?;
+        morphs.extend(
+            stored.map(|[x, y, z, ..]| TieMorph { shift: vec3_from_words([x, y, z]) * self.unit, slots: None }),
+        );
+        if decoder.game == Game::Rac1 {
+            let start = QW * entry.usize(packet_entry::SLOT_INDICES) + plain.next_multiple_of(4);
+            for (morph, [_, first, second, _]) in
+                morphs[plain..].iter_mut().zip(packet.array::<[u8; 4]>(start, morphing)?)
+            {
+                morph.slots = Some([first & 0x3F, second & 0x3F]);
+            }
+        }
+        Ok(morphs)
+    }
+
     /// Materials, strips and vertices each state their address in an output buffer, which alone gives their order.
     fn packet(
         &self,
@@ -231,7 +283,7 @@ impl Reader<'_> {
         packet: Bytes,
         plain: usize,
         lights: &[[u16; 4]],
-        Detail { mesh, sheens }: &mut Detail,
+        Detail { mesh, sheens, .. }: &mut Detail,
         decoder: &mut Decoder,
     ) -> Result<()> {
         let first_vertex = mesh.vertices.len();
@@ -287,7 +339,9 @@ impl Reader<'_> {
             cost += Mesh::cost(0, strip.len() + 2);
             mesh.push_strip(material, &strip, winding != 0);
             if let Some(sheen) = &mut sheen {
-                strip.iter_mut().for_each(|corner| *corner -= first_vertex as u32);
+                for corner in &mut strip {
+                    *corner -= first_vertex as u32;
+                }
                 sheen.mesh.push_strip(material, &strip, winding != 0);
             }
         }

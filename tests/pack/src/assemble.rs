@@ -1,7 +1,7 @@
 //! Puts the parts of a level, and of its missions, together.
 
 use super::core::Core;
-use super::level::Level;
+use super::level::{Level, OVERLAY_ADDRESS};
 use super::lumps::MissionFiles;
 use super::lumps::{Chunk, Lumps};
 use super::texture::Indexed;
@@ -45,6 +45,7 @@ impl Level {
             core_index,
             core_data,
             gs_ram,
+            overlay: self.overlay_lump(),
             gameplay: gameplay::file(game, LumpId::Gameplay, &sections),
             art_instances: if game == Game::Rac4 {
                 gameplay::file(game, LumpId::ArtInstances, &sections)
@@ -74,6 +75,16 @@ impl Level {
     /// Written to an image and read back.
     pub fn load(&self, game: Game) -> Result<racview::Level> {
         self.open(game)?.load(self.number)
+    }
+
+    fn overlay_lump(&self) -> Vec<u8> {
+        let mut lump = Out::default();
+        if !self.overlay.is_empty() {
+            // The address, the size, the type of a section with content, and the entry point.
+            lump.push([OVERLAY_ADDRESS, self.overlay.len() as u32, 1, OVERLAY_ADDRESS]);
+            lump.block(1, &self.overlay);
+        }
+        lump.0
     }
 
     fn chunks(&self, game: Game, written: &[tfrag::Written]) -> Result<Vec<Chunk>> {

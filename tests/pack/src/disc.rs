@@ -50,7 +50,7 @@ impl Disc {
         let mut image = if game == Game::Rac1 { rac1_contents(files) } else { sequel_contents(game, form, files) };
         let mode = if self.is_pal { "PAL" } else { "NTSC" };
         let boot = format!("BOOT2 = cdrom0:\\{};1\r\nVER = 1.00\r\nVMODE = {mode}\r\n", self.serial);
-        iso::write_file_system(&mut image, game.pick([289, 1000, 1000, 1000]), &boot, &self.serial);
+        iso::write_file_system(&mut image, game.pick([289, 1000, 1000, 1000]), &boot, &self.serial, game);
         Ok(image.0)
     }
 

@@ -118,6 +118,8 @@ fn write_settings(own: &Settings, fields: &Fields, game: Game) -> Result<Vec<u8>
         )
         .with(settings::FOG_INTENSITIES, own.fog.map_or([255.0; 2], |fog| fog.intensities))
         .with(settings::DEATH_HEIGHT, own.death_height.unwrap_or(0.0))
+        .with(settings::IS_SPHERICAL, own.sphere_centre.is_some().into())
+        .with(settings::SPHERE_CENTRE, own.sphere_centre.unwrap_or_default().to_array())
         .with(settings::SHIP_POSITION, ship.to_array())
         .with(settings::SHIP_ROTATION, turn)
         .with(settings::SHIP_PATH, -1)
@@ -162,21 +164,26 @@ fn tie_ambient(level: &Level, game: Game) -> Result<Vec<u8>> {
 
 /// Each light is a position, a radius and a colour.
 fn point_lights(lights: &[(Vec3, f32, [u8; 3])], game: Game) -> Vec<u8> {
-    use records::point_light::{COLOUR, LAYOUT, PACKED_COLOUR, PACKED_SPHERE, POSITION, RADIUS};
+    use records::point_light::{COLOUR, LAYOUT, PACKED_COLOUR, PACKED_SPHERE, POSITION, RADIUS_SQUARED};
     let mut section = Out::zeroed(if game == Game::Rac1 { QW } else { 0x810 });
     section.set(0, lights.len() as u32);
     for (number, &(position, radius, colour)) in lights.iter().enumerate() {
         let record = Fields::new()
             .with(POSITION, position.to_array())
-            .with(RADIUS, radius)
+            .with(RADIUS_SQUARED, radius * radius)
             .with(COLOUR, colour)
             .with(PACKED_SPHERE, (position.extend(radius) * 64.0).round().to_array().map(|value| value as u16))
             .with(PACKED_COLOUR, colour.map(|channel| 257 * u16::from(channel)));
         section.extend(record.bytes(&LAYOUT, game));
         // The sequels mark the lights that touch each 16-unit slab of X, then of Y.
-        for axis in (0..2).filter(|_| game != Game::Rac1 && number < 128) {
+        if game == Game::Rac1 || number >= 128 {
+            continue;
+        }
+        for axis in 0..2 {
             let [first, last] = [-radius, radius].map(|reach| (((position[axis] + reach) / 16.0) as usize).min(63));
-            (first..=last).for_each(|slab| section.0[QW * (1 + 64 * axis + slab) + number / 8] |= 1 << (number % 8));
+            for slab in first..=last {
+                section.0[QW * (1 + 64 * axis + slab) + number / 8] |= 1 << (number % 8);
+            }
         }
     }
     section.0
@@ -209,7 +216,8 @@ fn groups(groups: &[Vec<u16>], alignment: usize) -> Vec<u8> {
 
 fn paths(paths: &[Path], grind: bool, game: Game) -> Vec<u8> {
     let (mut section, mut data) = (Out::zeroed(QW), Out::default());
-    for path in paths.iter().filter(|_| grind) {
+    let with_records = if grind { paths } else { &[] };
+    for path in with_records {
         let record = Fields::new()
             .with(grind_path::BOUNDING_SPHERE, mesh::sphere(path.points.iter().copied(), 1.0))
             .with(grind_path::IS_CLOSED, path.closed.into());

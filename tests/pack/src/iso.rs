@@ -1,6 +1,7 @@
-//! An ISO 9660 file system with `SYSTEM.CNF` and an empty executable, as little as RAC1's own disc lists.
+//! An ISO 9660 file system with `SYSTEM.CNF` and a stub of an executable, as little as RAC1's own disc lists.
 
 use super::lumps::SECTOR;
+use racview::Game;
 use racview::internal::format::write::out::Out;
 
 const DESCRIPTOR: usize = 16;
@@ -30,9 +31,25 @@ fn directory_record(name: &[u8], sector: usize, size: usize, is_directory: bool)
     record.0
 }
 
+/// An ELF file with no code. Wrench wants one, and tells the game of an unknown serial by a name in it.
+fn executable_stub(game: Game) -> Vec<u8> {
+    const HEADER_SIZE: u16 = 0x34;
+    let mut file = Out::zeroed(HEADER_SIZE.into());
+    // It is 32-bit and little-endian, an executable, and for MIPS.
+    file.overwrite(0, b"\x7FELF\x01\x01\x01");
+    file.set(0x10, [2_u16, 8]);
+    file.set(0x14, 1_u32);
+    file.set(0x28, HEADER_SIZE);
+    let name = game.pick(["Ratchet & Clank", "Going Commando", "Up Your Arsenal", "Deadlocked"]);
+    file.block(1, format!("racview wrote this disc in the format of {name}. It has no code.\0").as_bytes());
+    file.0
+}
+
 /// Fills in the start of an image that already has its full size.
-pub fn write_file_system(image: &mut Out, boot_sector: usize, boot: &str, executable: &str) {
-    let mut files = [(format!("{executable};1"), ROOT + 1, 0), ("SYSTEM.CNF;1".to_owned(), boot_sector, boot.len())];
+pub fn write_file_system(image: &mut Out, boot_sector: usize, boot: &str, executable: &str, game: Game) {
+    let stub = executable_stub(game);
+    let mut files =
+        [(format!("{executable};1"), ROOT + 1, stub.len()), ("SYSTEM.CNF;1".to_owned(), boot_sector, boot.len())];
     files.sort();
     let files = files.map(|(name, sector, size)| directory_record(name.as_bytes(), sector, size, false));
     // As on retail discs, the directory's size is that of its records and not a whole sector.
@@ -54,5 +71,6 @@ pub fn write_file_system(image: &mut Out, boot_sector: usize, boot: &str, execut
     image.overwrite(PATH_TABLES[0] as usize * SECTOR, &[1, 0, low, high, 0, 0, 1, 0]);
     image.overwrite(PATH_TABLES[1] as usize * SECTOR, &[1, 0, 0, 0, high, low, 0, 1]);
     image.overwrite(ROOT * SECTOR, &[root(0), root(1), files.concat()].concat());
+    image.overwrite((ROOT + 1) * SECTOR, &stub);
     image.overwrite(boot_sector * SECTOR, boot.as_bytes());
 }

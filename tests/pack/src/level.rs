@@ -9,6 +9,9 @@ use super::{
 use racview::internal::format::gameplay::{Section, Settings};
 use racview::internal::level::lighting::LightSet;
 
+/// What a pointer to the first byte of a level's overlay holds.
+pub const OVERLAY_ADDRESS: u32 = 0x20_0000;
+
 /// By default nothing is lit and every ambient colour is 1.0, so textures show as they are.
 #[derive(Clone, Debug, Default)]
 pub struct Level {
@@ -22,6 +25,8 @@ pub struct Level {
     pub glass_map: Option<Texture>,
     pub effect_textures: Vec<Texture>,
     pub sky: Vec<Shell>,
+    /// The one section of the level's code, which is loaded at [`OVERLAY_ADDRESS`]. Without it there is no overlay.
+    pub overlay: Vec<u8>,
 
     /// In order of chunk.
     pub terrain: Vec<Fragment>,

@@ -46,7 +46,7 @@ pub use animation::{Frame, Joint, Sequence};
 pub use collision::{Collision, Face};
 pub use disc::Disc;
 pub use instances::{Area, Moby, Path, Shrub, Tie};
-pub use level::Level;
+pub use level::{Level, OVERLAY_ADDRESS};
 pub use light_slots::LightSlot;
 pub use lumps::{Chunk, Lumps, MissionFiles};
 pub use mesh::{Mesh, Triangle, Vertex};

@@ -33,6 +33,7 @@ pub struct Lumps {
     pub core_index: Vec<u8>,
     pub core_data: Vec<u8>,
     pub gs_ram: Vec<u8>,
+    pub overlay: Vec<u8>,
     pub gameplay: Vec<u8>,
     pub art_instances: Vec<u8>,
     /// The copy that RAC1 to RAC3 keep beside the gameplay file.
@@ -53,7 +54,9 @@ fn add_bytes(container: &mut Out, lump: &[u8]) -> [i32; 2] {
 
 /// Adds a lump to a file, and puts its range of sectors in the header.
 fn add_sectors(file: &mut Out, range_at: Option<usize>, lump: &[u8]) {
-    if let Some(at) = range_at.filter(|_| !lump.is_empty()) {
+    if let Some(at) = range_at
+        && !lump.is_empty()
+    {
         let first = file.block(SECTOR, lump) as usize / SECTOR;
         file.set(at, [first as u32, lump.len().div_ceil(SECTOR) as u32]);
     }
@@ -72,6 +75,7 @@ impl Lumps {
             }
         }
         let mut lumps = vec![
+            (game.pick(header::OVERLAY), self.overlay.clone()),
             (game.pick(header::CORE_INDEX), index.0),
             (game.pick(header::GS_RAM), self.gs_ram.clone()),
             (game.pick(header::CORE_DATA), data),
@@ -105,7 +109,9 @@ impl Lumps {
         add_sectors(&mut file, form.pal_gameplay, &gameplay);
         add_sectors(&mut file, form.art_instances, &compress(&self.art_instances));
         let after_gameplay = form.pal_gameplay.unwrap_or(form.gameplay) + 8;
-        add_sectors(&mut file, Some(after_gameplay).filter(|_| self.game != Game::Rac4), &self.mappings);
+        if self.game != Game::Rac4 {
+            add_sectors(&mut file, Some(after_gameplay), &self.mappings);
+        }
         ensure!(self.chunks.len() <= header::CHUNKS, "it has more than three chunks");
         for (number, chunk) in self.chunks.iter().enumerate() {
             let mut range = Out::zeroed(QW);

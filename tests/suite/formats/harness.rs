@@ -52,7 +52,7 @@ pub fn assert_drawable(level: &Level) {
         for (rig, slot) in model.rig.iter().flat_map(|rig| rig.sequences.iter().take(4).map(move |slot| (rig, slot))) {
             let pose = rig.pose(&level.lumps, slot.number, 0.37).unwrap_or_default();
             assert!(pose.skin.iter().all(|matrix| matrix.is_finite()));
-            assert!(pose.joint_positions.iter().all(|position| position.is_finite()));
+            assert!(pose.joints.iter().all(|matrix| matrix.is_finite()));
         }
     }
     for object in &level.objects {
@@ -169,7 +169,7 @@ pub fn block(input: &[u8]) -> bool {
                 (0..sky.texture_count).try_for_each(|index| sky.texture(index, decoder).map(drop))?;
             }
             COLLISION => {
-                let _ = collision::ground_below(bytes, [8.0, 8.0, 40.0].into(), decoder);
+                let _ = collision::column(bytes, [8.0, 8.0].into(), f32::MIN..=40.0, decoder.budget);
                 collision::read(bytes, decoder)?;
             }
             OCCLUSION => {

@@ -1,6 +1,7 @@
 //! Moby classes.
 
 mod packet;
+mod solids;
 
 use anyhow::{Result, ensure};
 
@@ -11,6 +12,8 @@ use racview::Game;
 use racview::internal::format::animation::JointKey;
 use racview::internal::format::bytes::QW;
 use racview::internal::format::mesh::RAW_UNITS;
+use racview::internal::format::moby::collision::ClassFace;
+use racview::internal::format::moby::shadow::ShadowShape;
 use racview::internal::format::moby::{derived_sizes, header, packet_entry};
 use racview::internal::format::write::out::{Fields, Out, fit};
 
@@ -33,6 +36,10 @@ pub struct MobyClass {
     pub joints: Vec<Joint>,
     /// One with no frames is an empty slot. Before RAC4, class 0 keeps them in the core's table for Ratchet.
     pub sequences: Vec<Sequence>,
+    /// What casts its shadow. A class with these needs joints.
+    pub shadow: Vec<ShadowShape>,
+    /// The faces of its own collision.
+    pub faces: Vec<ClassFace>,
     /// The earlier game's form, as retail has for a few classes: RAC1's vertex tables in RAC2, RAC3's skeleton in RAC4.
     pub older_form: bool,
     /// RAC2 on: its pixels are in the stash.
@@ -58,7 +65,7 @@ impl MobyClass {
     }
 
     pub(super) fn has_model(&self) -> bool {
-        !self.lods.is_empty() || !self.joints.is_empty()
+        !self.lods.is_empty() || !self.joints.is_empty() || !self.faces.is_empty()
     }
 
     /// The level's texture in each slot.
@@ -68,9 +75,9 @@ impl MobyClass {
 
     fn scale(&self) -> f32 {
         let keys = self.sequences.iter().flat_map(|sequence| &sequence.frames).flat_map(|frame| &frame.key);
-        class_scale(
-            self.meshes().flat_map(Mesh::vertices).map(|vertex| vertex.position).chain(keys.map(|key| key.translation)),
-        )
+        let positions = self.meshes().flat_map(Mesh::vertices).map(|vertex| vertex.position);
+        let corners = self.faces.iter().flat_map(|face| face.corners);
+        class_scale(positions.chain(corners).chain(keys.map(|key| key.translation)))
     }
 
     fn rig(&self, game: Game) -> Form<'_> {
@@ -126,6 +133,11 @@ impl MobyClass {
                 class.set(table + 4 * slot, offset);
             }
         }
+        let collision =
+            if self.faces.is_empty() { 0 } else { class.block(QW, &solids::collision(&self.faces, rig.unit)?) };
+        ensure!(self.shadow.is_empty() || !self.joints.is_empty(), "its shadow needs a skeleton to lie before");
+        let shadow = solids::shadow(&self.shadow, rig.unit);
+        class.block(QW, &shadow);
         let (matrices, hierarchy) = rig.skeleton(&self.sequences)?;
         let [skeleton, hierarchy] =
             [matrices, hierarchy].map(|part| if part.is_empty() { 0 } else { class.block(QW, &part) });
@@ -147,6 +159,8 @@ impl MobyClass {
             .with(header::WIDE_TABLES, wide.into())
             .with(header::SEQUENCE_SLOTS, fit("sequences", self.sequences.len())?)
             .with(header::LOD_DISTANCE, self.lod_distance.unwrap_or(0xFF))
+            .with(header::SHADOW_SIZE, fit("quadwords of shadow", shadow.len() / QW)?)
+            .with(header::COLLISION, collision)
             .with(header::SKELETON, skeleton)
             .with(header::HIERARCHY, hierarchy)
             .with(header::JOINT_LISTS, joint_lists)
