@@ -39,6 +39,8 @@ pub enum Mapping {
     /// A moby whose occlusion word is not 0.
     OptedOut,
     MissionMoby,
+    /// The game makes this moby from the level settings.
+    ParkedShip,
     /// A fragment of the sequels with a non-zero byte 0x2B, whose meaning nobody knows.
     UnknownFlag,
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::loader::Loader;
-use super::{Bangles, Kind, Level, Model, TextureTable, classes, scenery};
+use super::{Bangles, Kind, Level, Model, TextureTable, classes, mobys};
 use crate::base::problem::{Complaint, Fault, Problem, Severity, Subject};
 use crate::disc::lumps::Lumps;
 use crate::format::Measured;
@@ -37,7 +37,7 @@ impl Level {
     pub fn check_mission(lumps: &Lumps) -> Vec<Problem> {
         let (mut level, loader) = (Self::empty(lumps), Loader::new(lumps));
         classes::add_mission_classes(&mut level, &loader);
-        scenery::add_mobys(&mut level, &loader, None, &lumps.mission_gameplay(), "moby instances");
+        mobys::add_all(&mut level, &loader, &lumps.mission_gameplay(), "moby instances");
         level.models.par_iter().for_each(|model| check_sequences(model, &loader));
         let problems = lumps.problems.iter().cloned().chain(loader.into_problems());
         problems.map(|problem| Problem { mission: lumps.mission, ..problem }).collect()

@@ -3,20 +3,21 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use glam::Vec4;
 use rayon::prelude::*;
 
 use super::global::Globals;
 use super::loader::Loader;
 use super::object::RATCHET;
 use super::textures::{self, Tables};
-use super::{DetailRule, Kind, Level, Model, Rig, TextureTable};
+use super::{DetailRule, Kind, Level, Model, Morphs, Rig, TextureTable};
 use crate::Game;
-use crate::base::problem::Piece;
-use crate::base::problem::Subject;
+use crate::base::problem::{Piece, Subject};
 use crate::format::animation::{Pose, SequenceSlot, Skeleton};
 use crate::format::bytes::{Bytes, LumpId};
 use crate::format::core_index::{CoreIndex, EMPTY_SLOT, class_entry, header, shrub_entry};
 use crate::format::mesh::class_unit;
+use crate::format::record::Record;
 use crate::format::texture::Picture;
 use crate::format::{Decoder, mission, moby, shrub, tie};
 
@@ -30,10 +31,9 @@ pub(super) struct Extras<'a> {
     pack: Option<Bytes<'a>>,
 }
 
-pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, tables: &Tables) {
+pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, tables: &Tables, globals: &Globals) {
     let data = loader.lumps.bytes(LumpId::CoreData);
     let ratchet_sequences = loader.or_empty("Ratchet's sequences", |_| core.ratchet_sequences());
-    let globals = Globals::read(level, loader, core);
     for (kind, name, word, layout, textures) in [
         (Kind::Tie, "tie classes", header::TIE_CLASSES, &class_entry::LAYOUT, &tables.tie),
         (Kind::Shrub, "shrub classes", header::SHRUB_CLASSES, &shrub_entry::LAYOUT, &tables.shrub),
@@ -44,7 +44,7 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, table
             let class = entry.get(class_entry::CLASS);
             let slots = entry
                 .get(class_entry::TEXTURE_SLOTS)
-                .map(|slot| *textures.get(usize::from(slot)).filter(|_| slot != EMPTY_SLOT)?);
+                .map(|slot| if slot == EMPTY_SLOT { None } else { *textures.get(usize::from(slot))? });
             let model = Model { entry: Some(entry.origin()), ..Model::new(kind, Some(class), slots.into()) };
             let bytes = match entry.usize(class_entry::OFFSET) {
                 0 => None,
@@ -57,12 +57,13 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader, core: CoreIndex, table
             let bytes = globals.class(class).map(Ok).or(bytes).or(loader.lumps.get(LumpId::Gadget(class)).map(Ok));
             let sequences = if class == RATCHET { &ratchet_sequences[..] } else { &[] };
             let extras = Extras { billboard_texture: None, sequences, pack: globals.pack(class) };
-            globals.dress(with_meshes(model, bytes, extras, loader), *entry)
+            globals.bind_pictures(with_meshes(model, bytes, extras, loader), *entry)
         }));
     }
     add_mission_classes(level, loader);
 }
 
+/// Adds the classes that come with RAC4's missions, each with pictures of its own.
 pub(super) fn add_mission_classes(level: &mut Level, loader: &Loader) {
     let file = loader.lumps.bytes(LumpId::MissionClasses);
     for entry in loader.or_empty("mission classes", |_| mission::classes(file)) {
@@ -90,6 +91,7 @@ fn with_meshes(model: Model, bytes: Option<Result<Bytes>>, extras: Extras, loade
         .unwrap_or(model)
 }
 
+/// Gives an empty model the meshes and the rest of its class.
 pub(super) fn decode(
     mut model: Model,
     bytes: Bytes,
@@ -102,66 +104,77 @@ pub(super) fn decode(
         Kind::Shrub => &shrub::header::LAYOUT,
         _ => &moby::header::LAYOUT,
     };
-    let record = layout.read(decoder.game, bytes, 0)?;
-    model.header = Some(record.origin());
+    let header = layout.read(decoder.game, bytes, 0)?;
+    model.header = Some(header.origin());
     match model.kind {
-        Kind::Tie => {
-            let class = tie::read(bytes, decoder)?;
-            let [_, middle, far] = class.lod_distances;
-            model = Model {
-                lods: class.lods,
-                light_normals: class.light_normals,
-                sheens: class.sheens,
-                glow: class.glow,
-                detail_rule: DetailRule::Tie { middle, far },
-                ..model
-            };
-            model.class.get_or_insert(record.get(tie::header::CLASS).into());
-        }
-        Kind::Shrub => {
-            let class = shrub::read(bytes, decoder)?;
-            model = Model {
-                lods: vec![class.mesh],
-                light_normals: class.normals,
-                mode: record.get(shrub::header::MODE),
-                billboard: class.billboard.zip(extras.billboard_texture),
-                ..model
-            };
-            model.class.get_or_insert(record.get(shrub::header::CLASS).into());
-        }
-        _ => {
-            let mut class = moby::read(bytes, decoder)?;
-            if let Some(pack) = extras.pack {
-                class = decoder
-                    .optional(Piece::GlobalMesh, |decoder| moby::read_pack(pack, bytes, decoder))
-                    .unwrap_or(class);
-            }
-            model = Model { lods: class.lods, metal: class.metal, bangles: class.bangles, glow: class.glow, ..model };
-            model.mode = record.get(moby::header::MODE);
-            if let offset @ 1.. = record.usize(moby::header::COLLISION) {
-                let collision = decoder.unmeasured(Piece::Collision, |decoder| {
-                    moby::collision::read(
-                        bytes.tail(offset)?,
-                        class_unit(record.get(moby::header::SCALE))?,
-                        decoder.budget,
-                    )
-                });
-                model.collision = collision.unwrap_or_default();
-            }
-            // RAC1 draws a low-detail mesh that uses no joints unposed, which one pose for the class cannot do.
-            let low_is_unposed = decoder.game == Game::Rac1
-                && record.get(moby::header::JOINT_COUNT) > 0
-                && record.get(moby::header::LOW_JOINTS) == 0;
-            if let (switch @ 0..=0xFE, false) = (record.get(moby::header::LOD_DISTANCE), low_is_unposed) {
-                model.detail_rule = DetailRule::Moby { switch: switch.into() };
-            }
-            model.rig = decoder
-                .optional(Piece::Skeleton, |decoder| rig(&model, bytes, extras.sequences, loader, decoder))
-                .flatten();
-        }
+        Kind::Tie => decode_tie(&mut model, bytes, header, decoder)?,
+        Kind::Shrub => decode_shrub(&mut model, bytes, header, extras, decoder)?,
+        _ => decode_moby(&mut model, bytes, header, extras, loader, decoder)?,
     }
-    model.finish();
     Ok(model)
+}
+
+fn decode_tie(model: &mut Model, bytes: Bytes, header: Record, decoder: &mut Decoder) -> Result<()> {
+    let class = tie::read(bytes, decoder)?;
+    let [near, middle, far] = class.lod_distances;
+    model.class.get_or_insert(header.get(tie::header::CLASS).into());
+    model.lods = class.lods;
+    model.morphs = Morphs::Tie(class.morphs);
+    model.light_normals = class.light_normals;
+    model.sheens = class.sheens;
+    model.glow = class.glow;
+    model.detail_rule = DetailRule::Tie { near, middle, far };
+    model.finish(Some(Vec4::from(header.get(tie::header::BOUNDING_SPHERE)) * header.get(tie::header::SCALE)));
+    Ok(())
+}
+
+fn decode_shrub(model: &mut Model, bytes: Bytes, header: Record, extras: Extras, decoder: &mut Decoder) -> Result<()> {
+    let class = shrub::read(bytes, decoder)?;
+    model.class.get_or_insert(header.get(shrub::header::CLASS).into());
+    model.lods = vec![class.mesh];
+    model.light_normals = class.normals;
+    model.mode = header.get(shrub::header::MODE);
+    model.billboard = class.billboard.zip(extras.billboard_texture);
+    model.finish(None);
+    Ok(())
+}
+
+fn decode_moby(
+    model: &mut Model,
+    bytes: Bytes,
+    header: Record,
+    extras: Extras,
+    loader: &Loader,
+    decoder: &mut Decoder,
+) -> Result<()> {
+    let mut class = moby::read(bytes, decoder)?;
+    if let Some(pack) = extras.pack {
+        class = decoder.optional(Piece::GlobalMesh, |decoder| moby::read_pack(pack, bytes, decoder)).unwrap_or(class);
+    }
+    model.lods = class.lods;
+    model.metal = class.metal;
+    model.bangles = class.bangles;
+    model.glow = class.glow;
+    model.mode = header.get(moby::header::MODE);
+    if let offset @ 1.. = header.usize(moby::header::COLLISION) {
+        let collision = decoder.unmeasured(Piece::Collision, |decoder| {
+            moby::collision::read(bytes.tail(offset)?, class_unit(header.get(moby::header::SCALE))?, decoder.budget)
+        });
+        model.collision = collision.unwrap_or_default();
+    }
+    model.shadow = decoder.unmeasured(Piece::Shadow, |decoder| moby::shadow::read(bytes, decoder)).unwrap_or_default();
+    // RAC1 draws a low-detail mesh that uses no joints unposed, which one pose for the class cannot do.
+    let low_is_unposed = decoder.game == Game::Rac1
+        && header.get(moby::header::JOINT_COUNT) > 0
+        && header.get(moby::header::LOW_JOINTS) == 0;
+    let switch = header.get(moby::header::LOD_DISTANCE);
+    if switch != u8::MAX && !low_is_unposed {
+        model.detail_rule = DetailRule::Moby { switch: switch.into() };
+    }
+    model.rig =
+        decoder.optional(Piece::Skeleton, |decoder| rig(model, bytes, extras.sequences, loader, decoder)).flatten();
+    model.finish(None);
+    Ok(())
 }
 
 fn rig(model: &Model, class: Bytes, outside: &[u32], loader: &Loader, decoder: &mut Decoder) -> Result<Option<Rig>> {
@@ -175,7 +188,7 @@ fn rig(model: &Model, class: Bytes, outside: &[u32], loader: &Loader, decoder: &
     let lump = class.span().lump;
     // A sequence with no frames is an empty slot.
     sequences.retain(|slot| !matches!(loader.lumps.bytes(lump).u8(slot.start + 0x10), Ok(0)));
-    let mut rig = Rig { skeleton, lump, sequences, rest: Pose::default() };
+    let mut rig = Rig { skeleton, lump, sequences, first_sequence: 0, rest: Pose::default() };
     if let Some(mesh) = model.lods.first() {
         rig.rest = decoder.optional(Piece::RestPose, |_| rig.first_pose(loader.lumps, mesh)).unwrap_or_default();
     }

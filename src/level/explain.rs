@@ -100,6 +100,9 @@ pub fn mapping_sentence(level: &Level, object: &Object) -> String {
         }
         Mapping::OptedOut => "It has opted out: its occlusion word is not 0.".to_owned(),
         Mapping::MissionMoby => "It belongs to a mission, and a mission's mobys have no records.".to_owned(),
+        Mapping::ParkedShip => {
+            "It is the parked ship, which the game makes from the level settings, so it has no record.".to_owned()
+        }
         Mapping::UnknownFlag => {
             "Byte 0x2B of its header is set. What that means is not known, so racview gives it no bit.".to_owned()
         }

@@ -13,7 +13,8 @@ use crate::format::texture::{PIF_MAGIC, Picture};
 use crate::format::{mission, moby};
 
 const WRENCH: i32 = 71;
-const SHIP_HULL: i32 = 3412;
+/// The class of the ship in RAC2 and RAC3.
+pub(super) const SHIP_HULL: i32 = 3412;
 // What a RAC3 class entry can say that it wears.
 const WEARS_SHIP_PAINT: i32 = 1;
 const WEARS_CLANK: i32 = 2;
@@ -24,11 +25,19 @@ const PACKS: [(i32, GlobalPart, GlobalPart); 2] = [
     (WRENCH, GlobalPart::WrenchMesh, GlobalPart::WrenchPictures),
 ];
 
+/// The mesh and the texture slots of a class that has none in the level.
+struct Pack<'a> {
+    class: i32,
+    mesh: Bytes<'a>,
+    slots: Vec<Option<usize>>,
+}
+
+/// What the disc has outside the level for this level's classes.
 pub(super) struct Globals<'a> {
     lumps: &'a Lumps,
-    /// For each class that needs its pack: its number, the mesh, and the texture slots.
-    packs: Vec<(i32, Bytes<'a>, Vec<Option<usize>>)>,
-    paint: Option<usize>,
+    packs: Vec<Pack<'a>>,
+    /// The ship's paint, among the level's textures.
+    pub paint: Option<usize>,
     clank: Option<usize>,
 }
 
@@ -46,8 +55,10 @@ impl<'a> Globals<'a> {
         let mut add = |part| add_pictures(level, loader, LumpId::Global(part));
         let mut packs = Vec::new();
         for (class, mesh, pictures) in PACKS {
-            if let Some(mesh) = lumps.get(LumpId::Global(mesh)).filter(|_| lacks_mesh(class)) {
-                packs.push((class, mesh, add(pictures)));
+            if let Some(mesh) = lumps.get(LumpId::Global(mesh))
+                && lacks_mesh(class)
+            {
+                packs.push(Pack { class, mesh, slots: add(pictures) });
             }
         }
         let [paint, clank] = [GlobalPart::ShipPaint, GlobalPart::ClankPicture].map(|part| *add(part).first()?);
@@ -56,17 +67,18 @@ impl<'a> Globals<'a> {
 
     /// A whole class that replaces the level's.
     pub fn class(&self, class: i32) -> Option<Bytes<'a>> {
-        self.lumps.get(LumpId::Global(GlobalPart::ShipHull)).filter(|_| class == SHIP_HULL)
+        if class == SHIP_HULL { self.lumps.get(LumpId::Global(GlobalPart::ShipHull)) } else { None }
     }
 
+    /// The mesh of a class that has none in the level.
     pub fn pack(&self, class: i32) -> Option<Bytes<'a>> {
-        self.packs.iter().find(|(own, ..)| *own == class).map(|(_, mesh, _)| *mesh)
+        self.packs.iter().find(|pack| pack.class == class).map(|pack| pack.mesh)
     }
 
     /// Gives a moby class the pictures that the game binds at run time.
-    pub fn dress(&self, mut model: Model, entry: Record) -> Model {
-        if let Some((.., slots)) = self.packs.iter().find(|(class, ..)| Some(*class) == model.class) {
-            model.textures = slots.as_slice().into();
+    pub fn bind_pictures(&self, mut model: Model, entry: Record) -> Model {
+        if let Some(pack) = self.packs.iter().find(|pack| Some(pack.class) == model.class) {
+            model.textures = pack.slots.as_slice().into();
             return model;
         }
         let (picture, replaces) = match (self.lumps.game, entry.get(class_entry::BOUND_PICTURE)) {

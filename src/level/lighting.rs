@@ -6,7 +6,10 @@ use crate::base::limits;
 use crate::format::gameplay::records::light_set;
 use crate::format::record::Record;
 
+/// The channel that leaves a texture as it is.
 pub const NEUTRAL: u8 = 0x80;
+/// The ambient colour of whatever the disc gives none.
+pub const DEFAULT_AMBIENT: [u8; 3] = [0x40; 3];
 /// What ties and shrubs are capped at. Terrain and mobys reach 255.
 pub const INSTANCE_LIMIT: u8 = 243;
 
@@ -61,11 +64,14 @@ impl LightSet {
         let mut blended = Self::select(sets, selector);
         if selector >> 8 != 0 {
             let [a, b] = [selector & 0xF, (selector >> 4) & 0xF].map(|number| Self::select(sets, number));
-            (0..2).for_each(|i| blended.0[i].back = a.0[i].back + b.0[i].back);
+            for i in 0..2 {
+                blended.0[i].back = a.0[i].back + b.0[i].back;
+            }
         }
         blended
     }
 
+    /// The colour of a vertex with this normal, with no channel above `limit`.
     #[inline]
     pub fn shade(&self, ambient: [u8; 3], normal: Vec3, limit: u8) -> [u8; 4] {
         let mut sum = glam::Vec3A::from_array(ambient.map(f32::from));

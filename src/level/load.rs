@@ -5,9 +5,12 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use super::global::Globals;
 use super::lighting::LightSet;
 use super::loader::Loader;
-use super::{Kind, Level, Shape, classes, mapping, markers, scenery, textures};
+use super::{
+    Kind, Level, Shape, classes, distances, effects, instances, lone, mapping, markers, mobys, ship, terrain, textures,
+};
 use crate::Source;
 use crate::base::limits;
 use crate::base::problem::{Problem, Severity, Subject};
@@ -46,11 +49,14 @@ impl Level {
         unpack_gadgets(&mut lumps);
         let mut level = Self::empty(&lumps);
         let loader = Loader::new(&lumps);
-        lumps.problems.iter().for_each(|problem| loader.report(problem.clone()));
+        for problem in &lumps.problems {
+            loader.report(problem.clone());
+        }
         match lumps.class_kind {
-            Some(kind) => scenery::add_loose_class(&mut level, &loader, kind)?,
+            Some(kind) => lone::add_loose_class(&mut level, &loader, kind)?,
             None => level.fill(&loader)?,
         }
+        level.searches = loader.searches();
         level.problems = loader.into_problems();
         level.problems.sort_by_key(|problem| problem.severity() == Severity::Note);
         level.lumps = lumps;
@@ -76,6 +82,8 @@ impl Level {
             problems: Vec::new(),
             terrain_chunks: Vec::new(),
             terrain_total: 0,
+            far_plane: distances::far_plane(lumps),
+            searches: Vec::new(),
             collision: OnceLock::new(),
         }
     }
@@ -105,24 +113,39 @@ impl Level {
                 |index| loader.or_empty(Subject::SkyShell(index), |decoder| sky.shell(index, lumps.number, decoder));
             self.sky = (0..sky.shell_count).map(shell).collect();
         }
-        classes::add_all(self, loader, core, &tables);
-        self.terrain_total = scenery::add_terrain(self, loader, core, &tables);
-        scenery::add_instances(self, loader, core);
+        effects::spin_sky(self, loader);
+        let globals = Globals::read(self, loader, core);
+        classes::add_all(self, loader, core, &tables, &globals);
+        self.terrain_total = terrain::add_all(self, loader, core, &tables);
+        instances::add_ties(self, loader);
+        instances::add_shrubs(self, loader);
+        mobys::add_all(self, loader, &gameplay, "moby instances");
+        mobys::add_all(self, loader, &lumps.mission_gameplay(), "mission moby instances");
+        ship::park(self, loader, &globals);
         markers::add_all(self, loader);
+        self.find_chunks(lumps);
+        mapping::add_occlusion(self, loader, core);
+        self.effects = effects::read(self, loader, core);
+        Ok(())
+    }
+
+    fn find_chunks(&mut self, lumps: &Lumps) {
         let fragments = self.of_kind(Kind::Tfrag);
         let has_terrain =
             |&chunk: &u8| fragments.iter().any(|fragment| fragment.chunk == chunk && fragment.shape == Shape::Mesh);
-        let has_content =
-            |chunk: &u8| has_terrain(chunk) || collision::is_in_use(lumps.bytes(LumpId::ChunkCollision(*chunk)));
-        (self.chunks, self.terrain_chunks) =
-            ([0].into_iter().chain((1..3).filter(has_content)).collect(), (0..3).filter(has_terrain).collect());
-        mapping::add_occlusion(self, loader, core);
-
+        self.terrain_chunks = (0..3).filter(has_terrain).collect();
+        for chunk in 1..3 {
+            if self.terrain_chunks.contains(&chunk) || collision::is_in_use(lumps.bytes(LumpId::ChunkCollision(chunk)))
+            {
+                self.chunks.push(chunk);
+            }
+        }
         // Retail levels have planes for chunks that turn out to hold nothing.
-        let placed = self.objects.iter_mut().filter(|object| object.id.kind != Kind::Tfrag);
-        placed.filter(|object| !self.terrain_chunks.contains(&object.chunk)).for_each(|object| object.chunk = 0);
-        self.effects = super::effects::read(self, loader);
-        Ok(())
+        for object in &mut self.objects {
+            if object.id.kind != Kind::Tfrag && !self.terrain_chunks.contains(&object.chunk) {
+                object.chunk = 0;
+            }
+        }
     }
 }
 
@@ -142,7 +165,9 @@ fn unpack_gadgets(lumps: &mut Lumps) {
     };
     for (id, gadget) in gadgets {
         match gadget {
-            Ok(bytes) => drop(lumps.all.insert(id, Lump { bytes, stored: None, compressed: true })),
+            Ok(bytes) => {
+                lumps.all.insert(id, Lump { bytes, stored: None, compressed: true });
+            }
             Err(error) => lumps.problems.push(Problem::skipped(id, &error)),
         }
     }

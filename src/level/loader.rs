@@ -2,11 +2,30 @@
 
 use crate::Game;
 use crate::base::limits::Budget;
-use crate::base::problem::{Problem, Subject};
+use crate::base::problem::{Complaint, Fault, Problem, Severity, Subject};
 use crate::disc::lumps::Lumps;
 use crate::format::Decoder;
 use anyhow::Result;
 use std::sync::{Mutex, PoisonError};
+
+/// How many of something were found that has no table, or whose place differs by release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Search {
+    /// In the plural, such as "lava flows".
+    pub what: &'static str,
+    pub found: usize,
+    /// What the retail level has, where that is known.
+    pub expected: Option<usize>,
+}
+
+impl Search {
+    /// The note that it costs if it did not find what was expected.
+    pub fn problem(self) -> Option<Problem> {
+        let expected = self.expected.filter(|&expected| expected != self.found)?;
+        let complaint = Complaint::new(Fault::Missing, Severity::Note, "the search found another number");
+        Some(complaint.with_counts(expected, self.found).about(self.what))
+    }
+}
 
 /// What every step of loading shares.
 pub(super) struct Loader<'a> {
@@ -14,15 +33,34 @@ pub(super) struct Loader<'a> {
     pub game: Game,
     pub budget: Budget,
     problems: Mutex<Vec<Problem>>,
+    searches: Mutex<Vec<Search>>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(lumps: &'a Lumps) -> Self {
-        Self { lumps, game: lumps.game, budget: Budget::default(), problems: Mutex::default() }
+        Self {
+            lumps,
+            game: lumps.game,
+            budget: Budget::default(),
+            problems: Mutex::default(),
+            searches: Mutex::default(),
+        }
     }
 
     pub fn report(&self, problem: Problem) {
         self.problems.lock().unwrap_or_else(PoisonError::into_inner).push(problem);
+    }
+
+    /// Keeps what a search came to. One that fell short costs a note.
+    pub fn report_search(&self, search: Search) {
+        if let Some(problem) = search.problem() {
+            self.report(problem);
+        }
+        self.searches.lock().unwrap_or_else(PoisonError::into_inner).push(search);
+    }
+
+    pub fn searches(&self) -> Vec<Search> {
+        self.searches.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Runs a decoder, and reports its warnings and its failure under the name of what it was reading.

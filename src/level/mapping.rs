@@ -20,6 +20,7 @@ use crate::format::record::Field;
 use crate::format::tfrag;
 
 impl Occlusion {
+    /// The mapping records of one kind of object.
     pub fn records(&self, kind: Kind) -> &[MappingRecord] {
         match kind {
             Kind::Tfrag => &self.mappings.tfrags,
@@ -31,10 +32,10 @@ impl Occlusion {
 }
 
 impl Lumps {
-    /// A field of an object's own record.
+    /// A field of an object's own record. It is zero in a record that lacks it.
     pub fn field<T: bytemuck::Pod>(&self, object: &Object, field: Field<T>) -> T {
-        let record = self.at(object.origin.span).and_then(|bytes| object.origin.layout.read(self.game, bytes, 0));
-        record.map_or(T::zeroed(), |record| record.get(field))
+        let read = || self.at(object.origin.span).ok()?.get(field.offset(self.game)?).ok();
+        read().unwrap_or(T::zeroed())
     }
 }
 
@@ -53,7 +54,7 @@ pub(super) fn add_occlusion(level: &mut Level, loader: &Loader, core: CoreIndex)
             loader.report(Complaint::new(Fault::Missing, Severity::Note, detail).about("occlusion"));
             return Ok(None);
         };
-        Ok(Some((grid, Mappings::read(section, level.of_kind(Kind::Moby).iter().any(takes_part))?)))
+        Ok(Some((grid, Mappings::read(section, level.listed_mobys().iter().any(takes_part))?)))
     });
     let Some((grid, mappings)) = parts else { return };
     let octants = loader
@@ -68,15 +69,21 @@ pub(super) fn add_occlusion(level: &mut Level, loader: &Loader, core: CoreIndex)
     }
     let ties = match_ties(level.of_kind(Kind::Tie), &mappings.ties, loader);
     let by_key = by_key(loader.game, Kind::Moby, &mappings.mobys);
-    let match_moby = |object: &Object| match () {
-        () if takes_part(object) => by_key(lumps.field(object, moby::UID)),
-        () if is_from_mission(object) => Mapping::MissionMoby,
-        () => Mapping::OptedOut,
+    let match_moby = |object: &Object| {
+        if is_from_mission(object) {
+            Mapping::MissionMoby
+        } else if takes_part(object) {
+            by_key(lumps.field(object, moby::UID))
+        } else {
+            Mapping::OptedOut
+        }
     };
-    let mobys = level.of_kind(Kind::Moby).iter().map(match_moby).collect();
+    let mobys = level.listed_mobys().iter().map(match_moby).collect();
     for (kind, found) in Kind::CULLED.into_iter().zip([terrain, ties, mobys]) {
         let range = level.range_of(kind);
-        level.objects[range].iter_mut().zip(found).for_each(|(object, mapping)| object.mapping = mapping);
+        for (object, mapping) in level.objects[range].iter_mut().zip(found) {
+            object.mapping = mapping;
+        }
     }
     drop(by_key);
     level.occlusion = Some(Occlusion { grid, octants, mappings });
@@ -117,6 +124,7 @@ impl TerrainRule {
     }
 }
 
+/// The terrain record that a fragment's header names.
 pub fn header_index(lumps: &Lumps, fragment: &Object) -> usize {
     lumps.field(fragment, tfrag::header::OCCLUSION_INDEX).into()
 }

@@ -40,11 +40,13 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader) {
     }
     adder.areas();
     adder.table(Kind::Camera, Section::Cameras, &camera::LAYOUT, |record, object, decoder| {
-        (object.class, object.pvar) = (Some(record.get(camera::CLASS)), pvar(record.get(camera::PVAR), decoder));
+        object.class = Some(record.get(camera::CLASS));
+        object.pvar = pvar(record.get(camera::PVAR), decoder);
         Ok((Shape::Marker, gameplay::placement(record.get(camera::POSITION), record.get(camera::ROTATION), 1.0)?))
     });
     adder.table(Kind::Sound, Section::Sounds, &sound::LAYOUT, |record, object, decoder| {
-        (object.class, object.pvar) = (Some(record.get(sound::CLASS).into()), pvar(record.get(sound::PVAR), decoder));
+        object.class = Some(record.get(sound::CLASS).into());
+        object.pvar = pvar(record.get(sound::PVAR), decoder);
         Ok((Shape::Cuboid, gameplay::matrix(record.get(sound::MATRIX))?))
     });
     // Directional lights have no place, so they hang in a row above the level, pointing the way that they shine.
@@ -62,7 +64,7 @@ pub(super) fn add_all(level: &mut Level, loader: &Loader) {
     adder.table(Kind::PointLight, Section::PointLights, &point_light::LAYOUT, |record, _, decoder| {
         let [x, y, z, radius] = record.get(point_light::PACKED_SPHERE).map(|word| f32::from(word) / 64.0);
         let (position, radius) = if decoder.game == Game::Rac1 {
-            (record.get(point_light::POSITION), record.get(point_light::RADIUS))
+            (record.get(point_light::POSITION), record.get(point_light::RADIUS_SQUARED).abs().sqrt())
         } else {
             ([x, y, z], radius)
         };

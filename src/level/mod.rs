@@ -6,25 +6,30 @@ mod cache;
 mod checks;
 mod classes;
 mod collision;
+mod distances;
 pub mod effects;
 pub mod explain;
 mod extent;
 pub mod flaws;
 mod global;
 pub mod ground;
+mod instances;
 pub mod lighting;
 mod load;
 mod loader;
+mod lone;
 pub mod mapping;
 mod markers;
+mod mobys;
 mod model;
 mod object;
 mod vertex_colour;
 pub mod viewpoint;
 
 pub mod ray;
-mod scenery;
+mod ship;
 pub mod sight_line;
+mod terrain;
 mod textures;
 pub mod visibility;
 
@@ -41,7 +46,8 @@ use crate::format::gameplay::Settings;
 use crate::format::sky::Shell;
 pub use cache::LevelCache;
 pub use collision::LevelCollision;
-pub use model::{Bangles, DetailRule, Model, Rig};
+pub use loader::Search;
+pub use model::{Bangles, DetailRule, Model, Morphs, Rig};
 pub use object::{Lighting, Object, Shape, Unseen};
 pub use textures::{Texture, TextureTable};
 pub use visibility::{Occlusion, OutsideRule, Visible};
@@ -77,6 +83,10 @@ pub struct Level {
     pub occlusion: Option<Occlusion>,
     #[doc(hidden)]
     pub effects: effects::Effects,
+    /// The game draws nothing beyond this depth.
+    pub(crate) far_plane: f32,
+    /// What was looked for by its structure, and how much of it was found.
+    pub(crate) searches: Vec<Search>,
     /// What the terrain block says that the fragments of all chunks come to.
     pub(crate) terrain_total: usize,
     /// Those of `chunks` that have terrain.
@@ -93,6 +103,7 @@ pub struct Counts {
     pub tfrags: usize,
     pub ties: usize,
     pub shrubs: usize,
+    /// With the parked ship, which comes last.
     pub mobys: usize,
     pub tie_classes: usize,
     pub shrub_classes: usize,
@@ -123,6 +134,7 @@ impl Level {
         &self.problems[..self.problems.partition_point(|problem| problem.severity() != Severity::Note)]
     }
 
+    /// How many objects, classes, cells and triangles it has.
     pub fn counts(&self) -> Counts {
         let objects = |kind| self.of_kind(kind).len();
         let classes = |kind| self.models.iter().filter(|model| model.kind == kind).count();
@@ -161,6 +173,12 @@ impl Level {
         &self.objects[self.range_of(kind)]
     }
 
+    /// The mobys that have a record of their own, which is all but the parked ship.
+    pub fn listed_mobys(&self) -> &[Object] {
+        let mobys = self.of_kind(Kind::Moby);
+        &mobys[..mobys.partition_point(|moby| !moby.is_parked_ship())]
+    }
+
     /// Fragments, ties, shrubs and mobys, which come first in `objects`.
     pub fn scenery(&self) -> &[Object] {
         &self.objects[..self.range_of(Kind::Moby).end]
@@ -182,7 +200,7 @@ impl Level {
 
     /// An object's model, if it has a mesh to draw.
     pub fn mesh_model(&self, object: &Object) -> Option<&Model> {
-        object.model.filter(|_| object.shape == Shape::Mesh).map(|model| &self.models[model])
+        if object.shape == Shape::Mesh { Some(&self.models[object.model?]) } else { None }
     }
 
     /// A class's place in `models`. A mission's class replaces the level's.
@@ -190,6 +208,7 @@ impl Level {
         self.models.iter().rposition(|model| model.kind == kind && model.class == Some(class))
     }
 
+    /// The place in `textures` of one entry of one table.
     pub fn find_texture(&self, table: TextureTable, index: usize) -> Option<usize> {
         self.textures.iter().position(|texture| texture.table == table && texture.index == index)
     }

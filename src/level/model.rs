@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Level, TextureTable};
+use crate::base::limits;
 use crate::base::problem::Subject;
 use crate::disc::lumps::Lumps;
 use crate::format::animation::{Pose, Sequence, SequenceSlot, Skeleton, TICKS_PER_SECOND};
@@ -15,8 +16,11 @@ use crate::format::material::Paint;
 use crate::format::mesh::{Bounds, Mesh, triangle_area};
 use crate::format::moby::Bangle;
 use crate::format::moby::collision::ClassCollision;
+use crate::format::moby::shadow::ShadowShape;
 use crate::format::record::Origin;
 use crate::format::shrub::Billboard;
+use crate::format::tfrag::TerrainMorph;
+use crate::format::tie::TieMorph;
 use crate::format::tie::sheen::Sheen;
 
 /// How the game picks a level of detail.
@@ -24,7 +28,7 @@ use crate::format::tie::sheen::Sheen;
 pub enum DetailRule {
     Fixed(usize),
     Terrain { base: f32 },
-    Tie { middle: f32, far: f32 },
+    Tie { near: f32, middle: f32, far: f32 },
     Moby { switch: f32 },
 }
 
@@ -40,6 +44,17 @@ impl DetailRule {
             Self::Moby { switch } => usize::from(depth - radius > switch),
         }
     }
+}
+
+/// How a model's vertices slide towards its next level of detail, so that the switch to it does not show.
+#[derive(Clone, Debug, Default)]
+pub enum Morphs {
+    #[default]
+    None,
+    /// One for each entry of the fragment's palette, or none at all.
+    Terrain(Vec<TerrainMorph>),
+    /// For each level of detail, one for each vertex, or none at all.
+    Tie(Vec<Vec<TieMorph>>),
 }
 
 /// Which of a moby's optional parts to show.
@@ -73,7 +88,9 @@ pub struct Rig {
     /// The lump that holds the sequences.
     pub lump: LumpId,
     pub sequences: Vec<SequenceSlot>,
-    /// How a new instance stands: the start of sequence 0, unless that hides the model.
+    /// The sequence that a new instance plays. It is 0 for all but the ship of RAC1.
+    pub first_sequence: usize,
+    /// How a new instance stands: the start of that sequence, unless that hides the model.
     pub rest: Pose,
 }
 
@@ -84,16 +101,17 @@ impl Rig {
         Sequence::read(lumps.bytes(self.lump), *slot, &self.skeleton)?.context("the sequence has no frames")
     }
 
+    /// The skeleton this long into a sequence, which loops.
     pub fn pose(&self, lumps: &Lumps, number: usize, seconds: f32) -> Result<Pose> {
         self.skeleton.pose(&self.sequence(lumps, number)?.sample(seconds * TICKS_PER_SECOND)?)
     }
 
     /// RAC4's weapons unfold from nothing, so a first key with under half the area gives way to the bind pose.
     pub(super) fn first_pose(&self, lumps: &Lumps, mesh: &Mesh) -> Result<Pose> {
-        if self.sequences.first().is_none_or(|slot| slot.number != 0) {
+        if self.sequences.iter().all(|slot| slot.number != self.first_sequence) {
             return Ok(Pose::default());
         }
-        let pose = self.pose(lumps, 0, 0.0)?;
+        let pose = self.pose(lumps, self.first_sequence, 0.0)?;
         let area = |skin: &[Affine3A]| {
             let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| vertex.posed(skin)).collect();
             let triangles = mesh.parts.iter().flat_map(|part| &part.triangles);
@@ -115,28 +133,34 @@ pub struct Model {
     /// Highest detail first. Any can be empty or absent.
     pub lods: Vec<Mesh>,
     pub detail_rule: DetailRule,
+    /// The centre and radius by whose depth the game picks the level of detail.
+    pub detail_sphere: Vec4,
+    pub morphs: Morphs,
     /// What each texture slot names in the level's textures.
     pub textures: Arc<[Option<usize>]>,
     /// Around the meshes shown by default, bound and at rest.
     pub bounds: Bounds,
-    /// Ties and shrubs: what each instance lights to make its palette.
+    /// The normals that each instance of a tie or a shrub lights to make its palette.
     pub light_normals: Vec<Vec3>,
     pub glow: Option<[u8; 4]>,
-    /// Shrubs and mobys: the class's mode bits.
+    /// The mode bits of a shrub's or a moby's class.
     pub mode: u16,
-    /// Shrubs: the far picture, and its place in the level's textures.
+    /// A shrub's far picture, and its place in the level's textures.
     pub billboard: Option<(Billboard, usize)>,
-    /// Mobys: a reflective layer over parts of the mesh.
+    /// A reflective layer over parts of a moby's mesh.
     pub metal: Mesh,
     pub bangles: Vec<Bangle>,
     pub rig: Option<Rig>,
-    /// Ties: reflections over the highest detail.
+    /// The reflections over a tie's highest detail.
     pub sheens: Vec<Sheen>,
-    /// Mobys.
+    /// A moby's own solid shapes.
     pub collision: ClassCollision,
+    /// The shapes that cast a moby's shadow.
+    pub shadow: Vec<ShadowShape>,
 }
 
 impl Model {
+    /// A model with no mesh yet.
     pub fn new(kind: Kind, class: Option<i32>, textures: Arc<[Option<usize>]>) -> Self {
         Self {
             kind,
@@ -145,6 +169,8 @@ impl Model {
             header: None,
             lods: Vec::new(),
             detail_rule: DetailRule::Fixed(0),
+            detail_sphere: Vec4::ZERO,
+            morphs: Morphs::None,
             textures,
             bounds: Bounds::EMPTY,
             light_normals: Vec::new(),
@@ -156,9 +182,11 @@ impl Model {
             rig: None,
             sheens: Vec::new(),
             collision: ClassCollision::default(),
+            shadow: Vec::new(),
         }
     }
 
+    /// At the highest detail, without bangles.
     pub fn triangle_count(&self) -> usize {
         self.lods.first().map_or(0, Mesh::triangle_count)
     }
@@ -182,17 +210,27 @@ impl Model {
         self.rig.as_ref().map_or(&[], |rig| &rig.rest.skin)
     }
 
-    /// Where a joint is in a pose, or with none in the bind pose.
-    pub fn joint_position(&self, joint: usize, pose: Option<&Pose>) -> Option<Vec3> {
-        let bound = self.rig.as_ref()?.skeleton.joints.get(joint)?.inverse_bind.inverse().translation;
-        let posed = pose.and_then(|pose| pose.joint_positions.get(joint).copied());
-        Some(posed.unwrap_or(bound.into())).filter(|&position| crate::base::limits::is_sane(position))
+    /// From a joint's space to the class's in a pose, or with none in the bind pose.
+    pub fn joint_matrix(&self, joint: usize, pose: Option<&Pose>) -> Option<Affine3A> {
+        let inverse_bind = self.rig.as_ref()?.skeleton.joints.get(joint)?.inverse_bind;
+        let posed = pose.and_then(|pose| pose.joints.get(joint).copied());
+        Some(posed.unwrap_or_else(|| inverse_bind.inverse()))
     }
 
-    /// Tidies the meshes and measures them.
-    pub(super) fn finish(&mut self) {
+    /// Where a joint is in a pose, or with none in the bind pose.
+    pub fn joint_position(&self, joint: usize, pose: Option<&Pose>) -> Option<Vec3> {
+        Some(self.joint_matrix(joint, pose)?.translation.into()).filter(|&position| limits::is_sane(position))
+    }
+
+    /// Tidies the meshes and measures them. A `stored_sphere` counts only if it lies around them.
+    pub(super) fn finish(&mut self, stored_sphere: Option<Vec4>) {
         self.lods.iter_mut().for_each(Mesh::drop_degenerate);
         self.bounds = Bounds::of(self.outline());
+        if !self.bounds.is_empty() {
+            let (centre, radius) = (self.bounds.centre(), self.bounds.radius());
+            let fits = |sphere: &Vec4| sphere.truncate().distance(centre) < sphere.w && sphere.w < 2.0 * radius;
+            self.detail_sphere = stored_sphere.filter(fits).unwrap_or(centre.extend(radius));
+        }
     }
 
     /// The vertices shown by default, bound and at rest. Those that a collapsed joint throws far off are left out.

@@ -50,6 +50,10 @@ pub enum Unseen {
     Untextured,
     #[strum(to_string = "its class draws an effect, and not its own mesh")]
     Controller,
+    #[strum(to_string = "it is a crate of a rank that a new game leaves out")]
+    CrateRank,
+    #[strum(to_string = "another moby keeps the ship hidden until later in the game")]
+    ShipWithheld,
 }
 
 impl Unseen {
@@ -63,7 +67,7 @@ impl Unseen {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Lighting {
     None,
-    /// Scenery: its part of the level's colours, which its vertices index.
+    /// The vertices of scenery index this part of the level's colours.
     Palette(Range<usize>),
     /// Mobys are lit after they are posed.
     PerVertex {
@@ -85,7 +89,7 @@ pub struct Object {
     pub matrix: Affine3A,
     /// In world space. Empty when it has no place.
     pub bounds: Bounds,
-    /// At the highest detail.
+    /// How many it has at the highest detail.
     pub triangles: usize,
     /// A fragment's own chunk; for the rest, the side of the chunk planes that it is on.
     pub chunk: u8,
@@ -102,7 +106,7 @@ pub struct Object {
     /// The index of its group, among the groups of its kind.
     pub group: Option<usize>,
     pub pvar: Option<Span>,
-    /// Of a group or an area.
+    /// What a group or an area holds.
     pub members: Vec<ObjectId>,
 }
 
@@ -142,7 +146,8 @@ impl Object {
             Shape::Line { points, .. } => Bounds::of(points.iter().copied()),
             _ => Bounds::around(Vec3::ZERO, Vec3::ONE).transformed(matrix),
         };
-        (self.shape, self.matrix) = (shape, matrix);
+        self.shape = shape;
+        self.matrix = matrix;
     }
 
     /// Where a user would say it is.
@@ -153,6 +158,11 @@ impl Object {
 
     pub fn is_ratchet(&self) -> bool {
         self.id.kind == Kind::Moby && self.class == Some(RATCHET)
+    }
+
+    /// Whether it is the moby that the game makes from the level settings. Its origin is then those settings.
+    pub fn is_parked_ship(&self) -> bool {
+        self.mapping == Mapping::ParkedShip
     }
 
     /// The chunk that must be held for the game to draw it, unless any will do.

@@ -35,10 +35,11 @@ pub enum TextureTable {
     Particle,
     /// The pictures of a mission's classes, in order.
     Mission,
-    /// What RAC2 and RAC3 keep outside the level for Ratchet, the wrench, Clank and the ship.
+    /// What the disc keeps outside the level for Ratchet, the wrench, Clank and the ship.
     Global,
 }
 
+/// A picture, and the entry that it came from.
 #[derive(Clone, Debug)]
 pub struct Texture {
     pub table: TextureTable,
@@ -190,9 +191,9 @@ impl Store<'_> {
 
     fn mesh_texture(&self, entry: Record, stashed: bool, decoder: &Decoder) -> Result<Option<Picture>> {
         let Some(size) = size(entry.get(texture_entry::SIZE)) else { return Ok(None) };
-        let (base, order) = match self.stash.filter(|_| stashed) {
-            Some(stash) => (self.gs_ram.tail(stash)?, self.gs_order),
-            None => (self.data.tail(self.core.header.usize(header::TEXTURES_BASE))?, self.data_order),
+        let (base, order) = match self.stash {
+            Some(stash) if stashed => (self.gs_ram.tail(stash)?, self.gs_order),
+            _ => (self.data.tail(self.core.header.usize(header::TEXTURES_BASE))?, self.data_order),
         };
         let palette = self.gs_ram.tail(GS_BLOCK * entry.usize(texture_entry::PALETTE))?;
         Picture::read(base.tail(entry.usize(texture_entry::PIXELS))?, palette, size, order, decoder.budget).map(Some)

@@ -2,13 +2,15 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::format::effects::grid::Grid;
+use crate::format::effects::coating::Coating;
 use crate::format::effects::ocean::Ocean;
 use crate::format::effects::path_water::PathWater;
+use crate::format::effects::pit::Pit;
 use crate::format::effects::pool::Pool;
 use crate::format::effects::sea::Sea;
+use crate::format::effects::square_pool::{self, SquarePool};
 use crate::format::effects::stream::Stream;
-use crate::format::effects::{Colour, Presence, bob};
+use crate::format::effects::{Colour, LiquidVertex, Presence, bob};
 use crate::format::mesh::Bounds;
 use crate::level::ray::Ray;
 use crate::level::{Kind, Level, ObjectId, Shape, TextureTable};
@@ -30,32 +32,34 @@ pub struct Liquid {
 pub enum Form {
     Ocean(Ocean),
     Sea(Sea),
-    Grid(Grid),
+    Grid(Coating),
+    LavaFlow(Coating),
+    StillLava(Coating),
+    Ice(Coating),
     PathWater(PathWater),
     Pool(Pool),
+    SquarePool(SquarePool),
+    Pit(Pit),
     Stream(Stream),
 }
 
+/// The triangles of a liquid at rest, in world space.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LiquidSurface {
     pub vertices: Vec<LiquidVertex>,
     pub triangles: Vec<[u32; 3]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LiquidVertex {
-    pub position: Vec3,
-    pub uv: Vec2,
-    pub colour: Colour,
-}
-
-impl LiquidVertex {
-    pub fn plain(position: Vec3) -> Self {
-        Self { position, uv: Vec2::ZERO, colour: [0x80; 4] }
-    }
-}
-
 impl LiquidSurface {
+    pub fn of_strips(strips: impl IntoIterator<Item = Vec<LiquidVertex>>) -> Self {
+        let mut surface = Self::default();
+        for strip in strips {
+            surface.push_strip(strip);
+        }
+        surface
+    }
+
+    /// Adds a triangle strip, without its triangles of no area.
     pub fn push_strip(&mut self, strip: impl IntoIterator<Item = LiquidVertex>) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(strip);
@@ -70,9 +74,15 @@ impl LiquidSurface {
 
     pub fn square(centre: Vec3, half_side: f32) -> Self {
         let mut square = Self::default();
-        let corners = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)];
-        square.push_strip(corners.map(|(x, y)| LiquidVertex::plain(centre + half_side * Vec3::new(x, y, 0.0))));
+        square.push_square(centre, half_side);
         square
+    }
+
+    /// Adds a level square along the world's axes. Its uv runs from 0 at the least x and y to 1 at the greatest.
+    pub fn push_square(&mut self, centre: Vec3, half_side: f32) {
+        let corner =
+            |uv: Vec2| LiquidVertex { uv, ..LiquidVertex::plain(centre + half_side * (2.0 * uv - 1.0).extend(0.0)) };
+        self.push_strip([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(corner));
     }
 
     pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
@@ -98,7 +108,8 @@ impl Form {
     pub fn rise(&self, seconds: f32) -> f32 {
         match self {
             Self::Sea(sea) => sea.bob * bob(seconds),
-            Self::Grid(grid) => grid.bob * bob(seconds),
+            Self::Grid(coating) => coating.bob * bob(seconds),
+            Self::SquarePool(_) => square_pool::BOB * (square_pool::BOB_SPEED * seconds).sin(),
             _ => 0.0,
         }
     }
@@ -137,7 +148,11 @@ impl Liquid {
         let (texture, [red, green, blue], opacity) = match &self.form {
             Form::Ocean(ocean) => (ocean.base.texture, rgb(ocean.base.colour), ocean.base.colour[3]),
             Form::Sea(sea) => (Some(crate::format::effects::sea::BAND_TEXTURE), rgb(sea.band[0]), sea.band[0][3]),
-            Form::Grid(grid) => (Some(grid.pictures.start), [0x80; 3], grid.opacity),
+            Form::Grid(coating) | Form::LavaFlow(coating) | Form::StillLava(coating) | Form::Ice(coating) => {
+                (Some(coating.pictures.start), [0x80; 3], coating.opacity)
+            }
+            Form::SquarePool(pool) => (pool.water_texture, rgb(pool.water_colour), square_pool::WATER_OPACITY),
+            Form::Pit(pit) => (pit.texture, pit.colour(), 0x80),
             Form::PathWater(water) => (None, rgb(water.base_colour), water.base_colour[3]),
             Form::Pool(pool) => (pool.water.texture, pool.colour, pool.water.opacity),
             Form::Stream(stream) => (Some(stream.layers[0].texture), rgb(stream.colour), stream.layers[0].opacity),

@@ -1,73 +1,114 @@
 //! Finds a level's effects, by the classes of its mobys and in its overlay.
 
 use anyhow::{Context, Result};
-use glam::Vec3;
 
-use super::{Effects, FogZone, Form, Liquid, LiquidSurface, LiquidVertex, Stars};
+use super::{Effects, FogZone, Form, Liquid, LiquidSurface, Stars, Underwater};
 use crate::Game;
 use crate::base::limits;
-use crate::base::problem::{Complaint, Fault, Piece, Severity};
+use crate::base::problem::{Complaint, Piece, Severity};
 use crate::format::bytes::{Bytes, LumpId};
-use crate::format::effects::grid::{self, GridClass};
+use crate::format::core_index::{CoreIndex, header};
 use crate::format::effects::ocean::Ocean;
 use crate::format::effects::overlay::Overlay;
 use crate::format::effects::path_water::{Course, PathWater};
-use crate::format::effects::pool::{self, Pool};
 use crate::format::effects::sea::Sea;
 use crate::format::effects::ties::{Pulse, Turn};
-use crate::format::effects::{Presence, Pvar, Role, stream};
+use crate::format::effects::{LiquidVertex, Presence, Pvar, Role, sky_spin};
 use crate::format::gameplay::Section;
 use crate::format::gameplay::records::transition;
 use crate::format::mesh::Bounds;
-use crate::level::loader::Loader;
+use crate::level::loader::{Loader, Search};
 use crate::level::{Kind, Level, Object, ObjectId, Shape};
 
 /// Each one is drawn over much of the picture.
 const MAX_ENDLESS_LIQUIDS: usize = 8;
+/// No retail level has more than about 60.
 const MAX_EFFECTS: usize = 1024;
 
-pub fn read(level: &Level, loader: &Loader) -> Effects {
-    let mut reader = Reader { level, loader, effects: Effects { stars: Stars::of(level), ..Effects::default() } };
-    for moby in level.of_kind(Kind::Moby).iter().filter(|moby| moby.shape != Shape::Broken) {
-        if let Some(role) = moby.class.and_then(|class| Role::of(level.game(), class))
-            && let Err(error) = reader.add(moby, role)
-        {
-            reader.skip(moby, &error);
+/// Finds the effects of a level whose objects are all placed.
+pub fn read(level: &Level, loader: &Loader, core: CoreIndex) -> Effects {
+    let mut reader = Reader { level, loader, effects: Effects::default() };
+    for moby in reader.mobys_of(|_| true) {
+        if let Some(role) = moby.class.and_then(|class| Role::of(level.game(), class)) {
+            reader.attempt(moby, |reader| reader.add(moby, role));
         }
     }
     if level.game() == Game::Rac1 {
         let overlay = Overlay::read(loader.lumps.bytes(LumpId::Overlay));
         reader.add_grids(&overlay);
+        reader.add_meshes(&overlay);
+        reader.add_listed_pools(&overlay, core.header.get(header::EFFECT_TEXTURES)[0] as usize);
         reader.add_streams(&overlay);
+    } else if level.game() == Game::Rac2 {
+        reader.add_pits();
+        reader.report_count("square pools", Role::SquarePool, &[(8, 2), (9, 18), (19, 1)]);
     }
     // Placing the markers has reported a table that cannot be read.
     let transitions = loader.lumps.gameplay().table(Section::Transitions, &transition::LAYOUT).unwrap_or_default();
-    Effects { fog_zones: transitions.into_iter().filter_map(FogZone::read).collect(), ..reader.effects }
+    Effects {
+        fog_zones: transitions.into_iter().filter_map(FogZone::read).collect(),
+        stars: Stars::of(level),
+        underwater: Underwater::of(level, &reader.effects.liquids),
+        ..reader.effects
+    }
 }
 
-struct Reader<'a> {
-    level: &'a Level,
-    loader: &'a Loader<'a>,
-    effects: Effects,
+/// Sets RAC2's sky turning, if the table of its speeds is found.
+pub fn spin_sky(level: &mut Level, loader: &Loader) {
+    let overlay = loader.lumps.bytes(LumpId::Overlay);
+    if level.game() != Game::Rac2 || level.sky.is_empty() || overlay.is_empty() {
+        return;
+    }
+    let speeds = sky_spin::find(&Overlay::read(overlay));
+    loader.report_search(Search { what: "tables that turn the sky", found: speeds.iter().len(), expected: None });
+    for (shell, spin) in level.sky.iter_mut().zip(speeds.unwrap_or_default()) {
+        shell.spin = spin;
+    }
+}
+
+/// Gathers the effects of one level.
+pub(super) struct Reader<'a> {
+    pub level: &'a Level,
+    pub loader: &'a Loader<'a>,
+    pub effects: Effects,
 }
 
 impl<'a> Reader<'a> {
-    /// Nobody has checked these layouts on every release, so a misfit does not fail `verify`.
-    fn skip(&self, moby: &Object, error: &anyhow::Error) {
-        let complaint =
-            Complaint { piece: Some(Piece::Effect), severity: Severity::Warning, ..Complaint::skipped(error) };
-        self.loader.report(complaint.about(moby.id));
+    /// Adds what one moby draws. Nobody has checked these layouts on every release, so a misfit does not fail `verify`.
+    pub fn attempt(&mut self, moby: &Object, add: impl FnOnce(&mut Self) -> Result<()>) {
+        let count = self.effects.liquids.len() + self.effects.turns.len() + self.effects.pulses.len();
+        if let Err(error) = limits::check("effects", count + 1, MAX_EFFECTS).and_then(|_| add(self)) {
+            let complaint =
+                Complaint { piece: Some(Piece::Effect), severity: Severity::Warning, ..Complaint::skipped(&error) };
+            self.loader.report(complaint.about(moby.id));
+        }
     }
 
-    fn pvar(&self, moby: &Object) -> Pvar<'a> {
+    /// The usable mobys whose class is wanted.
+    pub fn mobys_of<F: Fn(i32) -> bool>(&self, is_wanted: F) -> impl Iterator<Item = &'a Object> + use<'a, F> {
+        let mobys = self.level.listed_mobys().iter();
+        mobys.filter(move |moby| moby.shape != Shape::Broken && moby.class.is_some_and(&is_wanted))
+    }
+
+    pub fn mobys_with(&self, role: Role) -> Vec<&'a Object> {
+        self.mobys_of(|class| Role::of(self.level.game(), class) == Some(role)).collect()
+    }
+
+    /// Reports how many mobys have a role, if any has. `retail` pairs level numbers with their counts.
+    pub fn report_count(&self, what: &'static str, role: Role, retail: &[(u32, usize)]) {
+        let expected = retail.iter().find(|(level, _)| *level == self.level.number()).map(|&(_, count)| count);
+        if let found @ 1.. = self.mobys_with(role).len() {
+            self.loader.report_search(Search { what, found, expected });
+        }
+    }
+
+    pub fn pvar(&self, moby: &Object) -> Pvar<'a> {
         let bytes =
             moby.pvar.and_then(|span| self.loader.lumps.at(span).ok()).unwrap_or(Bytes::new(LumpId::Gameplay, &[]));
         Pvar { game: self.level.game(), class: moby.class.unwrap_or_default(), bytes }
     }
 
     fn add(&mut self, moby: &Object, role: Role) -> Result<()> {
-        let count = self.effects.liquids.len() + self.effects.turns.len() + self.effects.pulses.len();
-        limits::check("effects", count + 1, MAX_EFFECTS)?;
         let pvar = self.pvar(moby);
         match role {
             Role::Ocean => {
@@ -83,11 +124,8 @@ impl<'a> Reader<'a> {
                 let surface = self.strips(&water)?;
                 self.push(moby, Form::PathWater(water), surface);
             }
-            Role::Pool => {
-                let pool = Pool::read(pvar, moby.position().z)?;
-                let surface = self.pool_surface(moby, pool.height)?;
-                self.push(moby, Form::Pool(pool), surface);
-            }
+            Role::Pool => self.add_pool(moby)?,
+            Role::SquarePool => self.add_square_pool(moby)?,
             Role::TieTurner => {
                 let turn = Turn::read(pvar, moby.matrix)?;
                 for &group in &turn.groups {
@@ -102,8 +140,8 @@ impl<'a> Reader<'a> {
                 self.effects.pulsed_ties.extend(ties.map(|tie| (tie, self.effects.pulses.len())));
                 self.effects.pulses.push(pulse);
             }
-            // These are in the overlay, and are found once for the level.
-            Role::Grid | Role::Stream => {}
+            // These are found once for the whole level.
+            Role::Grid | Role::Stream | Role::ListedPool | Role::Pit | Role::PitCorner => {}
         }
         Ok(())
     }
@@ -115,7 +153,8 @@ impl<'a> Reader<'a> {
         Ok(members.iter().map(|tie| tie.index))
     }
 
-    fn push(&mut self, moby: &Object, form: Form, surface: LiquidSurface) {
+    /// Adds a liquid that is drawn while its moby's chunk is held.
+    pub fn push(&mut self, moby: &Object, form: Form, surface: LiquidSurface) {
         let presence = Presence { chunk: Some(moby.chunk), ..Presence::default() };
         if !surface.triangles.is_empty() {
             self.effects.liquids.push(Liquid { owner: moby.id, form, presence, surface });
@@ -152,83 +191,5 @@ impl<'a> Reader<'a> {
             }));
         }
         Ok(surface)
-    }
-
-    /// RAC2's true outlines are at addresses in the overlay, so the class's collision stands in for them.
-    fn pool_surface(&self, moby: &Object, height: f32) -> Result<LiquidSurface> {
-        if self.level.game() == Game::Rac1 {
-            return Ok(LiquidSurface::square(moby.position(), pool::SQUARE_SIDE / 2.0));
-        }
-        let faces = moby.model.map_or(&[][..], |model| &self.level.models[model].collision.faces);
-        self.loader.budget.spend_each(faces.len(), 16 * size_of::<LiquidVertex>())?;
-        let (mut upward, mut downward) = (LiquidSurface::default(), LiquidSurface::default());
-        for face in faces {
-            let [a, b, c] = face.corners.map(|corner| moby.matrix.transform_point3(corner).with_z(height));
-            // A closed shape would be covered twice.
-            let side = if (b - a).cross(c - a).z > 0.0 { &mut upward } else { &mut downward };
-            side.push_strip([a, b, c].map(LiquidVertex::plain));
-        }
-        Ok(if upward.triangles.is_empty() { downward } else { upward })
-    }
-
-    fn mobys_of(&self, is_wanted: impl Fn(i32) -> bool) -> impl Iterator<Item = &'a Object> {
-        let mobys = self.level.of_kind(Kind::Moby).iter();
-        mobys.filter(move |moby| moby.shape != Shape::Broken && moby.class.is_some_and(&is_wanted))
-    }
-
-    fn add_grids(&mut self, overlay: &Overlay) {
-        let owner = |class: &GridClass| self.mobys_of(|placed| placed == class.class).next();
-        let mut classes: Vec<_> = grid::CLASSES.iter().filter_map(|class| Some((class, owner(class)?))).collect();
-        if classes.is_empty() {
-            return;
-        }
-        let sheets = grid::find_sheets(overlay);
-        classes.retain(|(class, _)| class.level == self.level.number() || sheets.iter().any(|sheet| sheet.fits(class)));
-        if classes.is_empty() {
-            return;
-        }
-        let expected: usize = classes.iter().map(|(class, _)| class.sheets).sum();
-        let Some(strip) = grid::find_strip(overlay).filter(|_| sheets.len() == expected) else {
-            let detail = "its liquid grids were not found as they should be, so none is drawn";
-            let complaint = Complaint::new(Fault::Missing, Severity::Note, detail).with_counts(expected, sheets.len());
-            return self.loader.report(complaint.about(LumpId::Overlay));
-        };
-        for sheet in &sheets {
-            let Some(&(class, moby)) = classes.iter().find(|(class, _)| sheet.fits(class)) else { continue };
-            match self.grid(sheet, class, moby, strip) {
-                Ok(liquid) => self.effects.liquids.push(liquid),
-                Err(error) => self.skip(moby, &error),
-            }
-        }
-    }
-
-    fn grid(&self, sheet: &grid::Sheet, class: &GridClass, moby: &Object, strip: Bytes) -> Result<Liquid> {
-        let grid = sheet.read(class, strip, &self.loader.budget)?;
-        let cuboids = self.pvar(moby).bytes.array::<i32>(0, class.hiding_cuboids).context("its pvar is too short")?;
-        let presence =
-            Presence { hidden_in: cuboids.filter_map(|index| index.try_into().ok()).collect(), ..Presence::default() };
-        let mut surface = LiquidSurface::default();
-        for block in grid.vertices.chunks(grid::STRIP_LENGTH) {
-            surface.push_strip(block.iter().map(|vertex| LiquidVertex {
-                position: vertex.position,
-                uv: vertex.uv,
-                colour: vertex.colour,
-            }));
-        }
-        Ok(Liquid { owner: moby.id, form: Form::Grid(grid), presence, surface })
-    }
-
-    /// Which moby draws which stream is in the code, so each goes to the nearest.
-    fn add_streams(&mut self, overlay: &Overlay) {
-        let owners: Vec<_> = self.mobys_of(|class| Role::of(Game::Rac1, class) == Some(Role::Stream)).collect();
-        for stream in if owners.is_empty() { Vec::new() } else { stream::find(overlay) } {
-            let middle: Vec3 = Bounds::of(stream.positions.iter().copied()).centre();
-            let distance = |moby: &&&Object| moby.position().distance(middle);
-            let Some(owner) = owners.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) else { continue };
-            let mut surface = LiquidSurface::default();
-            let vertex = |(&position, &uv)| LiquidVertex { position, uv, colour: stream.colour };
-            surface.push_strip(stream.positions.iter().zip(&stream.uvs).map(vertex));
-            self.push(owner, Form::Stream(stream), surface);
-        }
     }
 }

@@ -1,17 +1,23 @@
-//! What a level's code adds to its picture: liquids, fog zones, ties that turn or pulse, and stars.
+//! What a level's code adds to its picture: liquids, fog, shadows, stars, and ties that turn or pulse.
 
 mod fog;
 mod liquid;
 mod load;
+mod overlay_liquids;
+mod pits;
+mod pools;
+pub mod shadow;
 mod stars;
+mod underwater;
 
 use std::collections::BTreeMap;
 
 pub use fog::FogZone;
 use glam::Affine3A;
-pub use liquid::{Form, Liquid, LiquidSurface, LiquidVertex};
-pub(super) use load::read;
+pub use liquid::{Form, Liquid, LiquidSurface};
+pub(super) use load::{read, spin_sky};
 pub use stars::{Star, Stars};
+pub use underwater::{Underwater, UnderwaterLook};
 
 use super::{Kind, Object};
 use crate::format::effects::ties::{Pulse, Turn};
@@ -25,9 +31,11 @@ pub struct Effects {
     pub pulses: Vec<Pulse>,
     /// For each tie that turns, by its index, which of `turns` does it.
     pub turned_ties: BTreeMap<usize, usize>,
-    /// Likewise for `pulses`.
+    /// For each tie that pulses, by its index, which of `pulses` does it.
     pub pulsed_ties: BTreeMap<usize, usize>,
     pub stars: Option<Stars>,
+    /// `None` where nothing is known of the view under water.
+    pub underwater: Option<Underwater>,
 }
 
 impl Effects {

@@ -25,6 +25,11 @@ pub(super) struct ObjectDiff {
     pub pairs: HashMap<ObjectId, ObjectId>,
 }
 
+/// The parked ship is no record of its own, and changes only with the settings.
+fn listed(level: &Level, kind: Kind) -> &[crate::level::Object] {
+    if kind == Kind::Moby { level.listed_mobys() } else { level.of_kind(kind) }
+}
+
 pub(super) fn compare(old: &Level, new: &Level) -> ObjectDiff {
     let (mut diff, describers) = (ObjectDiff::default(), [Describer::new(old, new), Describer::new(new, old)]);
     let mut kinds = Vec::new();
@@ -32,13 +37,12 @@ pub(super) fn compare(old: &Level, new: &Level) -> ObjectDiff {
     for &kind in Kind::VARIANTS.iter().filter(|kind| !matches!(kind, Kind::Ship | Kind::DeathPlane)) {
         let renumbered =
             |members: &[ObjectId]| members.iter().filter_map(|member| diff.pairs.get(member).copied()).collect();
-        let olds = old
-            .of_kind(kind)
+        let olds = listed(old, kind)
             .par_iter()
             .map(|object| describers[0].describe(object, renumbered(&object.members)))
             .collect();
         let news =
-            new.of_kind(kind).par_iter().map(|object| describers[1].describe(object, object.members.clone())).collect();
+            listed(new, kind).par_iter().map(|object| describers[1].describe(object, object.members.clone())).collect();
         let pairing = Pairing::new(olds, news);
         diff.pairs.extend(pairing.pairs().map(|(old, new)| (ObjectId::new(kind, old), ObjectId::new(kind, new))));
         kinds.push((kind, pairing));

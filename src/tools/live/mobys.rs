@@ -127,7 +127,7 @@ impl MobyTable {
     pub fn find(memory: &Memory, level: &Level, map: Option<MemoryMap>) -> Option<Self> {
         let game = level.game();
         let mut classes: HashMap<u64, Vec<i32>> = HashMap::new();
-        for moby in level.of_kind(Kind::Moby) {
+        for moby in level.listed_mobys() {
             classes.entry(stored_key(level, moby)).or_default().extend(moby.class);
         }
         let mut hits = Vec::new();
@@ -143,7 +143,7 @@ impl MobyTable {
                 &hits[hits.partition_point(|&hit| hit < range.start)..hits.partition_point(|&hit| hit < range.end)];
             inside.iter().take(MAX_RECORDS).filter(|&&hit| (hit - range.start).is_multiple_of(RECORD_SIZE)).count()
         };
-        let least = level.of_kind(Kind::Moby).len().div_ceil(8).max(1);
+        let least = level.listed_mobys().len().div_ceil(8).max(1);
 
         let mapped = map.map(|map| map.mobys(memory)).filter(|range| !range.is_empty());
         let is_not_the_backup =
@@ -216,7 +216,7 @@ impl MobyTable {
             .collect();
 
         let own_slots = self.first_spawned.map_or(usize::MAX, |spawned| (spawned - self.range.start) / RECORD_SIZE);
-        let instances = level.of_kind(Kind::Moby);
+        let instances = level.listed_mobys();
         let mut is_taken = vec![false; instances.len()];
         for (by_position, by_uid) in [(true, true), (true, false), (false, true)] {
             let key =

@@ -115,7 +115,7 @@ impl Layout {
             .mobys
             .as_ref()
             .map_or(0, |table| table.read(memory, level).iter().filter(|moby| moby.is_unmoved).count());
-        if scenery == 0 { 0 } else { 1000 * scenery + 999 * paired / level.of_kind(Kind::Moby).len().max(1) }
+        if scenery == 0 { 0 } else { 1000 * scenery + 999 * paired / level.listed_mobys().len().max(1) }
     }
 
     /// What shows whether the level is still there: the grid's address, and the first fragment's sphere.

@@ -3,7 +3,7 @@
 use super::{Field, FieldType};
 use crate::Game;
 use crate::base::id::Kind;
-use crate::format::effects::{Role, grid, ocean, path_water, pool, sea, ties};
+use crate::format::effects::{Role, grid, listed_pool, ocean, path_water, pit, pool, sea, square_pool, ties};
 use crate::format::record::{FieldInfo, Layout};
 
 /// The fields that hold indices, by name.
@@ -28,6 +28,12 @@ pub fn fields(game: Game, kind: Kind, class: i32) -> Vec<Field> {
         (Role::PathWater, _) => &[&path_water::on_a_path::LAYOUT],
         (Role::Pool, 19) => &[&pool::textured::LAYOUT],
         (Role::Pool, _) if game == Game::Rac2 => &[&pool::freezing::LAYOUT],
+        (Role::ListedPool, 1263 | 1393) => &[&listed_pool::swinging::LAYOUT],
+        (Role::ListedPool, 751) => &[],
+        (Role::ListedPool, _) => &[&listed_pool::filling::LAYOUT],
+        (Role::SquarePool, _) => &[&square_pool::pvar::LAYOUT],
+        (Role::Pit, _) => &[&pit::pvar::LAYOUT],
+        (Role::PitCorner, _) => &[&pit::corner::LAYOUT],
         (Role::TieTurner, _) => &[&ties::turner::LAYOUT],
         (Role::TiePulser, _) => &[&ties::pulser::LAYOUT],
         (Role::Grid, _) => {

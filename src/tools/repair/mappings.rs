@@ -30,7 +30,9 @@ pub fn need_mending(level: &Level) -> bool {
     let is_faulty = |object: &Object| match object.mapping {
         Mapping::Matched { bit, .. } => !(0..1024).contains(&bit),
         Mapping::NoRecord { .. } | Mapping::KeyOutOfRange { .. } | Mapping::StaleTerrain => true,
-        Mapping::NoPart | Mapping::OptedOut | Mapping::MissionMoby | Mapping::UnknownFlag => false,
+        Mapping::NoPart | Mapping::OptedOut | Mapping::MissionMoby | Mapping::ParkedShip | Mapping::UnknownFlag => {
+            false
+        }
     };
     level.scenery().iter().any(is_faulty)
 }
@@ -50,7 +52,7 @@ fn record_key(level: &Level, object: &Object, indexed: Option<usize>) -> Option<
             Some(header_index(&level.lumps, object)).filter(|&index| index < records).map(|index| index as i32)
         }
         (Kind::Tfrag | Kind::Tie, _) => Some(object.id.index as i32),
-        (Kind::Moby, _) if object.origin.span.lump != LumpId::MissionInstances => {
+        (Kind::Moby, _) if object.origin.span.lump != LumpId::MissionInstances && !object.is_parked_ship() => {
             (level.lumps.field(object, moby::OCCLUSION) == 0)
                 .then(|| (level.lumps.field(object, moby::UID) as i16).into())
         }

@@ -24,8 +24,6 @@ pub use frame::Frame;
 pub use lookout::RayOrigin;
 pub use open_air::WhenUnsure;
 
-const FAR_PLANE: f32 = 728.0;
-
 /// A stream of random numbers for one piece of work, so that the order of the work does not matter.
 pub fn random_for(seed: u64, key: IVec3) -> Rng {
     let mix = |seed: u64, word: i32| Rng::with_seed(seed ^ u64::from(word as u32)).u64(..);
@@ -71,7 +69,7 @@ impl<'a> Sight<'a> {
             (object.shape == Shape::Mesh && !object.bounds.is_empty()).then(|| Target {
                 centre: object.bounds.centre(),
                 radius: object.bounds.radius(),
-                reach: FAR_PLANE.min(object.draw_distance).max(0.0),
+                reach: level.far_plane.min(object.draw_distance).max(0.0),
                 chunk: object.needed_chunk(),
                 blocks: object.id.kind != Kind::Moby && object.unseen.is_none(),
             })

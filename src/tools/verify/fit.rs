@@ -118,7 +118,9 @@ pub fn measure(level: &Level) -> Vec<Fit> {
     let Some(occlusion) = &level.occlusion else { return Vec::new() };
     let mut fits = Vec::new();
     for kind in Kind::CULLED {
-        let takes_part = |object: &&Object| !matches!(object.mapping, Mapping::OptedOut | Mapping::MissionMoby);
+        let takes_part = |object: &&Object| {
+            !matches!(object.mapping, Mapping::OptedOut | Mapping::MissionMoby | Mapping::ParkedShip)
+        };
         let objects: Vec<&Object> = level.of_kind(kind).iter().filter(takes_part).collect();
         let touching: Vec<_> = objects.iter().map(|object| masks_touching(level, &occlusion.grid, object)).collect();
         let records = occlusion.records(kind);

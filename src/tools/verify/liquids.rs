@@ -37,12 +37,17 @@ impl LiquidCount {
 /// No counts are published for RAC3 and RAC4.
 fn expected(game: Game, level: u32) -> impl Iterator<Item = (&'static str, usize)> {
     let seas = game.pick::<&[u32]>([&[11, 16], &[1, 6, 8, 9, 11, 13, 16, 18, 20], &[], &[]]);
-    let pools = game.pick::<&[u32]>([&[11, 12], &[4, 6, 8, 18, 20], &[], &[]]);
+    let pools = game.pick::<&[u32]>([&[1, 5, 7, 11, 12, 13], &[4, 6, 8, 18, 20], &[], &[]]);
     let grids = grid::CLASSES.iter().filter(|class| (game, class.level) == (Game::Rac1, level));
     let counts = [
         ("sea", usize::from(seas.contains(&level))),
         ("pool", usize::from(pools.contains(&level))),
         ("grid", grids.map(|class| class.sheets).sum()),
+        ("square-pool", usize::from(game == Game::Rac2 && [8, 9, 19].contains(&level))),
+        ("pit", usize::from(game == Game::Rac2 && [14, 19].contains(&level))),
+        ("lava-flow", usize::from((game, level) == (Game::Rac1, 9))),
+        ("still-lava", usize::from((game, level) == (Game::Rac1, 9))),
+        ("ice", usize::from(game == Game::Rac1 && [12, 14].contains(&level))),
         ("stream", if (game, level) == (Game::Rac1, 1) { 17 } else { 0 }),
     ];
     counts.into_iter().filter(|&(_, count)| count > 0)

@@ -7,6 +7,7 @@ mod liquids;
 mod oddities;
 mod pixel_order;
 mod published;
+mod searches;
 mod tally;
 mod text;
 
@@ -81,6 +82,7 @@ pub struct LevelReport {
     pub mask_fit: Vec<Fit>,
     pub pixel_orders: Vec<OrderWins>,
     pub liquids: Vec<LiquidCount>,
+    pub searches: Vec<crate::level::Search>,
 }
 
 impl LevelReport {
@@ -176,12 +178,16 @@ fn check_level(source: &Source, number: u32) -> LevelReport {
             Complaint::new(Fault::Missing, Severity::Note, format!("too few of the form {} were found", count.form));
         found.push(complaint.with_counts(count.expected.unwrap_or_default(), count.found).about("liquids"));
     }
+    let searches = searches::of(&level);
+    let mut report = LevelReport::new(number, found);
+    report.notes.extend(searches::notes(&searches));
     LevelReport {
         liquids,
+        searches,
         counts: Tally::of(&level),
         mask_fit,
         pixel_orders: OrderWins::of(&level),
-        ..LevelReport::new(number, found)
+        ..report
     }
 }
 

@@ -11,7 +11,7 @@ use crate::format::material::Paint;
 use crate::format::occlusion::{MASK_BITS, Mask, cell_of};
 use crate::format::tfrag;
 use crate::level::mapping::Mapping;
-use crate::level::{Kind, Object, Occlusion, TextureTable};
+use crate::level::{Kind, Model, Object, Occlusion, TextureTable};
 use crate::{Game, Level};
 
 /// Something that is counted on every level.
@@ -135,8 +135,10 @@ impl Tally {
 
     fn add_contents(&mut self, level: &Level) {
         let counts = level.counts();
-        let mobys = || level.models.iter().filter(|model| model.kind == Kind::Moby);
-        let placed = level.of_kind(Kind::Moby).iter().map(|object| object.class);
+        // The published figures know nothing of the parked ship, or of a class that was added for it.
+        let is_own = |model: &&Model| model.entry.is_some() || level.lumps.class_kind.is_some();
+        let mobys = || level.models.iter().filter(|model| model.kind == Kind::Moby).filter(is_own);
+        let placed = level.listed_mobys().iter().map(|object| object.class);
         let core = CoreIndex::read(level.game(), level.lumps.bytes(LumpId::CoreIndex)).ok();
         let entries = core.and_then(|core| core.table(header::MOBY_CLASSES, &class_entry::LAYOUT).ok());
         let stated_triangles = level.of_kind(Kind::Tfrag).iter().map(|fragment| triangle_count(level, fragment));
@@ -145,7 +147,7 @@ impl Tally {
             (Measure::TerrainTriangles, stated_triangles.sum()),
             (Measure::Ties, counts.ties),
             (Measure::Shrubs, counts.shrubs),
-            (Measure::Mobys, counts.mobys),
+            (Measure::Mobys, level.listed_mobys().len()),
             (Measure::TieClasses, counts.tie_classes),
             (Measure::ShrubClasses, counts.shrub_classes),
             (Measure::MobyClasses, mobys().map(|model| model.class).chain(placed).collect::<BTreeSet<_>>().len()),
@@ -202,7 +204,7 @@ impl Tally {
         let never = [Measure::NeverVisibleFragments, Measure::NeverVisibleTies, Measure::NeverVisibleMobys];
         let sums = [Measure::VisibleFragmentSum, Measure::VisibleTieSum, Measure::VisibleMobySum];
         for ((kind, never), sum) in Kind::CULLED.into_iter().zip(never).zip(sums) {
-            let bits = level.of_kind(kind).iter().map(Object::bit);
+            let bits = level.of_kind(kind).iter().filter(|object| !object.is_parked_ship()).map(Object::bit);
             self.add(never, bits.clone().filter(|&bit| !anywhere.shows(bit)).count());
             self.add(sum, bits.map(|bit| cells_of_bit[usize::from(bit)]).sum());
         }

@@ -94,7 +94,8 @@ impl<'a> Armature<'a> {
             clip.map_err(|error| warn(format!("{error:#}"))).ok()
         };
         let clips: Vec<Clip> = rig.sequences.iter().map(|slot| slot.number).filter_map(read).collect();
-        let first_key = clips.first().map(|clip| clip.keys[0].clone());
+        let first = clips.iter().find(|clip| clip.number == rig.first_sequence).or(clips.first());
+        let first_key = first.map(|clip| clip.keys[0].clone());
         let rest = if rig.rest.skin.is_empty() { bind_key(&rig.skeleton).or(first_key) } else { first_key }?;
         let keys = || clips.iter().flat_map(|clip| &clip.keys).chain([&rest]);
         let has_leaf = (0..rest.len()).map(|joint| keys().any(|key| key[joint].own_scale != Vec3::ONE)).collect();
