@@ -4,7 +4,7 @@
 
 #import bevy_render::view::View
 
-// `Frame` of stage/frame.rs.
+// `Frame` of stage/render/frame.rs.
 struct Frame {
     shading: u32,
     switches: u32,
@@ -27,6 +27,7 @@ struct Fog {
 const LIT = 1u;
 const GLOWING = 2u;
 const FOGGY = 4u;
+const MORPHING = 8u;
 
 const TAU: f32 = 6.2831853;
 
@@ -36,7 +37,7 @@ const TAU: f32 = 6.2831853;
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var other_textures: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(4) var texture_sampler: sampler;
 
-// `Vertex` of stage/mesh.rs. What its words hold is up to each shader.
+// `Vertex` of stage/render/mesh.rs. What its words hold is up to each shader.
 struct Vertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3f,

@@ -2,11 +2,11 @@
 
 #import bevy_pbr::mesh_bindings::mesh
 #import racview::common::{
-    GLOWING, LIT, TAU, Vertex, depth_of, fogged, forward, frame, other_textures, premultiplied, pulled, stored_colour,
-    texture_sampler, textures, unit, view
+    GLOWING, LIT, MORPHING, TAU, Vertex, depth_of, fogged, forward, frame, other_textures, premultiplied, pulled,
+    stored_colour, texture_sampler, textures, unit, view
 }
 
-// `Row` of stage/load/tables.rs.
+// `Row` of stage/loader/tables.rs.
 struct Row {
     // Where its palette starts in `colours`, or its lights in `lights`.
     lighting: u32,
@@ -17,17 +17,21 @@ struct Row {
     references: u32,
     // By kind, class and chunk; then a billboard's.
     flat_colours: vec4u,
+    // The highest detail slides from the first depth to the second, and the middle detail from there to the third.
+    morph_depths: vec3f,
+    // Where its model's entries start in `lights`.
+    morphs: u32,
 }
 
 // The lit palettes of all scenery.
 @group(#{MATERIAL_BIND_GROUP}) @binding(5) var<storage, read> colours: array<u32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(6) var<storage, read> rows: array<Row>;
-// Five for each moby.
+// The entries of stage/loader/morphs.rs, and then five for each moby.
 @group(#{MATERIAL_BIND_GROUP}) @binding(7) var<storage, read> lights: array<vec4f>;
 // A pose is one entry that says whether it is in use, then three for each joint.
 @group(#{MATERIAL_BIND_GROUP}) @binding(8) var<storage, read> poses: array<vec4f>;
 
-// `shading_code` of stage/frame.rs. The last three choose one of a row's flat colours.
+// `shading_code` of stage/render/frame.rs. The last three choose one of a row's flat colours.
 const GAME = 0u;
 const WIREFRAME = 1u;
 const LIGHTING_ONLY = 2u;
@@ -79,8 +83,8 @@ fn in_world(instance: Instance, position: vec3f, normal: vec3f) -> Placed {
     return Placed(vec4f(position, 1.0) * instance.matrix, unit(vec4f(normal, 0.0) * instance.matrix));
 }
 
-fn rigid(vertex: Vertex, instance: Instance) -> Placed {
-    return in_world(instance, vertex.position, unpack4x8snorm(vertex.words.z).xyz);
+fn rigid(vertex: Vertex, instance: Instance, position: vec3f) -> Placed {
+    return in_world(instance, position, unpack4x8snorm(vertex.words.z).xyz);
 }
 
 fn joint(at: u32) -> mat3x4f {
@@ -101,7 +105,7 @@ fn skinned(vertex: Vertex, instance: Instance) -> Placed {
     return in_world(instance, position, normal);
 }
 
-// The four 16-bit numbers of a vertex of scenery or of the sky.
+// The four 16-bit numbers of a vertex of a sheen or of the sky.
 fn light_words(vertex: Vertex) -> vec4u {
     return (vertex.more_words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xFFFFu);
 }
@@ -133,10 +137,79 @@ fn finish(vertex: Vertex, instance: Instance, placed: Placed, lit: vec3f) -> Fra
     return out;
 }
 
+// A vertex of scenery in its model's space, with its lit colour.
+struct Corner {
+    position: vec3f,
+    colour: vec3f,
+}
+
+// The three bytes that ride in the last part of an entry of the morph table.
+fn bytes_in(entry: vec4f) -> vec3u {
+    return (vec3u(u32(entry.w)) >> vec3u(0u, 8u, 16u)) & vec3u(0xFFu);
+}
+
+fn palette_colour(row: Row, entry: u32) -> vec3f {
+    return stored_colour(colours[row.lighting + entry]).rgb;
+}
+
+// How far the vertices that a level of detail adds have slid at a depth, from 0 to 1.
+fn slide(row: Row, lod: u32, depth: f32) -> f32 {
+    let range = select(row.morph_depths.yz, row.morph_depths.xy, lod == 0u);
+    return select(0.0, saturate((depth - range.x) / (range.y - range.x)), range.y > range.x);
+}
+
+fn stored_terrain(row: Row, position: u32) -> Corner {
+    return Corner(lights[row.morphs + 1u + position].xyz, palette_colour(row, position));
+}
+
+fn towards_parents(row: Row, lod: u32, own: Corner, first: Corner, second: Corner) -> Corner {
+    let share = slide(row, lod, depth_of(own.position));
+    return Corner(
+        mix(own.position, (first.position + second.position) / 2.0, share),
+        mix(own.colour, (first.colour + second.colour) / 2.0, share),
+    );
+}
+
+// A position of the terrain, moved if it is one that the middle detail adds.
+fn middle_terrain(row: Row, position: u32) -> Corner {
+    let links = bytes_in(lights[row.morphs + 1u + position]);
+    let own = stored_terrain(row, position);
+    if links.z != 1u {
+        return own;
+    }
+    return towards_parents(row, 1u, own, stored_terrain(row, links.x), stored_terrain(row, links.y));
+}
+
+// At the game's detail, slides a vertex onto the surface of the next level of detail as the switch to it nears.
+fn morphed(vertex: Vertex, instance: Instance, colour: vec3f) -> Corner {
+    let entry = vertex.more_words.y >> 10u;
+    if entry == 0u || (frame.switches & MORPHING) == 0u {
+        return Corner(vertex.position, colour);
+    }
+    let row = rows[instance.row];
+    let centre = lights[row.morphs];
+    let links = bytes_in(lights[row.morphs + entry]);
+    let is_terrain = centre.w != 0.0;
+    if is_terrain {
+        let own = middle_terrain(row, entry - 1u);
+        if links.z == 1u {
+            return own;
+        }
+        return towards_parents(row, 0u, own, middle_terrain(row, links.x), middle_terrain(row, links.y));
+    }
+    let share = slide(row, links.z, depth_of(vec4f(centre.xyz, 1.0) * instance.matrix));
+    var slid = Corner(vertex.position + share * lights[row.morphs + entry].xyz, colour);
+    if links.x != 0xFFu {
+        slid.colour = mix(colour, (palette_colour(row, links.x) + palette_colour(row, links.y)) / 2.0, share);
+    }
+    return slid;
+}
+
+// A vertex of scenery holds four palette entries of ten bits each, and then its entry in the morph table.
 @vertex
 fn scenery(vertex: Vertex) -> Fragment {
     let instance = instance_of(vertex);
-    let entries = light_words(vertex);
+    let entries = (vertex.more_words.xxxy >> vec4u(0u, 10u, 20u, 0u)) & vec4u(0x3FFu);
     let at = entries + rows[instance.row].lighting;
     var sum = stored_colour(colours[at.x]) + stored_colour(colours[at.y]) + stored_colour(colours[at.z]) + stored_colour(colours[at.w]);
     let pulse = rows[instance.row].animation;
@@ -146,7 +219,8 @@ fn scenery(vertex: Vertex) -> Fragment {
         sum += uses * (poses[pulse] - stored_colour(colours[rows[instance.row].lighting + glow_entry]));
     }
     let is_dimmed = (vertex.words.w & GLOWS) != 0u && (frame.switches & GLOWING) == 0u;
-    return finish(vertex, instance, rigid(vertex, instance), select(sum.rgb / 4.0, vec3f(0.5), is_dimmed));
+    let corner = morphed(vertex, instance, select(sum.rgb / 4.0, vec3f(0.5), is_dimmed));
+    return finish(vertex, instance, rigid(vertex, instance, corner.position), corner.colour);
 }
 
 // One directional light. A face turned away from it gains a share too.
@@ -182,7 +256,7 @@ fn moby(vertex: Vertex) -> Fragment {
 @vertex
 fn sheen(vertex: Vertex) -> Fragment {
     let instance = instance_of(vertex);
-    let placed = rigid(vertex, instance);
+    let placed = rigid(vertex, instance, vertex.position);
     var out = finish(vertex, instance, placed, vec3f(1.0));
     out.colour = vec4f(out.uv_depth.xy, 0.0, instance.opacity);
     out.uv_depth = vec3f(sphere_map(placed.normal), out.uv_depth.z);
@@ -229,7 +303,7 @@ fn tinted(vertex: Vertex, instance: Instance, placed: Placed) -> Fragment {
 @vertex
 fn scenery_tinted(vertex: Vertex) -> Fragment {
     let instance = instance_of(vertex);
-    return tinted(vertex, instance, rigid(vertex, instance));
+    return tinted(vertex, instance, rigid(vertex, instance, morphed(vertex, instance, vec3f(1.0)).position));
 }
 
 @vertex
@@ -258,7 +332,7 @@ fn outlined(vertex: Vertex, instance: Instance, placed: Placed) -> Fragment {
 @vertex
 fn scenery_outline(vertex: Vertex) -> Fragment {
     let instance = instance_of(vertex);
-    return outlined(vertex, instance, rigid(vertex, instance));
+    return outlined(vertex, instance, rigid(vertex, instance, morphed(vertex, instance, vec3f(1.0)).position));
 }
 
 @vertex

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::saved::SavedView;
-use super::{Camera, Layer, VERSION};
+use super::{Camera, Layer, Layers, VERSION};
 use crate::Source;
 use crate::base::choice::Choice;
 use crate::base::limits;
@@ -178,11 +178,20 @@ pub(super) fn read_view(json: &str, line: usize, file_version: u32) -> Result<Re
     let outline = serde_json::from_str::<SavedOutline>(json)?.view;
     let unknown = outline.layers.iter().filter(|name| Layer::named(name).is_none()).take(MAX_WARNINGS);
     read.warnings.extend(unknown.map(|name| format!("the layer {name:?} is not known")));
-    if outline.version.unwrap_or(file_version) < 2 {
-        read.value.view.layers.set(Layer::Water, true);
-    }
+    add_later_layers(&mut read.value.view.layers, outline.version.unwrap_or(file_version));
     read.value.view.version = VERSION;
     Ok(read)
+}
+
+/// Sets each layer that a view of an earlier version could not name, so that it shows what it showed then.
+fn add_later_layers(layers: &mut Layers, version: u32) {
+    if version < 2 {
+        layers.set(Layer::Water, true);
+    }
+    if version < 3 {
+        layers.set(Layer::Shadows, false);
+        layers.set(Layer::Underwater, false);
+    }
 }
 
 /// A view that leaves its version to its file must state it before it moves to a newer file. It becomes one line.

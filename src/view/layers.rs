@@ -35,6 +35,10 @@ pub enum Layer {
     Sky,
     /// Seas, lava, rivers and every other liquid
     Water,
+    /// The shadows that characters cast on the ground
+    Shadows,
+    /// The fog and the tint that a camera sees under water
+    Underwater,
     Lighting,
     Fog,
     /// The level's own colour behind the sky
@@ -72,7 +76,7 @@ pub enum Layer {
     Lights,
     EnvironmentPoints,
     Transitions,
-    /// Where the ship lands
+    /// A marker where the ship lands. The parked ship itself is a moby
     Ship,
     DeathPlane,
     Groups,
@@ -87,6 +91,7 @@ pub enum Layer {
 impl Layer {
     pub const SCENERY: [Layer; 4] = [Layer::Tfrags, Layer::Ties, Layer::Shrubs, Layer::Mobys];
 
+    /// The layer that shows and hides objects of this kind.
     pub fn of(kind: Kind) -> Self {
         match kind {
             Kind::Tfrag => Self::Tfrags,
@@ -113,13 +118,15 @@ impl Layer {
     }
 
     /// The layers that make up the game's own picture.
-    pub const PICTURE: [Layer; 15] = [
+    pub const PICTURE: [Layer; 17] = [
         Self::Tfrags,
         Self::Ties,
         Self::Shrubs,
         Self::Mobys,
         Self::Sky,
         Self::Water,
+        Self::Shadows,
+        Self::Underwater,
         Self::Lighting,
         Self::Fog,
         Self::Background,
@@ -131,6 +138,7 @@ impl Layer {
         Self::SkyRotation,
     ];
 
+    /// Whether racview draws it over the game's own picture.
     pub fn is_overlay(self) -> bool {
         !Self::PICTURE.contains(&self)
     }

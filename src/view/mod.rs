@@ -24,8 +24,8 @@ pub use file::{MAX_VIEWS, Views};
 pub use layers::{Layer, Layers};
 pub use options::{Chunk, ClassId, CollisionColours, Culled, Detail, Filter, GridView, Labels, Shading, Switch};
 
-/// Version 1 had no layer for water.
-pub const VERSION: u32 = 2;
+/// Version 1 had no layer for water, and version 2 none for shadows or for the view under water.
+pub const VERSION: u32 = 3;
 /// The points of one measurement.
 pub const MAX_TAPE_POINTS: usize = 256;
 /// Past this, a float no longer tells one frame from the next.

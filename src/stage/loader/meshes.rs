@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::morphs;
 use super::textures::Slot;
 use crate::format::material::{Blend, Material, Paint};
 use crate::format::mesh as decoded;
@@ -19,10 +20,10 @@ const IS_MASKED: u32 = 1 << 20;
 /// Names one mesh of a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MeshKey {
-    /// Among the level's models; for the sky, among its shells.
+    /// Its place among the level's models, or for the sky among its shells.
     pub model: usize,
     pub piece: Piece,
-    /// Its edges as lines.
+    /// The mesh is the edges as lines.
     pub is_wire: bool,
 }
 
@@ -42,7 +43,7 @@ impl MeshKey {
         Self { model, piece, is_wire: false }
     }
 
-    /// Rises in disc order.
+    /// A number that rises in disc order.
     pub fn serial(self) -> u32 {
         let within = match self.piece {
             Piece::Body { lod } => lod,
@@ -69,12 +70,12 @@ pub enum BlendKind {
 pub struct Binding {
     pub array: u16,
     pub clamp: [bool; 2],
-    /// Of the texture that masks a sheen.
+    /// The array of the texture that masks a sheen.
     pub mask_array: u16,
 }
 
 impl Binding {
-    /// Compares as the binding does.
+    /// A number that compares as the binding does.
     pub fn serial(self) -> u32 {
         u32::from(self.array) << 16
             | u32::from(self.clamp[1]) << 15
@@ -99,6 +100,13 @@ struct PartMaterial {
     material: u32,
 }
 
+/// The model that a lit mesh belongs to, and which of its levels of detail the mesh is.
+#[derive(Clone, Copy)]
+struct Owner<'a> {
+    model: &'a Model,
+    lod: usize,
+}
+
 /// What it takes to make any of a level's meshes.
 #[derive(Clone, Copy)]
 pub struct MeshMaker<'a> {
@@ -107,6 +115,7 @@ pub struct MeshMaker<'a> {
 }
 
 impl MeshMaker<'_> {
+    /// Makes the meshes that a key names.
     pub fn parts(self, key: MeshKey) -> Vec<Part<Mesh>> {
         let level = self.level;
         if key.piece == Piece::SkyShell {
@@ -115,42 +124,50 @@ impl MeshMaker<'_> {
                     Paint::Slot(slot) => Some((*level.sky_textures.get(usize::from(slot))?)?),
                     _ => None,
                 };
-                Some(PartMaterial { cover: BlendKind::Layered, ..self.coat(material, texture, Slot::WHITE) })
+                Some(PartMaterial { cover: BlendKind::Layered, ..self.part_material(material, texture, Slot::WHITE) })
             });
         }
         let model = &level.models[key.model];
         let plain = if level.lumps.class_kind.is_some() { Slot::CLAY } else { Slot::GREY };
-        let own_coat = |material: Material| Some(self.coat(material, level.texture_of(model, material.paint), plain));
+        let own_material =
+            |material: Material| Some(self.part_material(material, level.texture_of(model, material.paint), plain));
         // With no map to reflect, a model is complete without that layer.
         let reflecting = |material: Material| {
-            let coat = self.coat(material, Some(level.texture_of(model, material.paint)?), plain);
-            Some(PartMaterial { cover: BlendKind::Layered, material: coat.material | REFLECTS, ..coat })
+            let paint = self.part_material(material, Some(level.texture_of(model, material.paint)?), plain);
+            Some(PartMaterial { cover: BlendKind::Layered, material: paint.material | REFLECTS, ..paint })
         };
         match key.piece {
-            Piece::Body { lod } => split(&model.lods[usize::from(lod)], Some(model), key.is_wire, own_coat),
+            Piece::Body { lod } => {
+                split(&model.lods[usize::from(lod)], Some(Owner { model, lod: lod.into() }), key.is_wire, own_material)
+            }
             Piece::Bangle { index, is_low } => {
                 let bangle = &model.bangles[usize::from(index)];
-                split(if is_low { &bangle.low } else { &bangle.high }, Some(model), key.is_wire, own_coat)
+                split(
+                    if is_low { &bangle.low } else { &bangle.high },
+                    Some(Owner { model, lod: 0 }),
+                    key.is_wire,
+                    own_material,
+                )
             }
-            Piece::Metal => split(&model.metal, Some(model), false, reflecting),
+            Piece::Metal => split(&model.metal, Some(Owner { model, lod: 0 }), false, reflecting),
             Piece::Sheen { index } => {
                 let sheen = &model.sheens[usize::from(index)];
                 split(&sheen.mesh, None, false, |under| {
-                    let (mut coat, mask) = (reflecting(sheen.material)?, own_coat(under)?);
-                    coat.binding = Binding { clamp: under.clamp, mask_array: mask.binding.array, ..coat.binding };
-                    coat.material |= mask.material << 24 | if sheen.is_masked { IS_MASKED } else { 0 };
-                    Some(coat)
+                    let (mut paint, mask) = (reflecting(sheen.material)?, own_material(under)?);
+                    paint.binding = Binding { clamp: under.clamp, mask_array: mask.binding.array, ..paint.binding };
+                    paint.material |= mask.material << 24 | if sheen.is_masked { IS_MASKED } else { 0 };
+                    Some(paint)
                 })
             }
             Piece::Billboard | Piece::SkyShell => model.billboard.map_or(Vec::new(), |(billboard, texture)| {
                 split(&billboard_mesh(billboard), None, false, |material| {
-                    Some(self.coat(material, Some(texture), plain))
+                    Some(self.part_material(material, Some(texture), plain))
                 })
             }),
         }
     }
 
-    fn coat(self, material: Material, texture: Option<usize>, plain: Slot) -> PartMaterial {
+    fn part_material(self, material: Material, texture: Option<usize>, plain: Slot) -> PartMaterial {
         let slot = texture.map_or(plain, |texture| self.slots[texture]);
         let is_opaque = texture.is_none_or(|texture| self.level.textures[texture].picture.opaque);
         let (cover, flags) = match material.blend {
@@ -181,25 +198,26 @@ fn billboard_mesh(billboard: Billboard) -> decoded::Mesh {
 /// The material is part of the vertex, so that triangles with different textures of one size are one part.
 fn split(
     source: &decoded::Mesh,
-    model: Option<&Model>,
+    owner: Option<Owner>,
     is_wire: bool,
-    coat: impl Fn(Material) -> Option<PartMaterial>,
+    paint: impl Fn(Material) -> Option<PartMaterial>,
 ) -> Vec<Part<Mesh>> {
-    let mut coated: Vec<(PartMaterial, &decoded::Part)> =
-        source.parts.iter().filter_map(|part| Some((coat(part.material)?, part))).collect();
+    let mut painted: Vec<(PartMaterial, &decoded::Part)> =
+        source.parts.iter().filter_map(|part| Some((paint(part.material)?, part))).collect();
     // Only opaque triangles may change places.
-    coated.sort_by_key(|(coat, _)| (coat.cover, (coat.cover == BlendKind::Opaque).then_some(coat.binding.serial())));
+    painted
+        .sort_by_key(|(paint, _)| (paint.cover, (paint.cover == BlendKind::Opaque).then_some(paint.binding.serial())));
 
     let mut parts = Vec::new();
-    for run in coated.chunk_by(|(a, _), (b, _)| is_wire || (a.cover, a.binding) == (b.cover, b.binding)) {
+    for run in painted.chunk_by(|(a, _), (b, _)| is_wire || (a.cover, a.binding) == (b.cover, b.binding)) {
         let (mut vertices, mut indices) = (Vec::with_capacity(source.vertices.len()), Vec::new());
         // Each vertex's latest copy. One that was made for other triangles has their material, and is copied again.
         let mut copies = vec![None; source.vertices.len()];
-        for (coat, part) in run {
+        for (paint, part) in run {
             let first = vertices.len() as u32;
             indices.extend(part.triangles.as_flattened().iter().map(|&corner| {
                 let copy = copies[corner as usize].filter(|&copy| copy >= first).unwrap_or_else(|| {
-                    vertices.push(pack(&source.vertices[corner as usize], coat.material, model));
+                    vertices.push(pack(source, corner as usize, paint.material, owner));
                     vertices.len() as u32 - 1
                 });
                 *copies[corner as usize].insert(copy)
@@ -222,26 +240,34 @@ fn edges(triangles: &[u32]) -> Vec<u32> {
     edges.into_flattened()
 }
 
-/// The words are the uv, the normal and the material. The rest are a moby's joints and weights, or else the light.
-fn pack(vertex: &decoded::Vertex, material: u32, model: Option<&Model>) -> Vertex {
-    let moby = model.filter(|model| model.kind == Kind::Moby);
-    let glow_entry = model
-        .filter(|model| model.glow.is_some())
-        .map(|model| if moby.is_some() { 1 } else { model.light_normals.len() });
-    let material = material | if glow_entry == Some(vertex.light[0].into()) { GLOWS } else { 0 };
+/// The words are the uv, the normal and the material. What the rest hold depends on the owner.
+fn pack(mesh: &decoded::Mesh, index: usize, material: u32, owner: Option<Owner>) -> Vertex {
+    let vertex = &mesh.vertices[index];
+    let (more_words, glows) = match owner {
+        None => (bytemuck::cast(vertex.light), false),
+        Some(Owner { model, .. }) if model.kind == Kind::Moby => {
+            (skin_words(vertex, model), model.glow.is_some() && vertex.light[0] == 1)
+        }
+        Some(Owner { model, lod }) => {
+            let [a, b, c, d] = vertex.light.map(|entry| u32::from(entry.min(0x3FF)));
+            let words = [a | b << 10 | c << 20, d | morphs::entry_of(model, lod, index, vertex) << 10];
+            (words, model.glow.is_some() && usize::from(vertex.light[0]) == model.light_normals.len())
+        }
+    };
+    let material = if glows { material | GLOWS } else { material };
     let normal = (vertex.normal * 127.0).round().extend(0.0).to_array().map(|part| part as i8);
-    let more_words = moby.map_or(bytemuck::cast(vertex.light), |moby| {
-        // Each pose ends with an identity, for any joint that the skeleton lacks.
-        let joint_count = moby.rig.as_ref().map_or(0, |rig| rig.skeleton.joints.len());
-        let [a, b, c, _] = vertex.weights.map(|weight| u32::from(weight.min(0x3FF)));
-        [
-            u32::from_le_bytes(vertex.joints.map(|joint| usize::from(joint).min(joint_count) as u8)),
-            a | b << 10 | c << 20,
-        ]
-    });
     Vertex {
         position: vertex.position,
         words: [vertex.uv.x.to_bits(), vertex.uv.y.to_bits(), bytemuck::cast(normal), material],
         more_words,
     }
+}
+
+/// A moby vertex's joints, and their weights.
+fn skin_words(vertex: &decoded::Vertex, model: &Model) -> [u32; 2] {
+    // Each pose ends with an identity, for any joint that the skeleton lacks.
+    let joint_count = model.rig.as_ref().map_or(0, |rig| rig.skeleton.joints.len());
+    let joints = vertex.joints.map(|joint| usize::from(joint).min(joint_count) as u8);
+    let [a, b, c, _] = vertex.weights.map(|weight| u32::from(weight.min(0x3FF)));
+    [u32::from_le_bytes(joints), a | b << 10 | c << 20]
 }

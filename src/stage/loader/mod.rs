@@ -2,6 +2,7 @@
 
 pub(in crate::stage) mod components;
 pub mod meshes;
+mod morphs;
 pub mod tables;
 pub mod textures;
 

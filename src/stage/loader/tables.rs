@@ -3,9 +3,11 @@
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
+use super::morphs;
 use crate::level::{Kind, Level, Lighting, Model, Object};
 use crate::view::rules::colours;
 
+/// Stands for no place in a table.
 pub const NONE: u32 = u32::MAX;
 
 /// `Row` of the scene shader. The level's scenery has one each, by ordinal. Those of the classes alone follow.
@@ -17,13 +19,15 @@ pub struct Row {
     glow_entry: u32,
     references: [u8; 4],
     flat_colours: [[u8; 4]; 4],
+    morph_depths: [f32; 3],
+    morphs: u32,
 }
 
 /// Where everything is in the buffer that changes with time. It opens with a colour for each pulse.
 pub struct PoseLayout {
-    /// By model; `NONE` for one with no skeleton.
+    /// Where each model's pose starts, or `NONE` for one with no skeleton.
     pub starts: Vec<u32>,
-    /// Of the moby that plays a sequence of its own.
+    /// Where the pose starts of the moby that plays a sequence of its own.
     pub solo: u32,
     pub length: usize,
 }
@@ -38,9 +42,12 @@ pub struct LoneInstance {
 pub struct Tables {
     pub colours: Vec<u8>,
     pub rows: Vec<Row>,
+    /// The entries of every model that slides, and then the lights of each moby.
     pub lights: Vec<Vec4>,
+    /// For each model, where its entries start in `lights`.
+    morph_starts: Vec<u32>,
     pub poses: PoseLayout,
-    /// By model.
+    /// One for each model.
     pub lone_instances: Vec<Option<Box<LoneInstance>>>,
 }
 
@@ -63,28 +70,34 @@ impl Tables {
             colours,
             rows: Vec::new(),
             lights: Vec::new(),
+            morph_starts: Vec::new(),
             poses: PoseLayout::new(level),
             lone_instances: Vec::new(),
         };
+        for model in &level.models {
+            tables.morph_starts.push(tables.lights.len() as u32);
+            tables.lights.extend(morphs::entries(model));
+        }
         for object in level.scenery() {
             let pulse = level.effects.pulsed_ties.get(&object.id.index).filter(|_| object.id.kind == Kind::Tie);
             tables.add_row(level, object, pulse.copied());
         }
         for (index, model) in level.models.iter().enumerate() {
-            let lone = (model.kind != Kind::Tfrag).then(|| level.lone_instance(index)).flatten().map(
-                |(mut object, palette)| {
-                    if !palette.is_empty() {
-                        let start = tables.colours.len() / 4;
-                        object.lighting = Lighting::Palette(start..start + palette.len());
-                        tables.colours.extend(palette.as_flattened());
-                    }
-                    tables.add_row(level, &object, None);
-                    Box::new(LoneInstance { object, row: tables.rows.len() as u32 - 1 })
-                },
-            );
+            let lone = if model.kind == Kind::Tfrag { None } else { tables.add_lone_instance(level, index) };
             tables.lone_instances.push(lone);
         }
         tables
+    }
+
+    fn add_lone_instance(&mut self, level: &Level, model: usize) -> Option<Box<LoneInstance>> {
+        let (mut object, palette) = level.lone_instance(model)?;
+        if !palette.is_empty() {
+            let start = self.colours.len() / 4;
+            object.lighting = Lighting::Palette(start..start + palette.len());
+            self.colours.extend(palette.as_flattened());
+        }
+        self.add_row(level, &object, None);
+        Some(Box::new(LoneInstance { object, row: self.rows.len() as u32 - 1 }))
     }
 
     fn add_row(&mut self, level: &Level, object: &Object, pulse: Option<usize>) {
@@ -94,7 +107,8 @@ impl Tables {
         let (lighting, animation) = match &object.lighting {
             Lighting::None => (0, NONE),
             Lighting::Palette(range) => {
-                (range.start as u32, pulse.filter(|_| model.glow.is_some()).map_or(NONE, |pulse| pulse as u32))
+                let pulse = if model.glow.is_some() { pulse } else { None };
+                (range.start as u32, pulse.map_or(NONE, |pulse| pulse as u32))
             }
             Lighting::PerVertex { ambient, lights } => {
                 let start = self.lights.len() as u32;
@@ -119,6 +133,8 @@ impl Tables {
             glow_entry: model.light_normals.len() as u32,
             references: references.map(|of_128: u8| (f32::from(of_128) * 255.0 / 128.0).round() as u8),
             flat_colours: [kind, class, chunk, self.billboard_colour(lighting as usize, model)],
+            morph_depths: morphs::depths(model),
+            morphs: self.morph_starts[index],
         });
     }
 

@@ -31,13 +31,14 @@ impl Slot {
 
 /// Which textures go into which array.
 pub struct Arrays {
-    /// By index in the level's textures.
+    /// One for each of the level's textures.
     pub slots: Vec<Slot>,
     /// The textures of each array but the first, which holds the plain colours.
     members: Vec<Vec<usize>>,
 }
 
 impl Arrays {
+    /// Gathers the textures by size. Those of effects get arrays of their own when they are drawn.
     pub fn plan(level: &Level) -> Self {
         let mut by_size: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (index, texture) in level.textures.iter().enumerate() {
@@ -50,11 +51,14 @@ impl Arrays {
         let members: Vec<Vec<usize>> = runs.take(1024).map(Vec::from).collect();
         let mut slots = vec![Slot::GREY; level.textures.len()];
         for (array, textures) in (1..).zip(&members) {
-            textures.iter().zip(0..=u8::MAX).for_each(|(&texture, layer)| slots[texture] = Slot { array, layer });
+            for (&texture, layer) in textures.iter().zip(0..=u8::MAX) {
+                slots[texture] = Slot { array, layer };
+            }
         }
         Self { slots, members }
     }
 
+    /// Makes the arrays.
     pub fn images(&self, level: &Level) -> Vec<Image> {
         let plain = [[128, 128, 128, 255], [255; 4], [206, 200, 190, 255]].map(Vec::from);
         let mut images = vec![array([1, 1], plain.into())];
@@ -69,7 +73,7 @@ impl Arrays {
     }
 }
 
-/// Not sRGB, so that the shaders get the stored bytes.
+/// An array of pictures with mipmaps. It is not sRGB, so that the shaders get the stored bytes.
 pub fn array(size: [usize; 2], layers: Vec<Vec<u8>>) -> Image {
     let extent = Extent3d { width: size[0] as u32, height: size[1] as u32, depth_or_array_layers: layers.len() as u32 };
     let mut image =
@@ -104,7 +108,9 @@ fn with_mipmaps(mut chain: Vec<u8>, [mut width, mut height]: [usize; 2]) -> Vec<
             smaller.extend([0, 1, 2].map(|channel: u8| ((sum(channel) + total / 2) / total) as u8));
             smaller.push(((total - 2) / 4) as u8);
         }
-        (start, width, height) = (chain.len(), half_width, half_height);
+        start = chain.len();
+        width = half_width;
+        height = half_height;
         chain.extend(smaller);
     }
     chain

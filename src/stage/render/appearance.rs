@@ -24,6 +24,7 @@ pub(in crate::stage) struct Appearance {
     /// `None` for one that shows only as a ghost.
     dress: Option<DetailAndFade>,
     is_additive: bool,
+    casts_shadow: bool,
     /// The selection has an outline instead, which leaves its textures as they are.
     tint: Option<Mark>,
     outline: Option<Outline>,
@@ -86,6 +87,7 @@ impl Appearance {
             row,
             dress: Some(scene.dress(object)).filter(|dress| !is_ghost && !dress.is_invisible()),
             is_additive: object.is_additive,
+            casts_shadow: scene.casts_shadow(object),
             tint,
             outline,
             has_xray: tint.is_some() || (is_ghost && look == Culled::XRay),
@@ -180,7 +182,7 @@ impl Appearance {
                 _ => &[Pass::Solid, Pass::Faint],
             };
             for &pass in passes {
-                let order = DrawOrder {
+                let mut order = DrawOrder {
                     pass,
                     group: group(kind, piece),
                     textures: if matches!(pass, Pass::Solid | Pass::Faint) { 0 } else { part.binding.serial() },
@@ -188,6 +190,9 @@ impl Appearance {
                     part: number | u32::from(is_fading) << 16,
                     instance: self.row,
                 };
+                if self.casts_shadow && pass <= Pass::Solid {
+                    order = DrawOrder { pass: Pass::Caster, group: u8::from(pass == Pass::Solid), ..order };
+                }
                 let material = cache.material(self.program(kind, piece, pass), part.binding, self.style.filter);
                 draws.push((Mesh3d(part.mesh.clone()), MeshMaterial3d(material), tag.clone(), order));
             }

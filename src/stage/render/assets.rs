@@ -89,6 +89,12 @@ impl AssetCache<'_> {
         made.clone()
     }
 
+    /// One for a shader that samples nothing.
+    pub fn untextured_material(&mut self, program: Program, settings: Vec<f32>) -> Handle<LevelMaterial> {
+        let plain = self.assets.arrays[0].clone();
+        self.effect_material(program, [plain.clone(), plain], settings)
+    }
+
     /// One with repeating textures and settings of its own.
     pub fn effect_material(
         &mut self,

@@ -14,7 +14,7 @@ use crate::stage::loader::tables::NONE;
 use crate::stage::view::{Clock, Filters, ShownLayers, ViewCamera, ViewStyle};
 use crate::stage::{Canvas, LevelSystems};
 use crate::view::rules::{Mark, Scene};
-use crate::view::{Layer, Shading};
+use crate::view::{Detail, Layer, Shading};
 
 pub(in crate::stage) fn plugin(app: &mut App) {
     let describe = describe_frame.run_if(any_changed!(ViewStyle, ShownLayers, Filters, ViewCamera, Clock, Canvas));
@@ -93,9 +93,11 @@ fn describe_frame(current: CurrentScene, canvas: Res<Canvas>, assets: Res<LevelA
     let scene = current.get();
     let view = scene.view;
     let is_lit = view.layers.has(Layer::Lighting) && view.style.shading != Shading::Unlit;
+    // In the order of the shaders' bits.
+    let switches = [is_lit, view.layers.has(Layer::Glow), scene.shows_fog(), view.style.detail == Detail::Game];
     let mut frame = Frame {
         shading: shading_code(view.style.shading),
-        switches: u32::from(is_lit) | u32::from(view.layers.has(Layer::Glow)) << 1 | u32::from(scene.shows_fog()) << 2,
+        switches: (0..).zip(switches).map(|(bit, is_on)| u32::from(is_on) << bit).sum(),
         pixel_scale: canvas.pixel_scale,
         time: view.time,
         fog: fog_settings(scene.fog()),

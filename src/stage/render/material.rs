@@ -71,6 +71,14 @@ pub(in crate::stage) enum Blend {
     Subtract,
     /// The frame times one more than the output.
     Brighten,
+    /// As `Premultiplied`, but only as far as the frame is opaque.
+    Tint,
+    /// Lowers the frame's alpha to the output's, and leaves its colour.
+    Mark,
+    /// Multiplies the frame's alpha by one more than the output's, and leaves its colour.
+    Unmark,
+    /// Multiplies the frame's colour by its own alpha, and then unmarks it.
+    Darken,
 }
 
 /// What all of a level's materials share. None may change its size, or the materials would keep the old buffer.
@@ -154,8 +162,17 @@ impl Blend {
             color: BlendComponent { src_factor, dst_factor: BlendFactor::One, operation },
             alpha: BlendComponent::OVER,
         };
+        let sum = |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
+        let (kept, unmarked) = (sum(BlendFactor::Zero, BlendFactor::One), sum(BlendFactor::DstAlpha, BlendFactor::One));
+        let least = BlendComponent { operation: BlendOperation::Min, ..sum(BlendFactor::One, BlendFactor::One) };
         match self {
             Self::Replace => None,
+            Self::Tint => {
+                Some(BlendState { color: sum(BlendFactor::DstAlpha, BlendFactor::OneMinusSrcAlpha), alpha: kept })
+            }
+            Self::Mark => Some(BlendState { color: kept, alpha: least }),
+            Self::Unmark => Some(BlendState { color: kept, alpha: unmarked }),
+            Self::Darken => Some(BlendState { color: sum(BlendFactor::Zero, BlendFactor::DstAlpha), alpha: unmarked }),
             Self::Premultiplied => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             Self::Subtract => Some(keeping_alpha(BlendFactor::One, BlendOperation::ReverseSubtract)),
             Self::Brighten => Some(keeping_alpha(BlendFactor::Dst, BlendOperation::Add)),

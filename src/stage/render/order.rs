@@ -25,10 +25,15 @@ pub(in crate::stage) enum Pass {
     Sky,
     /// The texels of a blended surface that are opaque enough to write depth.
     Solid,
+    Shadow,
+    /// The opaque and then the solid texels of the mobys that cast shadows, which none may fall on.
+    Caster,
     EarlyLiquid,
     /// The rest of the texels, and whatever is added or reflects.
     Faint,
     LateLiquid,
+    /// Over the whole of the game's picture, while the camera is under water.
+    Tint,
     Wire,
     /// What the world hides of a ghost or a marked object.
     XRay,

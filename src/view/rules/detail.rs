@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 
 use super::Scene;
 use super::colours::{self, Rgb};
-use crate::level::{Kind, Object};
+use crate::Game;
+use crate::level::{Kind, Model, Object};
 use crate::view::{Detail, Layer, Shading};
-
-/// The game draws no terrain beyond this depth.
-pub(super) const FAR_PLANE: f32 = 728.0;
 
 /// A tint that points an object out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantArray)]
@@ -77,9 +75,11 @@ impl Scene<'_> {
                 Detail::Game => {
                     let depth = self.depth_of(object);
                     if object.id.kind == Kind::Moby {
-                        reflection *= ((24.0 - depth) / 16.0).min(1.0);
+                        // RAC2 gives the mobys that a level places a shorter reach.
+                        let is_short = self.level.game() == Game::Rac2 && !object.is_parked_ship();
+                        reflection *= ((if is_short { 8.0 } else { 24.0 } - depth) / 16.0).min(1.0);
                     }
-                    (model.detail_rule.lod(depth, object.bounds.radius()) as u8, fade(object, depth, switch))
+                    (self.games_lod(object, model), fade(object, depth, switch, self.level.far_plane))
                 }
             };
         let byte = |share: f32| (share.min(1.0) * 255.0).round() as u8;
@@ -91,6 +91,13 @@ impl Scene<'_> {
         }
     }
 
+    /// The level of detail that the game picks, by the depth of the model's own sphere.
+    fn games_lod(&self, object: &Object, model: &Model) -> u8 {
+        let (matrix, camera) = (self.moved(object).unwrap_or(object.matrix), self.view.camera);
+        let depth = (matrix.transform_point3(model.detail_sphere.truncate()) - camera.eye).dot(camera.forward());
+        model.detail_rule.lod(depth, model.detail_sphere.w * matrix.x_axis.length()) as u8
+    }
+
     /// The tinted objects, by ordinal.
     pub fn marks(&self) -> BTreeMap<usize, Mark> {
         let mut marks = self.extras.map(|extras| BTreeMap::clone(&extras.marks)).unwrap_or_default();
@@ -100,10 +107,10 @@ impl Scene<'_> {
 }
 
 /// The game's opacity for an object's mesh and for its billboard, which takes over from the depth `switch`.
-fn fade(object: &Object, depth: f32, switch: Option<f32>) -> [f32; 2] {
+fn fade(object: &Object, depth: f32, switch: Option<f32>, far_plane: f32) -> [f32; 2] {
     let left = object.draw_distance - depth;
     match (object.id.kind, switch) {
-        (Kind::Tfrag, _) => [f32::from(depth - object.bounds.radius() <= FAR_PLANE), 0.0],
+        (Kind::Tfrag, _) => [f32::from(depth - object.bounds.radius() <= far_plane), 0.0],
         (Kind::Tie, _) => [f32::from(left >= 0.0), 0.0],
         (Kind::Shrub, None) => [left / 8.0, 0.0],
         (Kind::Shrub, Some(switch)) if switch > 0.0 && depth < switch + 8.0 => {

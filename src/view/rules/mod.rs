@@ -14,6 +14,7 @@ mod marks;
 mod mask;
 pub mod outlines;
 mod pick;
+mod shadows;
 pub mod signs;
 mod solids;
 mod start;
@@ -35,6 +36,7 @@ use self::line::Line;
 use crate::format::animation::Pose;
 use crate::format::gameplay::Fog;
 use crate::format::occlusion::Mask;
+use crate::level::effects::UnderwaterLook;
 use crate::level::visibility::ChosenMask;
 use crate::level::{Kind, Level, LevelCache, Model, Object};
 use crate::view::{Chunk, Layer, Shading, View};
@@ -123,11 +125,24 @@ impl<'a> Scene<'a> {
         self.view.layers.has(Layer::Fog) && self.is_in_the_open()
     }
 
-    /// That of the zone that the camera is in, or was in last, or else the level's.
+    /// The fog under water, or that of the zone that the camera is in or was in last, or else the level's.
     pub fn fog(&self) -> Option<Fog> {
+        if !self.shows_fog() {
+            return None;
+        }
+        if let Some(underwater) = self.underwater() {
+            return Some(underwater.fog);
+        }
         let of_zone = |point| self.level.effects.fog_zones.iter().find_map(|zone| zone.fog_at(point));
-        let fog = of_zone(self.view.camera.eye).or_else(|| of_zone(self.view.fog_from?)).or(self.level.settings.fog);
-        fog.filter(|_| self.shows_fog())
+        of_zone(self.view.camera.eye).or_else(|| of_zone(self.view.fog_from?)).or(self.level.settings.fog)
+    }
+
+    /// The fog and the tint that the camera sees, if it is under water and their layer is on.
+    pub fn underwater(&self) -> Option<UnderwaterLook> {
+        if !self.view.layers.has(Layer::Underwater) || !self.is_in_the_open() {
+            return None;
+        }
+        self.level.effects.underwater.as_ref()?.look_at(self.level, self.view.camera.eye)
     }
 
     pub fn background(&self) -> colours::Rgb {
@@ -165,7 +180,7 @@ impl<'a> Scene<'a> {
         let rig = model.rig.as_ref()?;
         let playing = match self.view.solo {
             Some(solo) if is_solo => Some((solo.sequence, solo.time)),
-            _ if self.view.time > 0.0 && !rig.rest.skin.is_empty() => Some((0, self.view.time)),
+            _ if self.view.time > 0.0 && !rig.rest.skin.is_empty() => Some((rig.first_sequence, self.view.time)),
             _ => None,
         };
         let moving = playing.and_then(|(sequence, seconds)| rig.pose(&self.level.lumps, sequence, seconds).ok());

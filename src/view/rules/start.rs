@@ -16,6 +16,8 @@ const CANDIDATES: usize = 80;
 const RAYS: [u16; 2] = [9, 5];
 /// Anything nearer than this is in the way.
 const ELBOW_ROOM: f32 = 7.0;
+/// Nearer to a sphere's equator than this, a view along the ground is so steep that it could tip past the vertical.
+const MIN_UPWARD_ON_A_SPHERE: f32 = 0.2;
 
 /// Behind Ratchet, or else wherever the most can be seen of where the game is played.
 pub fn good_view(level: &Level) -> Option<Camera> {
@@ -28,10 +30,46 @@ pub fn good_view(level: &Level) -> Option<Camera> {
 
 fn behind_ratchet(level: &Level) -> Option<Camera> {
     let ratchet = level.of_kind(Kind::Moby).iter().find(|moby| moby.is_ratchet())?;
-    let (feet, facing) = (ratchet.position(), Vec3::from(ratchet.matrix.x_axis).with_z(0.0).try_normalize()?);
+    let (feet, facing) = (ratchet.position(), Vec3::from(ratchet.matrix.x_axis));
     let bounds = if level.main_chunk() == 0 { level.bounds() } else { level.playable_bounds() };
-    let is_in_the_level = Bounds::around(feet, Vec3::ZERO).gap(bounds) < 16.0;
-    is_in_the_level.then(|| Camera::new(feet - facing * 4.5 + Vec3::Z * 2.4, feet + facing * 4.0 + Vec3::Z * 1.4))
+    if let Some(centre) = level.settings.sphere_centre {
+        return Some(on_a_sphere(centre, feet, facing));
+    }
+    if Bounds::around(feet, Vec3::ZERO).gap(bounds) >= 16.0 {
+        return None;
+    }
+    // He stands beside his ship, so the place behind him can be inside its hull.
+    let facing = facing.truncate().try_normalize()?;
+    let ways = [facing, facing.perp(), -facing.perp(), -facing].map(|way| following(feet, way.extend(0.0), Vec3::Z));
+    ways.into_iter().find(|camera| !is_in_the_ship(level, camera.eye))
+}
+
+/// Where the game's camera stands behind a hero who faces this way.
+fn following(feet: Vec3, facing: Vec3, up: Vec3) -> Camera {
+    Camera::new(feet - facing * 4.5 + up * 2.4, feet + facing * 4.0 + up * 1.4)
+}
+
+/// A camera keeps Z up, so on a sphere its horizon is level only on the upper half and only along a meridian.
+fn on_a_sphere(centre: Vec3, feet: Vec3, facing: Vec3) -> Camera {
+    let (up, radius) = ((feet - centre).normalize_or(Vec3::Z), feet.distance(centre));
+    let Some(north) = Vec3::Z.reject_from_normalized(up).try_normalize().filter(|north| north.z > 0.01) else {
+        return at_the_pole(centre, radius, facing);
+    };
+    if up.z < MIN_UPWARD_ON_A_SPHERE {
+        return at_the_pole(centre, radius, facing);
+    }
+    following(feet, north * north.dot(facing).signum(), up)
+}
+
+fn at_the_pole(centre: Vec3, radius: f32, facing: Vec3) -> Camera {
+    following(centre + Vec3::Z * radius, facing.with_z(0.0).normalize_or(Vec3::X), Vec3::Z)
+}
+
+fn is_in_the_ship(level: &Level, point: Vec3) -> bool {
+    let ship = level.of_kind(Kind::Moby).last().filter(|moby| moby.is_parked_ship() && moby.unseen.is_none());
+    ship.is_some_and(|ship| {
+        level.mesh_model(ship).is_some_and(|model| model.bounds.contains(ship.matrix.inverse().transform_point3(point)))
+    })
 }
 
 /// Cells of the grid, or else points above the scenery, each facing the middle of them all.

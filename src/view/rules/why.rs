@@ -1,6 +1,5 @@
 //! Every reason that an object is drawn or not, in words.
 
-use super::detail::FAR_PLANE;
 use super::{Hiding, Scene};
 use crate::base::choice::Choice;
 use crate::format::occlusion::ALWAYS_VISIBLE;
@@ -137,8 +136,11 @@ impl Scene<'_> {
         }
         // As when the camera faces it. The game measures along the view, so it reaches a little further at the sides.
         let distance = self.current(object).bounds.centre().distance(self.view.standpoint());
-        let limit =
-            if object.id.kind == Kind::Tfrag { FAR_PLANE + object.bounds.radius() } else { object.draw_distance };
+        let limit = if object.id.kind == Kind::Tfrag {
+            self.level.far_plane + object.bounds.radius()
+        } else {
+            object.draw_distance
+        };
         if distance > limit && limit > 0.0 {
             reasons.push(format!("It is {distance:.0} units away, beyond its draw distance of {limit:.0}."));
         }

@@ -40,12 +40,12 @@ fn bookmarks_of_every_version_open_whole_and_survive_a_trip_through_flags() {
         if version == 1 {
             // It had no layer for water, which is on unless it is switched off.
             written["view"]["layers"].as_array_mut().unwrap().insert(2, "water".into());
-            written["view"]["version"] = 2.into();
         }
         if version < 3 {
             // Pictures then had one typeface.
             written["picture"]["typeface"] = "mono".into();
         }
+        written["view"]["version"] = racview::internal::view::VERSION.into();
         assert_eq!((serde_json::to_value(read.value.iter().next()).unwrap(), read.warnings), (written, Vec::new()));
 
         let SavedView { view, picture: Some(picture), .. } = SavedView::read(&path).unwrap().value else {
@@ -106,7 +106,7 @@ fn a_printed_command_suits_its_shell() {
 #[test]
 fn a_view_that_cannot_be_used_is_refused_with_its_cause() {
     for (text, cause) in [
-        (r#"{"version": 3}"#, "newer racview"),
+        (r#"{"version": 4}"#, "newer racview"),
         (r#"{"level": 1}"#, "no version"),
         (r#"{"version": 1, "camera": {"eye": [1e30, 0, 0]}}"#, "within"),
         (r#"{"version": 1, "camera": {"ortho": 0}}"#, "orthographic"),

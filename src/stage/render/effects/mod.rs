@@ -1,12 +1,16 @@
 //! What a level's code draws. Each effect is a plugin with a shader of its own.
 
-mod grid;
+mod coating;
 mod ocean;
 mod path_water;
+mod pit;
 mod pool;
 mod sea;
+mod shadows;
+mod square_pool;
 mod stars;
 mod stream;
+mod underwater;
 
 use std::f32::consts::TAU;
 
@@ -20,8 +24,8 @@ use super::assets::AssetCache;
 use super::material::{Blend, Depth, Program};
 use super::mesh::{self, Vertex};
 use super::order::{DrawOrder, Pass};
-use crate::format::effects::Colour;
-use crate::level::effects::{Form, LiquidVertex};
+use crate::format::effects::{Colour, LiquidVertex};
+use crate::level::effects::Form;
 use crate::level::{Level, TextureTable};
 use crate::stage::LevelSystems;
 use crate::stage::current::{CurrentScene, any_changed};
@@ -43,11 +47,15 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins((
             ocean::plugin,
             sea::plugin,
-            grid::plugin,
+            coating::plugin,
+            pit::plugin,
+            square_pool::plugin,
             path_water::plugin,
             pool::plugin,
             stream::plugin,
             stars::plugin,
+            shadows::plugin,
+            underwater::plugin,
         ));
 }
 
@@ -61,7 +69,7 @@ struct LiquidDraw(usize);
 
 /// How a liquid is drawn.
 struct Look {
-    /// In the order of drawing.
+    /// They are drawn in this order.
     programs: Vec<Program>,
     textures: [Handle<Image>; 2],
     settings: Vec<f32>,
@@ -74,11 +82,12 @@ fn program(shader: Handle<Shader>, writes_depth: bool) -> Program {
     Program { shader, vertex: "vertex", fragment: "fragment", depth, blend: Blend::Premultiplied }
 }
 
-/// As the shaders take it, with 1.0 for 128.
+/// A stored colour as the shaders take it, with 1.0 for 128.
 fn colour(colour: Colour) -> [f32; 4] {
     colour.map(|channel| f32::from(channel) / 128.0)
 }
 
+/// What it takes to spawn the draws of the liquids.
 #[derive(SystemParam)]
 struct Liquids<'w, 's> {
     current: CurrentScene<'w>,
