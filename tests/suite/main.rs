@@ -5,6 +5,7 @@ mod common;
 mod demo;
 mod discs;
 mod edits;
+mod effects;
 mod exports;
 mod formats;
 mod inputs;

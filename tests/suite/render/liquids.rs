@@ -1,65 +1,47 @@
 //! What class code draws, held to the worked examples of the format. Pvars are laid out here byte by byte.
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Mat4, Vec2, Vec3, vec2, vec3};
 use racview::Game;
-use racview::internal::format::bytes::LumpId;
 use racview::internal::format::gameplay::records::transition;
-use racview::internal::level::LevelCache;
 use racview::internal::level::effects::{Form, Star};
 use racview::internal::level::{Kind, ObjectId};
 use racview::internal::view::rules::Scene;
 use racview::internal::view::{Camera, Layer, View};
-use racview_pack::{self, Fields, Fragment, Moby, MobyClass, Texture, Tie, TieClass};
+use racview_pack::{self, Fields, Fragment, Texture, Tie, TieClass};
 
 use super::{Loadable, MIDDLE, assert_near, from_above, middle, small, tile};
-
-struct Block(Vec<u8>);
-
-impl Block {
-    fn of(length: usize) -> Self {
-        Self(vec![0; length])
-    }
-
-    fn with<T: bytemuck::Pod>(mut self, offset: usize, value: T) -> Self {
-        self.0[offset..offset + size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
-        self
-    }
-}
+use crate::effects::plants::{self, Block};
 
 /// Red is u and green is v, so that a pixel tells where it was sampled.
-fn ramp() -> Texture {
+pub fn ramp() -> Texture {
     Texture::from_fn(16, 16, |x, y| [16 * x as u8 + 8, 16 * y as u8 + 8, 0, 255])
 }
 
-fn ramp_at(uv: Vec2, strength: f32) -> [u8; 3] {
+pub fn ramp_at(uv: Vec2, strength: f32) -> [u8; 3] {
     (uv.rem_euclid(Vec2::ONE).extend(0.0) * 256.0 * strength).round().to_array().map(|channel| channel as u8)
 }
 
 /// One moby of a class with no mesh. Effect textures are white but for those given.
 fn level_with(class: i32, pvar: Block, ramps: &[usize]) -> racview_pack::Level {
-    let effect_textures =
-        (0..102).map(|index| if ramps.contains(&index) { ramp() } else { Texture::solid([255; 4]) }).collect();
-    let (moby_classes, mobys) = (
-        vec![MobyClass { number: class, ..MobyClass::default() }],
-        vec![Moby { pvar: pvar.0, ..Moby::new(class, MIDDLE) }],
-    );
-    racview_pack::Level { effect_textures, moby_classes, mobys, ..racview_pack::Level::default() }
+    let mut level = plants::with_moby(class, pvar);
+    for &index in ramps {
+        level.effect_textures[index] = ramp();
+    }
+    level
 }
 
-fn looking(eye: Vec3, at: Vec3, time: f32) -> View {
+pub fn looking(eye: Vec3, at: Vec3, time: f32) -> View {
     let mut view = View { camera: Camera { fov: 10.0, ..Camera::new(eye, at) }, time, ..from_above(1.0) };
     view.layers.set(Layer::Markers, false);
     view
 }
 
-fn down_on(point: Vec3, height: f32, time: f32) -> View {
+pub fn down_on(point: Vec3, height: f32, time: f32) -> View {
     looking(point + Vec3::Z * height, point, time)
 }
 
 #[track_caller]
-fn assert_about(seen: [u8; 3], expected: [u8; 3]) {
+pub fn assert_about(seen: [u8; 3], expected: [u8; 3]) {
     assert!(
         seen.iter().zip(expected).all(|(seen, expected)| seen.abs_diff(expected) <= 3),
         "{seen:?} is not {expected:?}"
@@ -150,45 +132,13 @@ fn the_seas_ripples_fade_with_distance_as_in_the_example() {
     assert_about(middle(&small(&level.loaded(Game::Rac2), &view)), [54, 54, 0]);
 }
 
-fn with_overlay(level: &racview_pack::Level, data: Block) -> Arc<LevelCache> {
-    let mut lumps = level.open(Game::Rac1).unwrap().read_lumps(level.number, None).unwrap();
-    let header = Block::of(16).with(0, [0x20_0000, data.0.len() as u32, 1, 7]);
-    lumps.all.insert(
-        LumpId::Overlay,
-        racview::internal::disc::lumps::Lump { bytes: [header.0, data.0].concat(), stored: None, compressed: false },
-    );
-    Arc::new(LevelCache::new(racview::Level::from_lumps(lumps).unwrap()))
-}
-
 #[test]
 fn a_liquid_grid_is_found_by_its_structure_and_blends_its_pictures() {
-    let (colours, blocks, strip) = (0x400, 0x40, 0x4000);
-    let mut data = Block::of(0x4600)
-        .with(0, [-260.0_f32, -220.0, 15.0, 160_000.0, 30.0, 30.0])
-        .with(0x18, [42_u16, 35])
-        .with(0x20, [0.0_f32, 260_080.0, 255.0, 255.0]);
-    data = data
-        .with(0x33, 15_u8)
-        .with(0x34, [0x20_0000 + colours as u32, 0x20_0000 + blocks as u32])
-        .with(0x3C, 43_u16)
-        .with(0x3E, 16_u8)
-        .with(blocks + 6 + 2, 1_u8);
-    for block in 0..30 {
-        data = data
-            .with(colours + 0x200 * block + 12, 0x6E7C_4000_u32)
-            .with(colours + 0x200 * block + 16, [[128_u8; 4]; 62])
-            .with(colours + 0x200 * block + 16 + 248, [[128_u8; 4]; 62]);
-    }
-    // Seven rows of quads, joined by repeating corners.
-    let row = |row: i16| (0..16).map(move |step| 8 * (8 * (row + step % 2) + step / 2));
-    let corners =
-        (0..7).flat_map(|number| row(number).take(1).chain(row(number)).chain(row(number).skip(15))).skip(1).take(124);
-    data = corners.enumerate().fold(data, |data, (number, corner)| data.with(strip + 2 * number, corner));
-
-    let mut level = racview_pack::Level { number: 8, ..level_with(327, Block::of(16), &[]) };
+    let mut level =
+        racview_pack::Level { number: 8, overlay: plants::grid_overlay().0, ..level_with(327, Block::of(16), &[]) };
     level.effect_textures[49] = Texture::from_fn(64, 64, |_, _| [240, 0, 0, 255]);
     level.effect_textures[50] = Texture::from_fn(64, 64, |_, _| [0, 240, 0, 255]);
-    let level = with_overlay(&level, data);
+    let level = level.loaded(Game::Rac1);
     assert!(
         level.level.effects.liquids[0].surface.vertices.iter().any(|vertex| vertex.position == vec3(220.0, 20.0, 15.0))
     );
@@ -198,7 +148,7 @@ fn a_liquid_grid_is_found_by_its_structure_and_blends_its_pictures() {
 
 #[test]
 fn a_stream_is_found_by_its_structure_and_flows() {
-    let at = |offset: u32| 0x20_0000 + offset;
+    let at = plants::address;
     let record = Block::of(0x200)
         .with(0, [at(0x100), at(0x180), at(0x1C0), 4])
         .with(0x10, [0.007_f32; 2])
@@ -211,7 +161,8 @@ fn a_stream_is_found_by_its_structure_and_flows() {
         .with(0x3C, [128_u8, 0])
         .with(0x100, corners)
         .with(0x180, [Vec2::splat(0.5); 4]);
-    let level = with_overlay(&racview_pack::Level { number: 1, ..level_with(676, Block::of(16), &[43]) }, record);
+    let level = racview_pack::Level { number: 1, overlay: record.0, ..level_with(676, Block::of(16), &[43]) }
+        .loaded(Game::Rac1);
     assert_about(middle(&small(&level, &down_on(MIDDLE, 5.0, 1.0))), ramp_at(vec2(0.5 - 0.042, 0.5 + 0.378), 1.0));
 }
 
@@ -237,7 +188,9 @@ fn a_pools_sheen_and_water_are_as_in_the_example() {
     let on_it = vec3(10.0, 6.0, 20.0);
     let pool = |sheen: Texture, water: Texture| {
         let mut level = level_with(1158, Block::of(16), &[]);
-        (level.mobys[0].position, level.effect_textures[56], level.effect_textures[57]) = (on_it, sheen, water);
+        level.mobys[0].position = on_it;
+        level.effect_textures[56] = sheen;
+        level.effect_textures[57] = water;
         level.loaded(Game::Rac1)
     };
     let (black, grey) = (Texture::solid([0, 0, 0, 255]), 139.0 / 128.0);

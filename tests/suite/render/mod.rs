@@ -4,15 +4,19 @@ mod effects;
 mod figures;
 mod films;
 mod liquids;
+mod morphing;
 mod objects;
 mod pixels;
+mod pools;
 mod references;
 mod shaders;
+mod shadows;
 mod shot;
+mod underwater;
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{Vec3, vec3};
+use glam::Vec3;
 use image::RgbaImage;
 
 use racview::internal::gpu::BackgroundRenderer;
@@ -20,7 +24,8 @@ use racview::internal::level::LevelCache;
 use racview::internal::tools::picture::{OffscreenRenderer, Request};
 use racview::internal::view::saved::PictureOptions;
 use racview::internal::view::{Camera, Switch, View};
-use racview_pack::Mesh;
+
+use crate::effects::plants::{MIDDLE, tile};
 
 /// One for all tests, since each has a whole Bevy app.
 pub fn renderer() -> &'static dyn OffscreenRenderer {
@@ -46,19 +51,11 @@ fn small(level: &Arc<LevelCache>, view: &View) -> RgbaImage {
     picture(level, view, &PictureOptions::sized([65, 65]))
 }
 
-/// Where the built scenes are, clear of the formats' limits near zero.
-const MIDDLE: Vec3 = vec3(200.0, 200.0, 200.0);
-
 /// Straight down on [`MIDDLE`], from this far.
 fn from_above(distance: f32) -> View {
     let mut view = View { camera: Camera::new(MIDDLE + Vec3::Z * distance, MIDDLE), ..View::default() };
     view.style.anti_aliasing = Switch::Off;
     view
-}
-
-/// Level, and `2 * half` units a side.
-fn tile(centre: Vec3, half: f32, texture: u16) -> Mesh {
-    Mesh::quad([(-1., -1.), (1., -1.), (1., 1.), (-1., 1.)].map(|(x, y)| centre + half * vec3(x, y, 0.0)), texture)
 }
 
 fn middle(image: &RgbaImage) -> [u8; 3] {
