@@ -73,8 +73,10 @@ impl Material {
                 (MIPTBP2, ALPHA) => material.blend = blend_equation(low as u8, high as u8),
                 _ => {}
             }
-            let expected =
-                matches!((register, stored as u8), (TEX1, 0x04) | (MIPTBP2, ALPHA)) || register == stored as u8;
+            // The numbers in a moby's record differ between games and tools.
+            let expected = order == MOBY_ORDER
+                || matches!((register, stored as u8), (TEX1, 0x04) | (MIPTBP2, ALPHA))
+                || register == stored as u8;
             decoder.check(Measured::InRac1, expected, "a material names an unexpected register");
         }
         Ok(material)

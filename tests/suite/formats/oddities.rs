@@ -295,3 +295,16 @@ fn a_mission_with_a_bare_class_file_and_links_to_missing_objects() {
     assert_eq!((level.problems(), &added.shape, added.group), (&[][..], &Shape::Mesh, Some(1)));
     assert_eq!(level.of_kind(Kind::MobyGroup)[1].members, [ObjectId::new(Kind::Moby, 1)]);
 }
+
+#[test]
+fn a_mobys_register_numbers_are_not_checked_and_a_shrubs_are() {
+    use racview::internal::format::material::{MOBY_ORDER, Material, SHRUB_ORDER};
+    let complaints = |order| {
+        let budget = Default::default();
+        let mut decoder = racview::internal::format::Decoder::new(Game::Rac1, &budget);
+        let record = racview::internal::format::bytes::Bytes::new(LumpId::CoreData, &[0; 0x40]);
+        Material::read(record, order, &mut decoder).unwrap();
+        decoder.complaints.len()
+    };
+    assert_eq!([complaints(MOBY_ORDER), complaints(SHRUB_ORDER)], [0, 1]);
+}
