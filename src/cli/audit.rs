@@ -11,9 +11,9 @@ use super::report::{note, warn_all, with_progress};
 use crate::base::phrases::count;
 use crate::base::table::TableFormat;
 use crate::level::LevelCache;
+use crate::platform::output::OutputFolder;
 use crate::tools::audit::report::{Report, audit};
 use crate::tools::audit::{RayOptions, raw};
-use crate::tools::export::OutputFolder;
 use crate::tools::picture::OffscreenRenderer;
 
 ///  Find faults in the occlusion data of one level, or of all
@@ -52,7 +52,11 @@ pub fn run(args: Args) -> Result<()> {
     let (numbers, is_single) =
         (args.input.level_numbers(&source)?, args.input.level.is_some() || source.levels().len() == 1);
     let destination = args.result.open(source.files())?;
-    let raw_folder = args.raw.as_ref().map(|path| OutputFolder::create(path, source.files())).transpose()?;
+    let raw_folder = args
+        .raw
+        .as_ref()
+        .map(|path| OutputFolder::create_with(path, source.files(), args.result.force.replace()))
+        .transpose()?;
 
     #[cfg(feature = "viewer")]
     let renderer: Option<&dyn OffscreenRenderer> = Some(&crate::gpu::BackgroundRenderer::new(Default::default()));

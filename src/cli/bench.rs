@@ -10,9 +10,10 @@ use serde::Serialize;
 use web_time::Instant;
 
 use super::args::{AdapterArgs, SourceArgs};
-use super::destination::names_for;
+use super::destination::{FormatArgs, names_for, print_report};
 use super::flags::{self, ViewArgs};
-use super::report::{print, print_json, table};
+use super::report::table;
+use crate::base::table::Table;
 use crate::format::occlusion::cell_bounds;
 use crate::gpu::{Gpu, Headless};
 use crate::level::LevelCache;
@@ -42,9 +43,8 @@ pub struct Args {
     /// Time the real window instead: its work for a frame, and its memory over 50 loads
     #[arg(long, conflicts_with = "size")]
     window: bool,
-    /// Print one JSON value
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    format: FormatArgs,
     #[command(flatten)]
     view: ViewArgs,
     #[command(flatten)]
@@ -132,7 +132,7 @@ pub fn run(args: Args) -> Result<()> {
         time_frames(&loaded, &view, &args, &mut report)?;
     }
     report.peak_mib = peak_mib();
-    if args.json { print_json(&report) } else { print(report.text(level, args.size)) }
+    print_report(&args.format, report.text(level, args.size), &figures(&report)?, &report)
 }
 
 /// With no grid, or with `on_the_spot`, every camera stands where the view's does.
@@ -215,7 +215,20 @@ fn time_window(view: View, flight: Vec<View>, args: &Args) -> Result<()> {
         memory("Memory before 50 loads", report.mib_before_loads),
         memory("Memory after them", report.mib_after_loads),
     ];
-    if args.json { print_json(&report) } else { print(table(["Window", "", ""], rows.into_iter().flatten())) }
+    print_report(&args.format, table(["Window", "", ""], rows.into_iter().flatten()), &figures(&report)?, &report)
+}
+
+/// A row for each figure of a report, named as in its JSON.
+fn figures(report: &impl Serialize) -> Result<Table> {
+    let report = serde_json::to_value(report)?;
+    let flights = report["flights"].as_array().into_iter().flatten();
+    let mut rows = Vec::new();
+    for part in [&report].into_iter().chain(flights) {
+        for (measure, value) in part.as_object().into_iter().flatten().filter(|(_, value)| value.is_number()) {
+            rows.push([part["name"].clone(), measure.as_str().into(), value.clone()]);
+        }
+    }
+    Ok(Table::new(["flight", "measure", "value"], rows))
 }
 
 fn time(name: &str, ms: Option<f64>) -> Option<[String; 3]> {

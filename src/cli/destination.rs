@@ -1,23 +1,25 @@
 //! Where a report goes, and in which form.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use serde::Serialize;
 
-use super::report::note;
+use super::report::{note, print};
 use crate::Source;
 use crate::base::table::{Table, TableFormat};
-use crate::platform::output::OutputFile;
+use crate::platform::output::{FileKind, OutputFile, Replace};
 use crate::platform::store::{self, Read, Stored};
 use crate::tools::WrongUsage;
 use crate::tools::names::ClassNames;
 
-// The flags of a command whose result has several forms, one of them JSON.
+// The flags that choose the format of a result. Doc comments here would replace each command's help.
 #[derive(clap::Args)]
-pub struct FormatArgs<F: ValueEnum + Send + Sync + 'static> {
-    /// The form of the result [default: by the output's extension, or else table]
+pub struct FormatArgs<F: ValueEnum + Send + Sync + 'static = TableFormat> {
+    /// The format of the result [default: table]
     #[arg(long, ignore_case = true)]
     format: Option<F>,
     /// Short for --format json
@@ -27,19 +29,34 @@ pub struct FormatArgs<F: ValueEnum + Send + Sync + 'static> {
 
 impl<F: ValueEnum + Default + Send + Sync> FormatArgs<F> {
     pub fn chosen(&self, output: Option<&Path>) -> Result<F> {
-        let json = F::from_str("json", false).ok().filter(|_| self.json);
-        form(self.format.clone().or(json), output)
+        form(if self.json { F::from_str("json", false).ok() } else { self.format.clone() }, output)
     }
 }
 
-// The same, for a result that can go to a file.
+#[derive(clap::Args, Clone, Copy)]
+pub struct ForceArg {
+    /// Replace an existing file even if it is not of the kind that is written
+    #[arg(long, short)]
+    force: bool,
+}
+
+impl ForceArg {
+    pub fn replace(self) -> Replace {
+        if self.force { Replace::Yes } else { Replace::SameKind }
+    }
+}
+
+// The flags of a result that can go to a file.
 #[derive(clap::Args)]
-pub struct ResultArgs<F: ValueEnum + Send + Sync + 'static> {
+#[command(mut_arg("format", |format| format.help("The format of the result [default: by the output's extension, or else table]")))]
+pub struct ResultArgs<F: ValueEnum + Send + Sync + 'static = TableFormat> {
     #[command(flatten)]
     format: FormatArgs<F>,
     /// Write the result to this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    pub force: ForceArg,
 }
 
 impl<F: ValueEnum + Default + Send + Sync> ResultArgs<F> {
@@ -47,8 +64,10 @@ impl<F: ValueEnum + Default + Send + Sync> ResultArgs<F> {
         self.format.chosen(self.output.as_deref())
     }
 
+    /// Proves that the result can be written, so call it before the work. `inputs` are the files being read.
     pub fn open(&self, inputs: &[PathBuf]) -> Result<Destination> {
-        Ok(Destination(self.output.as_deref().map(|path| OutputFile::create(path, inputs)).transpose()?))
+        let create = |path| OutputFile::create_with(path, inputs, FileKind::TABLE, self.force.replace());
+        Ok(Destination(self.output.as_deref().map(create).transpose()?))
     }
 }
 
@@ -57,14 +76,10 @@ impl<F: ValueEnum + Default + Send + Sync> ResultArgs<F> {
 pub struct Destination(Option<OutputFile>);
 
 impl Destination {
-    pub fn write_table(
-        self,
-        format: TableFormat,
-        table: &Table,
-        json: impl FnOnce() -> serde_json::Value,
-    ) -> Result<()> {
+    /// Writes `table`, or for JSON what `json` gives, whose shape is each command's own.
+    pub fn write_table<J: Serialize>(self, format: TableFormat, table: &Table, json: impl FnOnce() -> J) -> Result<()> {
         let text = match format {
-            TableFormat::Json => format!("{}\n", json()),
+            TableFormat::Json => serde_json::to_string(&json())? + "\n",
             _ if self.is_file() => table.for_a_file(format)?,
             _ => table.written(format)?,
         };
@@ -74,10 +89,21 @@ impl Destination {
     pub fn is_file(&self) -> bool {
         self.0.is_some()
     }
+
     pub fn write(self, text: &str) -> Result<()> {
         let Some(file) = self.0 else { return Ok(std::io::stdout().lock().write_all(text.as_bytes())?) };
         let done = format!("Wrote {}", file.path().display());
-        file.finish_with(text.as_bytes()).map(|()| note(done))
+        file.finish_with(text.as_bytes())?;
+        note(done);
+        Ok(())
+    }
+}
+
+/// Prints a report that has a text of its own for the terminal, and its main table for the other formats.
+pub fn print_report(format: &FormatArgs, text: impl Display, table: &Table, json: &impl Serialize) -> Result<()> {
+    match format.chosen(None)? {
+        TableFormat::Table => print(text),
+        format => Destination::default().write_table(format, table, || json),
     }
 }
 
@@ -106,7 +132,9 @@ pub fn change_stored<T: Stored>(change: impl FnOnce(&mut T) -> Result<()>) -> Re
 }
 
 pub fn with_warnings<T>(read: Read<T>) -> T {
-    read.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    for warning in &read.warnings {
+        note(format_args!("warning: {warning}"));
+    }
     read.value
 }
 

@@ -1,16 +1,16 @@
 //! `racview export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::Vec3;
 
 use super::args::SourceArgs;
-use super::destination::{form, names_for};
+use super::destination::{ForceArg, form, names_for};
 use super::report::{note, tell, warn_all, with_progress};
 use crate::base::parse;
 use crate::level::{Bangles, Kind, Level, ObjectId};
-use crate::platform::output::file_stem;
+use crate::platform::output::{file_stem, make_folder};
 use crate::tools::WrongUsage;
 use crate::tools::export::request::{Export, ExportFormat};
 use crate::tools::export::{Choice, Subject, gltf};
@@ -26,6 +26,8 @@ pub struct Args {
     /// The file to write; for textures, lumps or --all-levels, the folder
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    force: ForceArg,
     /// What to write [default: by the output's extension, or else glb]
     #[arg(long, ignore_case = true)]
     format: Option<ExportFormat>,
@@ -76,7 +78,7 @@ struct PartArgs {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let format = form(args.format, Some(args.output.as_path()).filter(|_| !args.all_levels))?;
+    let format = form(args.format, if args.all_levels { None } else { Some(&args.output) })?;
     let part = &args.part;
     let is_whole =
         part.objects.is_empty() && part.class.is_none() && part.visible_from.is_none() && part.only.is_empty();
@@ -86,27 +88,20 @@ pub fn run(args: Args) -> Result<()> {
     );
     let source = args.input.open()?;
     let names = names_for(&source);
+    let save = |number: u32, path: &Path| {
+        let export = Export::create_with(format, path, source.files(), args.force.replace())?;
+        save(&args, &source, number, export, &names)
+    };
     if !args.all_levels {
-        return save(
-            &args,
-            &source,
-            args.input.level_number(&source)?,
-            Export::create(format, &args.output, source.files())?,
-            &names,
-        );
+        return save(args.input.level_number(&source)?, &args.output);
     }
 
-    std::fs::create_dir_all(&args.output)
-        .with_context(|| format!("cannot make the folder {}", args.output.display()))?;
+    make_folder(&args.output)?;
     let mut failures = 0;
     for level in source.levels() {
-        let path = args
-            .output
-            .join(file_stem(&format!("{:02} {}", level.number, level.name)))
-            .with_extension(format.extension().unwrap_or_default());
-        if let Err(error) = Export::create(format, &path, source.files())
-            .and_then(|export| save(&args, &source, level.number, export, &names))
-        {
+        let stem = file_stem(&format!("{:02} {}", level.number, level.name));
+        let path = args.output.join(stem).with_extension(format.extension().unwrap_or_default());
+        if let Err(error) = save(level.number, &path) {
             note(format_args!("warning: level {} skipped: {error:#}", level.number));
             failures += 1;
         }
@@ -131,12 +126,15 @@ impl PartArgs {
         if let Some(chunk) = self.chunk.filter(|chunk| !level.chunks.contains(chunk)) {
             bail!("level {} has no chunk {chunk}. Its chunks are {:?}", level.number(), level.chunks);
         }
-        Layer::SCENERY
-            .into_iter()
-            .chain([Layer::Water])
-            .for_each(|layer| choice.layers.set(layer, self.only.is_empty()));
-        self.only.iter().chain(&self.show).for_each(|&layer| choice.layers.set(layer, true));
-        self.hide.iter().for_each(|&layer| choice.layers.set(layer, false));
+        for layer in Layer::SCENERY.into_iter().chain([Layer::Water]) {
+            choice.layers.set(layer, self.only.is_empty());
+        }
+        for &layer in self.only.iter().chain(&self.show) {
+            choice.layers.set(layer, true);
+        }
+        for &layer in &self.hide {
+            choice.layers.set(layer, false);
+        }
         if let Some(class) = &self.class {
             let class = class.one(level, names)?;
             choice.subject = Subject::Class(find_class(level, class.kind.or(kind), class.class)?);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::args::{AdapterArgs, SourceArgs, path, positive};
-use super::destination::{names_for, with_warnings};
+use super::destination::{ForceArg, names_for, with_warnings};
 use super::flags::{PictureArgs, ViewArgs};
 use super::report::{print, warn_all, with_progress};
 use crate::OutsideRule;
@@ -14,6 +14,7 @@ use crate::gpu::BackgroundRenderer;
 use crate::level::LevelCache;
 use crate::tools::film::{Film, FilmFile, Motion, USUAL_FPS, aim_turntable};
 use crate::tools::picture::request::{self, ViewRequest};
+use crate::tools::route::Route;
 use crate::view::Views;
 use crate::view::saved::SavedView;
 
@@ -26,6 +27,8 @@ pub struct Args {
     /// A .gif or .png, with ffmpeg an .mp4 or .webm, or a folder for numbered pictures
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    force: ForceArg,
     /// Go once round what the view looks at; with no camera given, the class, the selection or the level
     #[arg(long, group = "motion")]
     turntable: bool,
@@ -35,7 +38,7 @@ pub struct Args {
     /// The film's length [default: 6 for a turntable, and a route's own]
     #[arg(long, value_name = "S", value_parser = positive)]
     seconds: Option<f32>,
-    /// Frames a second
+    /// Frames a second; a GIF has at most 50
     #[arg(long, value_name = "N", default_value_t = USUAL_FPS, value_parser = clap::value_parser!(u16).range(1..=120))]
     fps: u16,
     /// Leave out the selection and all that is drawn over the game's picture
@@ -53,9 +56,11 @@ pub fn run(args: Args) -> Result<()> {
     let flags = args.view.flags()?;
     let source = args.input.open()?;
     let names = names_for(&source);
-    let route = args.route.as_ref().map(|path| super::route::read_for(&source, path)).transpose()?;
+    let chosen_level = args.input.chosen_level(&source)?;
+    let route =
+        args.route.as_ref().map(|path| Route::read_for(path, &source, chosen_level)).transpose()?.map(with_warnings);
     let inputs: Vec<PathBuf> = source.files().iter().chain(&args.route).chain(&args.view.view).cloned().collect();
-    let file = FilmFile::create(&args.output, &inputs)?;
+    let file = FilmFile::create_with(&args.output, &inputs, args.force.replace())?;
     let renderer = BackgroundRenderer::new(args.adapter.choice());
     renderer.warm_up();
 
@@ -67,10 +72,10 @@ pub fn run(args: Args) -> Result<()> {
         && flags.frame.is_empty()
         && !flags.map;
     if let Some(route) = &route {
-        (saved.view.level, saved.view.mission) =
-            (route.level.or(saved.view.level), route.mission.or(saved.view.mission));
-        (saved.view.camera, saved.view.occlusion.outside) =
-            (route.camera_at(0.0).unwrap_or_default(), OutsideRule::Game);
+        saved.view.level = route.level.or(saved.view.level);
+        saved.view.mission = route.mission.or(saved.view.mission);
+        saved.view.camera = route.camera_at(0.0).unwrap_or_default();
+        saved.view.occlusion.outside = OutsideRule::Game;
     } else if needs_aim {
         request::for_an_overview(&mut saved.view);
         // A mask that is frozen does not flicker as the camera goes round.
@@ -78,10 +83,8 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut options = saved.picture.take().unwrap_or_default();
     args.picture.flags().apply(&mut options, source.game(), &names)?;
-    let request = ViewRequest {
-        marks: options.marks.clone(),
-        ..ViewRequest::new(&source, &saved, args.input.chosen_level(&source)?, flags)?
-    };
+    let request =
+        ViewRequest { marks: options.marks.clone(), ..ViewRequest::new(&source, &saved, chosen_level, flags)? };
     let level = source.load_with_mission(
         request.view.level.map_or_else(|| args.input.level_number(&source), Ok)?,
         request.view.mission,

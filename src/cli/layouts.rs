@@ -6,14 +6,14 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::args::path;
-use super::destination::{ResultArgs, change_stored, stored};
+use super::destination::{ForceArg, ResultArgs, change_stored, stored};
 use super::find::kind_with_classes;
 use super::report::{note, tell};
 use crate::Game;
 use crate::base::id::Kind;
 use crate::base::parse;
 use crate::base::table::{Table, TableFormat};
-use crate::platform::output::OutputFile;
+use crate::platform::output::{FileKind, OutputFile};
 use crate::platform::store;
 use crate::tools::import::Import;
 use crate::tools::names::{ClassNames, ClassRef};
@@ -68,7 +68,11 @@ enum Action {
         result: ResultArgs<TableFormat>,
     },
     /// Write them all to a file that others can import
-    Export { file: PathBuf },
+    Export {
+        file: PathBuf,
+        #[command(flatten)]
+        force: ForceArg,
+    },
 }
 
 fn offset(text: &str) -> Result<usize> {
@@ -125,8 +129,9 @@ pub fn run(args: Args) -> Result<()> {
             }
             result.open(&[])?.write_table(format, &table, || table.json())
         }
-        Action::Export { file } => {
-            store::write_to(OutputFile::create(&file, &[])?, &stored::<Layouts>())?;
+        Action::Export { file, force } => {
+            let kind = FileKind::stored::<Layouts>("a file of pvar layouts");
+            store::write_to(OutputFile::create_with(&file, &[], kind, force.replace())?, &stored::<Layouts>())?;
             note(format_args!("Wrote {}", file.display()));
             Ok(())
         }

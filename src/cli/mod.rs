@@ -76,7 +76,12 @@ enum Command {
     },
 }
 
+/// Runs the program.
 pub fn main() -> ExitCode {
+    #[cfg(unix)]
+    if crate::platform::link::keeper::run_if_asked() {
+        return ExitCode::SUCCESS;
+    }
     // Without a handler the program still ends, and only leaves its temporary files behind.
     _ = ctrlc::set_handler(|| crate::platform::output::clean_up_and_exit(130));
     match run(Cli::parse()) {

@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<()> {
                 names.all(game).map(|(kind, class, name)| [json!(kind), json!(class), json!(name)]),
             );
             let destination = result.open(&[])?;
-            if format == TableFormat::Table && table.rows.is_empty() {
+            if format == TableFormat::Table && table.rows.is_empty() && !destination.is_file() {
                 return destination.write(&format!("No class of {game} has a name.\n"));
             }
             destination.write_table(format, &table, || table.json())

@@ -15,25 +15,30 @@ pub fn print(text: impl Display) -> Result<()> {
     Ok(writeln!(std::io::stdout().lock(), "{text}")?)
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string(value)?)
-}
-
 /// A line on standard error. If that is closed too, there is nobody left to tell.
 pub fn note(text: impl Display) {
     let _ = writeln!(std::io::stderr().lock(), "{text}");
 }
 
+/// Warns of the first few problems of a level.
 pub fn warn_all(problems: &[String]) {
-    const MOST: usize = 10;
-    problems.iter().take(MOST).for_each(|problem| note(format_args!("warning: {problem}")));
-    if problems.len() > MOST {
-        note(format_args!("warning: and {} more problems; `racview info --level` lists them", problems.len() - MOST));
+    const MAX_LINES: usize = 10;
+    for problem in problems.iter().take(MAX_LINES) {
+        note(format_args!("warning: {problem}"));
+    }
+    if problems.len() > MAX_LINES {
+        note(format_args!(
+            "warning: and {} more problems; `racview info --level` lists them",
+            problems.len() - MAX_LINES
+        ));
     }
 }
 
+/// Tells how an operation went.
 pub fn tell(done: &crate::tools::Done) {
-    done.warnings.iter().take(100).for_each(|warning| note(format_args!("warning: {warning}")));
+    for warning in done.warnings.iter().take(100) {
+        note(format_args!("warning: {warning}"));
+    }
     note(&done.message);
 }
 

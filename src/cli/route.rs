@@ -1,18 +1,16 @@
 //! `racview route`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::json;
 
 use super::args::{SourceArgs, path, positive};
 use super::destination::{ResultArgs, stored, with_warnings};
 use super::report::{note, warn_all};
-use crate::Source;
 use crate::base::id::ObjectId;
 use crate::base::table::TableFormat;
 use crate::level::bits::BitTable;
-use crate::platform::output::OutputFile;
+use crate::platform::output::{FileKind, OutputFile};
 use crate::platform::store;
 use crate::tools::route::{Route, Survey, USUAL_SPEED};
 use crate::view::Views;
@@ -45,33 +43,23 @@ pub struct Args {
     result: ResultArgs<TableFormat>,
 }
 
-/// A route file that is meant for this source's game.
-pub fn read_for(source: &Source, path: &Path) -> Result<Route> {
-    let route = with_warnings(Route::read(path)?);
-    let game = route.game.unwrap_or(source.game());
-    ensure!(
-        game == source.game(),
-        "{} is a route in {}, not in {}",
-        path.display(),
-        game.title(),
-        source.game().title()
-    );
-    Ok(route)
-}
-
 pub fn run(args: Args) -> Result<()> {
     let format = args.result.format()?;
     let source = args.input.open()?;
     let inputs: Vec<PathBuf> = source.files().iter().chain(&args.route).cloned().collect();
-    let (destination, file) =
-        (args.result.open(&inputs)?, args.save.as_ref().map(|path| OutputFile::create(path, &inputs)).transpose()?);
+    let destination = args.result.open(&inputs)?;
+    let create = |path| {
+        OutputFile::create_with(path, &inputs, FileKind::stored::<Route>("a route"), args.result.force.replace())
+    };
+    let route_file = args.save.as_deref().map(create).transpose()?;
 
-    let given = args.route.as_ref().map(|path| read_for(&source, path)).transpose()?;
-    let own = given
-        .as_ref()
-        .and_then(|route| route.level)
-        .filter(|_| args.input.level.is_none() && source.levels().len() > 1);
-    let number = own.map_or_else(|| args.input.level_number(&source), Ok)?;
+    let chosen_level = args.input.chosen_level(&source)?;
+    let given =
+        args.route.as_ref().map(|path| Route::read_for(path, &source, chosen_level)).transpose()?.map(with_warnings);
+    let number = match given.as_ref().and_then(|route| route.level) {
+        Some(number) => number,
+        None => args.input.level_number(&source)?,
+    };
     let level = source.load_with_mission(number, given.as_ref().and_then(|route| route.mission))?;
     warn_all(&level.warnings());
     let route = match (given, args.path) {
@@ -84,10 +72,13 @@ pub fn run(args: Args) -> Result<()> {
             Route::through_views(&views, args.speed).with_context(|| format!("the bookmarks of level {number}"))?
         }
     };
-    file.map(|file| store::write_to(file, &route)).transpose()?;
-
     let survey = Survey::new(&level, &BitTable::new(&level), &route);
-    destination.write_table(format, &survey.table(), || json!(survey))?;
+    ensure!(survey.is_whole, survey.summary());
+
+    if let Some(file) = route_file {
+        store::write_to(file, &route)?;
+    }
+    destination.write_table(format, &survey.table(), || &survey)?;
     note(survey.summary());
     Ok(())
 }

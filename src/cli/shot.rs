@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::args::{AdapterArgs, SourceArgs, path};
-use super::destination::{names_for, with_warnings};
+use super::destination::{ForceArg, names_for, with_warnings};
 use super::flags::{PictureArgs, ViewArgs};
 use super::report::{note, print, with_progress};
 use crate::base::progress::Progress;
 use crate::base::table::TableFormat;
 use crate::gpu::BackgroundRenderer;
-use crate::platform::store;
+use crate::platform::{input, store};
 use crate::tools::live::{Located, SaveState};
 use crate::tools::names::ClassRef;
 use crate::tools::picture::batch::{Recipe, Shoot};
@@ -27,6 +27,8 @@ pub struct Args {
     /// The PNG or JPEG to write; for several pictures, the folder [default: racview-1.png or the next free name]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArg,
     /// Render every view in a views file
     #[arg(long, value_name = "FILE", value_parser = path(), requires = "output")]
     views: Option<PathBuf>,
@@ -70,17 +72,21 @@ pub fn run(args: Args) -> Result<()> {
         is_overview: args.all_levels,
         table: args.table,
         inputs: args.views.iter().chain(&args.memory).cloned().collect(),
+        replace: args.force.replace(),
         ..Recipe::default()
     };
     let mut shoot = Shoot::new(&source, &names, &renderer, recipe);
     let result = with_progress(|progress| shoot_all(&args, &mut shoot, progress));
-    shoot.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    for warning in &shoot.warnings {
+        note(format_args!("warning: {warning}"));
+    }
     let printed = shoot.written.iter().try_for_each(|path| print(path.display()));
     result.and(printed)
 }
 
 fn shoot_all(args: &Args, shoot: &mut Shoot, progress: &Progress) -> Result<()> {
-    let free_name = || (1..).map(|number| PathBuf::from(format!("racview-{number}.png"))).find(|path| !path.exists());
+    let free_name =
+        || (1..).map(|number| PathBuf::from(format!("racview-{number}.png"))).find(|path| input::is_missing(path));
     let output = &args.output.clone().or_else(free_name).unwrap_or_default();
     let batch = if let Some(path) = &args.views {
         let read = store::read_from::<Views>(path)?;

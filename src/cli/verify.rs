@@ -1,12 +1,14 @@
 //! `racview verify`.
 
 use anyhow::{Result, ensure};
+use serde::Serialize;
 
 use super::args::{GameArgs, SourceArgs};
-use super::report::{print, print_json, with_progress};
-use crate::tools::live::pine::Endpoint;
+use super::destination::{FormatArgs, print_report};
+use super::report::{note, with_progress};
+use crate::tools::live::pine::{Endpoint, LinkError};
 use crate::tools::live::{Located, MemoryReport, SaveState, verify_live};
-use crate::tools::verify::{Verdict, verify};
+use crate::tools::verify::{Report, Verdict, verify};
 
 /// Read every level, check it, and compare the counts with those published for retail discs
 ///
@@ -19,10 +21,16 @@ pub struct Args {
     #[command(flatten)]
     input: SourceArgs,
     #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
     game: GameArgs,
-    /// Print one JSON value
-    #[arg(long, help_heading = None)]
-    json: bool,
+}
+
+#[derive(Serialize)]
+struct WithMemory<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    memory: &'a MemoryReport,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -34,7 +42,9 @@ pub fn run(args: Args) -> Result<()> {
             Some(MemoryReport::of_state(located.as_ref(), &state))
         }
         None if args.game.live => {
-            Some(with_progress(|progress| verify_live(&source, &Endpoint::of_slot(args.game.slot), progress))?)
+            let on_silence = || note(format_args!("{}. Still waiting.", LinkError::Silent));
+            let endpoint = Endpoint::of_slot(args.game.slot);
+            Some(with_progress(|progress| verify_live(&source, &endpoint, on_silence, progress))?)
         }
         None => None,
     };
@@ -44,14 +54,11 @@ pub fn run(args: Args) -> Result<()> {
     let report = with_progress(|progress| verify(&source, only, progress))?;
 
     let printed = match &memory {
-        Some(memory) if args.json => {
-            let mut value = serde_json::to_value(&report)?;
-            value["memory"] = serde_json::from_str(&serde_json::to_string(memory)?)?;
-            print_json(&value)
+        Some(memory) => {
+            let both = WithMemory { report: &report, memory };
+            print_report(&args.format, format_args!("{report}\n\n{memory}"), &memory.table(), &both)
         }
-        Some(memory) => print(format_args!("{report}\n\n{memory}")),
-        None if args.json => print_json(&report),
-        None => print(&report),
+        None => print_report(&args.format, &report, &report.table(), &report),
     };
     // The verdict decides the exit status even if nobody reads the report.
     let name = args.input.source.display();

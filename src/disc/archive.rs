@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::Hints;
 use super::image::unpack::{self, Counted, Judge, Unpacked};
 use super::image::{HEAD, Image};
 use super::maps::Map;
-use super::zip::{Entry, Zip};
+use super::zip::{Entry, SAVE_STATE_MEMORY, Zip};
+use super::{Hints, refusal};
 use crate::base::limits;
 use crate::base::progress::Progress;
 
@@ -22,6 +22,7 @@ pub enum Contents {
 pub fn open(file: &Image, hints: Hints, judge: Judge, progress: &Progress) -> Result<Contents> {
     let mut zip = Zip::open(file)?;
     let mut entries = zip.entries.clone();
+    ensure!(!entries.iter().any(|entry| entry.path.eq_ignore_ascii_case(SAVE_STATE_MEMORY)), refusal::SAVE_STATE);
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.size));
     let largest = entries.first().context("the zip holds no files")?;
 
@@ -49,13 +50,13 @@ pub fn open(file: &Image, hints: Hints, judge: Judge, progress: &Progress) -> Re
     for (lower, (entry, image)) in &files {
         let name_starts = lower.rfind('/').map_or(0, |slash| slash + 1);
         let mut beside = |name: &[u8]| {
-            let path = format!("{}{}", &lower[..name_starts], String::from_utf8_lossy(name));
+            let path = format!("{}{}", &lower[..name_starts], String::from_utf8_lossy(name).to_ascii_lowercase());
             files.get(&path).map(|(_, image)| image.clone())
         };
         let is_pal_copy = lower.strip_suffix(".pal.wad").is_some_and(|stem| files.contains_key(&format!("{stem}.wad")));
         let name = &entry.path.as_bytes()[name_starts..];
         if !is_pal_copy && let Some(mut map) = Map::recognise(image, name, &mut beside, hints) {
-            map.file_name.clone_from(&entry.path);
+            map.files.container.clone_from(&entry.path);
             maps.push(map);
         }
     }

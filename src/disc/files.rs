@@ -1,38 +1,22 @@
 //! The user's files: the one that was named, and those that go with it.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::image::Image;
 use super::image::unpack::GZIP_MAGIC;
 use crate::base::limits;
+use crate::platform::input;
 
-const LARGEST_MAP: u64 = 128 << 20;
 const LARGEST_CUE_SHEET: u64 = 64 << 10;
 
+/// Opens a file that the user named. An error says what to open instead.
 pub fn open(path: &Path) -> Result<Image> {
-    let explain = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound => anyhow!("there is no such file. Check its name, or open \"demo\""),
-        ErrorKind::PermissionDenied => anyhow!("you may not read it. Check its permissions"),
-        _ => error.into(),
-    };
-    let kind = path.metadata().map_err(explain)?.file_type();
-    ensure!(!kind.is_dir(), folder_advice(path));
-    // A drive can be read in place, but opening a pipe would wait for ever.
-    #[cfg(unix)]
-    ensure!(
-        kind.is_file() || std::os::unix::fs::FileTypeExt::is_block_device(&kind),
-        "it is a pipe or a device, which cannot be read in place. Save it to a file first"
-    );
-    // On Windows an open file can block the tool that rebuilds it, so a map is read whole and let go.
-    if cfg!(windows) && path.metadata()?.len() <= LARGEST_MAP {
-        return Ok(Image::from_bytes(std::fs::read(path).map_err(explain)?));
-    }
-    Image::new(File::open(path).map_err(explain)?)
+    ensure!(!input::is_missing(path), "there is no such file. Check its name, or open \"demo\"");
+    ensure!(!input::is_folder(path), folder_advice(path));
+    Image::new(input::open(path)?)
 }
 
 /// A file's name, which need not be UTF-8.
@@ -40,7 +24,7 @@ pub fn name_of(path: &Path) -> &[u8] {
     path.file_name().unwrap_or_default().as_encoded_bytes()
 }
 
-/// The file of this name in the same folder. Files come from Windows, so any letter case will do.
+/// The file of this name in the same folder. Files come from Windows, so another letter case will do.
 pub fn beside(path: &Path, name: &[u8]) -> Option<PathBuf> {
     in_folder_of(path)
         .filter(|other| name_of(other).eq_ignore_ascii_case(name))
@@ -94,7 +78,7 @@ pub fn named_by_cue_sheet(path: &Path, file: &Image) -> Result<Option<PathBuf>> 
     let base_name = named.rsplit('/').next().unwrap_or_default();
     // A pair is often moved or renamed without the sheet being edited.
     let found = Some(path.with_file_name(&named))
-        .filter(|image| image.is_file())
+        .filter(|image| input::is_file(image))
         .or_else(|| beside(path, base_name.as_bytes()))
         .or_else(|| beside(path, name_of(&path.with_extension("bin"))))
         .or_else(|| only_image_like(path, base_name));
@@ -119,34 +103,22 @@ fn only_image_like(sheet: &Path, name: &str) -> Option<PathBuf> {
     }
 }
 
-fn in_folder_of(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = crate::platform::output::folder_of(path).read_dir().into_iter().flatten().flatten();
-    entries.map(|entry| path.with_file_name(entry.file_name()))
-}
-
 fn folder_advice(folder: &Path) -> &'static str {
-    if ["PS3_GAME", "USRDIR", "engine.ps3"].iter().any(|name| folder.join(name).exists()) {
+    let has = |name: &str| !input::is_missing(&folder.join(name));
+    if ["PS3_GAME", "USRDIR", "engine.ps3"].into_iter().any(has) {
         REMASTER
-    } else if folder.join("SYSTEM.CNF").exists() && is_a_drive(folder) {
-        "it is a disc mounted as a drive, which shows the disc's files but not its levels. Open the image that was mounted, \
-     or make an image of the whole disc (on Linux, a drive such as /dev/sr0 opens as it is)"
-    } else if folder.join("SYSTEM.CNF").exists() {
+    } else if has("SYSTEM.CNF") && input::is_drive(folder) {
+        "it is a disc mounted as a drive, which shows the disc's files but not its levels. Open the image that was \
+         mounted, or make an image of the whole disc (on Linux, a drive such as /dev/sr0 opens as it is)"
+    } else if has("SYSTEM.CNF") {
         "it is a folder of files copied from a disc, and copying loses the levels. Make an image of the whole disc"
     } else {
         "it is a folder. Open a file: a disc image, a level file or a class file"
     }
 }
 
-/// Whether a folder is the root of a file system.
-fn is_a_drive(folder: &Path) -> bool {
-    let Some(parent) = folder.canonicalize().ok().map(|folder| folder.parent().map(Path::to_owned)) else {
-        return false;
-    };
-    #[cfg(unix)]
-    let device = |path: &Path| path.metadata().ok().map(|metadata| std::os::unix::fs::MetadataExt::dev(&metadata));
-    #[cfg(not(unix))]
-    let device = |_: &Path| ();
-    parent.is_none_or(|parent| device(&parent) != device(folder))
+fn in_folder_of(path: &Path) -> impl Iterator<Item = PathBuf> {
+    input::neighbours(path).into_iter()
 }
 
 pub const REMASTER: &str =

@@ -114,7 +114,10 @@ impl Source {
         };
         // A sky without flags is the weakest sign, so the number comes before it. Only RAC3 has custom maps.
         let told = || {
-            by_particles().or_else(by_help).or_else(by_number).or_else(|| by_sky().filter(|_| !self.is_custom_map()))
+            by_particles()
+                .or_else(by_help)
+                .or_else(by_number)
+                .or_else(|| if self.is_custom_map() { None } else { by_sky() })
         };
         hint.filter(|game| [Game::Rac2, Game::Rac3].contains(game)).or_else(told).unwrap_or(Game::Rac3)
     }

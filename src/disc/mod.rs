@@ -8,6 +8,7 @@ pub mod image;
 pub mod iso;
 mod loose;
 pub mod lumps;
+mod map_name;
 mod maps;
 mod names;
 mod open;
@@ -23,9 +24,11 @@ use crate::Game;
 use crate::base::id::Kind;
 use crate::base::limits;
 use crate::base::progress::Progress;
+use crate::platform::input::Stamp;
 use header::LevelHeader;
 use image::Image;
 pub use iso::Boot;
+pub use map_name::{MapName, Part};
 
 /// The word that stands for the built-in demo wherever a path is expected.
 pub const DEMO: &str = "demo";
@@ -91,13 +94,15 @@ pub(crate) enum Content {
 pub struct Source {
     image: Image,
     files: Vec<PathBuf>,
+    /// How each of those files was when it was opened.
+    stamps: Vec<Stamp>,
     game: Game,
     boot: Option<Boot>,
     levels: Vec<LevelEntry>,
     is_disc: bool,
     is_rebuilt: bool,
-    /// For each level of a custom map, the name of its container, with any folders that it has in a zip.
-    map_files: Vec<String>,
+    /// For each level of a custom map, what its files are called.
+    map_names: Vec<MapName>,
     /// Why its container's checksum does not vouch for it.
     doubt: Option<&'static str>,
 }
@@ -117,12 +122,13 @@ impl Source {
         Self {
             image,
             files: Vec::new(),
+            stamps: Vec::new(),
             game,
             boot: None,
             levels,
             is_disc: false,
             is_rebuilt: false,
-            map_files: Vec::new(),
+            map_names: Vec::new(),
             doubt: None,
         }
     }
@@ -150,7 +156,9 @@ impl Source {
             match &level.content {
                 Content::Level(header) => {
                     hash.update(&header.number.to_le_bytes());
-                    header.extents().for_each(|extent| hash.update(bytemuck::bytes_of(&[extent.offset, extent.len])));
+                    for extent in header.extents() {
+                        hash.update(bytemuck::bytes_of(&[extent.offset, extent.len]));
+                    }
                 }
                 Content::Class(_) => {
                     hash.update(&self.image.read(0, limits::as_length(self.image.size())).unwrap_or_default())
@@ -178,7 +186,7 @@ impl Source {
 
     #[doc(hidden)]
     pub fn is_custom_map(&self) -> bool {
-        !self.map_files.is_empty()
+        !self.map_names.is_empty()
     }
 
     /// The sectors, out of any container.
@@ -193,9 +201,14 @@ impl Source {
         }
     }
 
-    /// What the container of one of a custom map's levels is called.
-    pub(crate) fn map_file_name(&self, number: u32) -> &str {
-        self.levels.iter().zip(&self.map_files).find(|(level, _)| level.number == number).map_or("", |(_, name)| name)
+    /// What the files of one of a custom map's levels are called.
+    pub(crate) fn map_name(&self, number: u32) -> Option<&MapName> {
+        self.map_names.get(self.levels.iter().position(|level| level.number == number)?)
+    }
+
+    /// How each of the files being read was when it was opened.
+    pub(crate) fn stamps(&self) -> &[Stamp] {
+        &self.stamps
     }
 
     /// What a class file holds.

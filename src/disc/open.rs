@@ -1,6 +1,6 @@
 //! Tells what a file is, by its content, and opens it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -13,18 +13,21 @@ use super::maps::{self, Map};
 use super::{Content, DEMO, Hints, LevelEntry, Source, files, loose, names, refusal, toc};
 use crate::Game;
 use crate::base::progress::Progress;
+use crate::platform::input::Stamp;
 
 const DEMO_IMAGE: &[u8] = include_bytes!("../../assets/demo.iso.gz");
 
 #[doc(hidden)]
 impl Source {
+    /// Opens a file, with what the user knows about it.
     pub fn open_with(path: &Path, hints: Hints, progress: &Progress) -> Result<Self> {
         if path == Path::new(DEMO) {
             return Self::from_image(Image::from_bytes(DEMO_IMAGE.to_vec()), hints);
         }
         let mut read = Vec::new();
         let source = Self::from_path(path, hints, progress, &mut read);
-        Ok(Self { files: read, ..source.with_context(|| format!("cannot open {}", path.display()))? })
+        let source = source.with_context(|| format!("cannot open {}", path.display()))?;
+        Ok(Self { files: read.iter().map(|stamp| stamp.path().to_owned()).collect(), stamps: read, ..source })
     }
 
     /// Opens what is not a file, and so has no files beside it.
@@ -32,29 +35,29 @@ impl Source {
         Self::from_container(image, b"", &mut |_| None, hints, &Progress::default())
     }
 
-    /// Adds each file that it opens to `read`.
-    fn from_path(path: &Path, hints: Hints, progress: &Progress, read: &mut Vec<PathBuf>) -> Result<Self> {
-        let mut image = files::open(path)?;
+    /// Adds each file that it opens to `read`, as it was just before.
+    fn from_path(path: &Path, hints: Hints, progress: &Progress, read: &mut Vec<Stamp>) -> Result<Self> {
+        let mut open = |path: &Path| {
+            let stamp = Stamp::of(path);
+            files::open(path).inspect(|_| read.push(stamp))
+        };
         let parts = files::parts_of(path)?;
-        if parts.is_empty() {
-            read.push(path.to_owned());
+        let mut image = if parts.is_empty() {
+            open(path)?
         } else {
-            image = Image::joined(parts.iter().map(|part| files::open(part)).collect::<Result<_>>()?);
-            read.extend(parts);
-        }
+            Image::joined(parts.iter().map(|part| open(part)).collect::<Result<_>>()?)
+        };
         // A cue sheet and a map's lesser files stand for another file.
-        let of_map = || files::beside(path, &maps::container_name(files::name_of(path))?);
-        let of_map = || of_map().filter(|_| Self::from_image(image.clone(), hints).is_err());
+        let of_map = || {
+            let container = files::beside(path, &maps::container_name(files::name_of(path))?)?;
+            Self::from_image(image.clone(), hints).is_err().then_some(container)
+        };
         let main = files::named_by_cue_sheet(path, &image)?.or_else(of_map);
         if let Some(main) = &main {
-            image = files::open(main).with_context(|| main.display().to_string())?;
-            read.push(main.clone());
+            image = open(main).with_context(|| main.display().to_string())?;
         }
         let path = main.as_deref().unwrap_or(path);
-        let mut beside = |name: &[u8]| {
-            let other = files::beside(path, name)?;
-            files::open(&other).ok().inspect(|_| read.push(other))
-        };
+        let mut beside = |name: &[u8]| open(&files::beside(path, name)?).ok();
         Self::from_container(image, files::name_of(path), &mut beside, hints, progress)
     }
 
@@ -89,12 +92,14 @@ impl Source {
     fn from_sectors(image: Image, name: &[u8], beside: maps::Beside, hints: Hints) -> Result<Self> {
         let volume = Volume::read(&image);
         // A level file is large enough to hold anything where a disc has its table, so it is tried first.
-        let level = loose::level_file(&image, 0).filter(|_| volume.is_none());
+        let level = if volume.is_none() { loose::level_file(&image, 0) } else { None };
         if let Some((game, header)) = level.clone().filter(|(game, header)| loose::has_core_data(&image, *game, header))
         {
             return Ok(Self::from_headers(image, game, vec![header]).with_game_told(hints).with_losses_marked());
         }
-        if let Some(map) = volume.is_none().then(|| Map::recognise(&image, name, beside, hints)).flatten() {
+        if volume.is_none()
+            && let Some(map) = Map::recognise(&image, name, beside, hints)
+        {
             return Self::from_maps(vec![map], hints);
         }
         if let Some(disc) = Self::from_disc(&image, volume, hints)? {
@@ -109,11 +114,11 @@ impl Source {
             Some((game, header)) => {
                 Ok(Self::from_headers(image, game, vec![header]).with_game_told(hints).with_losses_marked())
             }
-            None => bail!(refusal::of_file(&image.read(0, 2 * SECTOR as usize)?, name)),
+            None => bail!(refusal::of_file(&image.read(0, 2 * SECTOR as usize)?, name, image.size())),
         }
     }
 
-    /// `None` if it is no disc at all.
+    /// Gives `None` if it is no disc at all.
     fn from_disc(image: &Image, volume: Option<Volume>, hints: Hints) -> Result<Option<Self>> {
         let boot = iso::boot(image, volume.as_ref());
         ensure!(!boot.as_ref().is_some_and(refusal::is_beta), toc::BETA);
@@ -171,11 +176,13 @@ impl Source {
         Self::new(image, game, headers.into_iter().map(entry).collect())
     }
 
-    /// For level files, whose header says RAC3 where it could be RAC2.
+    /// Settles the game of level files, whose header says RAC3 where it could be RAC2.
     fn with_game_told(mut self, hints: Hints) -> Self {
         if self.game == Game::Rac3 {
             self.game = self.rac2_or_rac3(hints.game);
-            self.levels.iter_mut().for_each(|level| level.name = names::level_name(self.game, level.number));
+            for level in &mut self.levels {
+                level.name = names::level_name(self.game, level.number);
+            }
         }
         self
     }

@@ -7,6 +7,11 @@ use super::toc;
 use crate::Game;
 use crate::format::wad;
 
+pub const SAVE_STATE: &str = "it is a PCSX2 save state, which holds the game's memory and not its levels. Open an \
+                              image of the disc, and give the state with --memory";
+/// The sizes of the console's memory, plain and as PCSX2 extends it.
+const DUMP_SIZES: [u64; 2] = [32 << 20, 128 << 20];
+
 const BETA_NUMBER: &str = "SCUS97487";
 
 /// Catalogue numbers by game. They only choose a message: a disc that opens is told by its structure.
@@ -59,8 +64,8 @@ pub fn of_disc(image: &Image, volume: Option<&Volume>, boot: Option<&Boot>) -> S
     }
 }
 
-/// `head` is the start of the file.
-pub fn of_file(head: &[u8], name: &[u8]) -> String {
+/// Why a file of this name and size, which starts with `head`, holds no levels.
+pub fn of_file(head: &[u8], name: &[u8], size: u64) -> String {
     let has = |at: usize, magic: &[u8]| head.get(at..).is_some_and(|bytes| bytes.starts_with(magic));
     if let Some((_, _, archive)) = ARCHIVES.into_iter().find(|&(at, magic, _)| has(at, magic)) {
         return format!("it is {archive}. Unpack it, and open what is inside");
@@ -85,6 +90,11 @@ pub fn of_file(head: &[u8], name: &[u8]) -> String {
         () if first_word == toc::BETA_LEVEL_SIZE => toc::BETA,
         () if [0x164, 0x22B8].contains(&first_word) || toc::OTHER_SIZES.contains(&first_word) => {
             "it holds a level's audio or cutscenes, and no geometry. Open the level's own file, such as LEVEL1.WAD"
+        }
+        () if has(0, b"\x89PNG") => "it is a picture. Open an image of the disc, and give a screenshot with --view",
+        () if DUMP_SIZES.contains(&size) => {
+            "it is not a disc image, and has the size of a dump of the console's memory. Open an image of the disc, \
+             and give a dump with --memory"
         }
         () => "it is not a disc image, a level file or a class file. Open an image of your disc, such as an ISO",
     };

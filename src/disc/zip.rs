@@ -10,6 +10,8 @@ use super::image::{Image, Reader};
 use crate::base::limits;
 
 pub const MAGIC: &[u8] = b"PK\x03\x04";
+/// The entry by which a PCSX2 save state is known.
+pub const SAVE_STATE_MEMORY: &str = "eeMemory.bin";
 
 /// One file in a zip.
 #[derive(Clone)]

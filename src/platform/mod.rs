@@ -1,6 +1,11 @@
-//! What racview needs from the system that it runs on: output files, settings and fonts.
+//! What racview needs from the system that it runs on: files, settings, fonts, threads and other programs.
 
 #[cfg(feature = "viewer")]
+pub mod ffmpeg;
+#[cfg(feature = "viewer")]
 pub mod fonts;
+pub mod input;
+pub mod link;
 pub mod output;
 pub mod store;
+pub mod threads;

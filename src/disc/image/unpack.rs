@@ -1,15 +1,15 @@
 //! Streams that cannot seek (gzip, a file in a zip) are unpacked once: to memory if small, otherwise to a temporary
 //! file that has no name and goes when the image does.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use flate2::bufread::GzDecoder;
 
 use super::Image;
 use crate::base::limits;
 use crate::base::progress::Progress;
+use crate::platform::input::Scratch;
 
 pub const GZIP_MAGIC: &[u8] = b"\x1F\x8B\x08";
 const IN_MEMORY: u64 = 32 << 20;
@@ -74,20 +74,17 @@ pub fn stream(mut input: impl Read, judge: Judge) -> Result<Unpacked> {
     let head = Image::from_bytes(bytes);
     judge(head.clone())?;
 
-    let no_room = |error: io::Error| {
-        let folder = std::env::temp_dir();
-        anyhow!("cannot unpack it in {}: {}. Unpack it yourself, or set TMPDIR", folder.display(), error.kind())
-    };
-    let mut file = tempfile::tempfile().map_err(no_room)?;
-    let (mut input, mut bytes, mut size) = (head.reader().chain(input), Vec::new(), 0);
+    let mut scratch = Scratch::new()?;
+    let mut input = head.reader().chain(input);
+    let mut bytes = Vec::new();
+    let mut size = 0;
     loop {
         bytes.clear();
         let goes_on = read_more(&mut input, STEP, &mut bytes, &mut doubt)?;
         size = limits::check("bytes in a disc image", size + bytes.len() as u64, limits::IMAGE_BYTES)?;
-        append(&mut file, &bytes).map_err(no_room)?;
+        scratch.append(&bytes)?;
         if !goes_on {
-            file.set_len(size).map_err(no_room)?;
-            return Ok(Unpacked { image: Image::new(file)?, doubt });
+            return Ok(Unpacked { image: Image::new(scratch.finish()?)?, doubt });
         }
     }
 }
@@ -102,15 +99,6 @@ fn read_more(input: &mut impl Read, count: u64, bytes: &mut Vec<u8>, doubt: &mut
         }
         Err(error) if error.kind() == io::ErrorKind::Other => Err(error.into()),
         Err(error) => Err(error).context("its compressed data is damaged. Copy or compress it again"),
-    }
-}
-
-/// Discs are padded with zeros, which a hole stores for nothing.
-fn append(file: &mut File, bytes: &[u8]) -> io::Result<()> {
-    if bytes.chunks(4096).all(|page| page == &[0; 4096][..page.len()]) {
-        file.seek_relative(bytes.len() as i64)
-    } else {
-        file.write_all(bytes)
     }
 }
 

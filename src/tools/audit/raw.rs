@@ -6,7 +6,8 @@ use serde_json::json;
 use crate::base::table::Table;
 use crate::level::bits::BitTable;
 use crate::level::{Kind, Level, Occlusion};
-use crate::tools::export::{OutputFolder, hex};
+use crate::platform::output::OutputFolder;
+use crate::tools::export::hex;
 
 /// Adds `level-N-cells.csv`, `-masks.csv` and `-mappings.csv`. A level with no occlusion adds nothing.
 pub fn save(level: &Level, folder: &OutputFolder) -> Result<()> {

@@ -1,16 +1,17 @@
 //! Objects as data: JSON with every field of each record, or a table with the common ones.
 
 use glam::{EulerRot, Mat4, Vec3};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Choice;
 use super::gltf::axes;
+use crate::Game;
 use crate::base::table::Table;
 use crate::format::bytes::Span;
 use crate::format::occlusion::ALWAYS_VISIBLE;
 use crate::format::record::{Origin, ToJson};
-use crate::level::{Kind, ObjectId};
-use crate::level::{Level, Object, Shape};
+use crate::level::{Kind, Level, Object, ObjectId, Shape};
 use crate::tools::names::ClassNames;
 use crate::view::Layer;
 
@@ -55,7 +56,9 @@ pub fn collision(level: &Level, choice: &Choice) -> Vec<CollisionEntry> {
 pub fn add_collision_rows(table: &mut Table, entries: &[CollisionEntry]) {
     if !entries.is_empty() {
         table.columns.push("surface".to_owned());
-        table.rows.iter_mut().for_each(|row| row.push(Value::Null));
+        for row in &mut table.rows {
+            row.push(Value::Null);
+        }
     }
     for entry in entries {
         let [x, y, z] = entry.position().map(f32::to_json);
@@ -67,50 +70,117 @@ pub fn add_collision_rows(table: &mut Table, entries: &[CollisionEntry]) {
     }
 }
 
-fn collision_json(entry: &CollisionEntry) -> Value {
-    let corners: Value =
-        entry.triangles.iter().map(|triangle| triangle.map(|corner| corner.to_array()).to_json()).collect();
-    json!({
-        "kind": entry.id.kind, "index": entry.id.index, "position": entry.position().to_json(), "chunk": entry.chunk,
-        "lump": entry.span.lump.to_string(), "offset": entry.span.offset, "surface": entry.surface, "triangles": corners,
-    })
+/// The objects and then the collision, with every field of their records.
+pub fn json(level: &Level, objects: &[&Object], collision: &[CollisionEntry], names: &ClassNames) -> Value {
+    json!(Instances::new(level, objects, collision, names))
 }
 
-pub fn json(level: &Level, objects: &[&Object], collision: &[CollisionEntry], names: &ClassNames) -> Value {
-    let entry = |object: &&Object| {
+/// What an export's JSON holds. Its numbers are `Value`s so that one that is not finite can be text.
+#[derive(Serialize)]
+struct Instances<'a> {
+    version: u32,
+    game: Game,
+    level: u32,
+    level_name: &'a str,
+    mission: Option<u8>,
+    objects: Vec<Instance<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Instance<'a> {
+    Object(ObjectRecord<'a>),
+    Collision(CollisionRecord),
+}
+
+#[derive(Serialize)]
+struct ObjectRecord<'a> {
+    kind: Kind,
+    index: usize,
+    class: Option<i32>,
+    name: Option<&'a str>,
+    position: Option<Value>,
+    matrix: Option<Value>,
+    chunk: u8,
+    occlusion_bit: Option<u16>,
+    lump: String,
+    offset: usize,
+    fields: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pvar: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<Vec<Value>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    members: &'a [ObjectId],
+}
+
+#[derive(Serialize)]
+struct CollisionRecord {
+    kind: Kind,
+    index: usize,
+    position: Value,
+    chunk: u8,
+    lump: String,
+    offset: usize,
+    surface: Option<u8>,
+    triangles: Vec<Value>,
+}
+
+impl<'a> Instances<'a> {
+    fn new(level: &'a Level, objects: &[&'a Object], collision: &[CollisionEntry], names: &'a ClassNames) -> Self {
+        let objects = objects.iter().map(|object| Instance::Object(ObjectRecord::new(level, object, names)));
+        let collision = collision.iter().map(|entry| Instance::Collision(CollisionRecord::new(entry)));
+        Self {
+            version: 1,
+            game: level.game(),
+            level: level.number(),
+            level_name: level.name(),
+            mission: level.lumps.mission,
+            objects: objects.chain(collision).collect(),
+        }
+    }
+}
+
+impl<'a> ObjectRecord<'a> {
+    fn new(level: &Level, object: &'a Object, names: &'a ClassNames) -> Self {
         let is_usable = object.shape != Shape::Broken;
-        let mut entry = json!({
-            "kind": object.id.kind,
-            "index": object.id.index,
-            "class": object.class,
-            "name": names.of(level.game(), object),
-            "position": is_usable.then(|| object.position().to_array().to_json()),
-            "matrix": is_usable.then(|| Mat4::from(object.matrix).to_cols_array().to_json()),
-            "chunk": object.chunk,
-            "occlusion_bit": bit(object),
-            "lump": object.origin.span.lump.to_string(),
-            "offset": object.origin.span.offset,
-            "fields": fields(level, object.origin),
-        });
-        if let Some(pvar) = object.pvar.and_then(|span| level.lumps.at(span).ok()) {
-            entry["pvar"] = json!(super::hex(pvar.data()));
+        let points = match &object.shape {
+            Shape::Line { points, .. } => Some(points.iter().map(|point| point.to_array().to_json()).collect()),
+            _ => None,
+        };
+        Self {
+            kind: object.id.kind,
+            index: object.id.index,
+            class: object.class,
+            name: names.of(level.game(), object),
+            position: is_usable.then(|| object.position().to_array().to_json()),
+            matrix: is_usable.then(|| Mat4::from(object.matrix).to_cols_array().to_json()),
+            chunk: object.chunk,
+            occlusion_bit: bit(object),
+            lump: object.origin.span.lump.to_string(),
+            offset: object.origin.span.offset,
+            fields: fields(level, object.origin),
+            pvar: object.pvar.and_then(|span| level.lumps.at(span).ok()).map(|pvar| super::hex(pvar.data())),
+            points,
+            members: &object.members,
         }
-        if let Shape::Line { points, .. } = &object.shape {
-            entry["points"] = points.iter().map(|point| point.to_array().to_json()).collect();
+    }
+}
+
+impl CollisionRecord {
+    fn new(entry: &CollisionEntry) -> Self {
+        let corners = |triangle: &[Vec3; 3]| triangle.map(|corner| corner.to_array()).to_json();
+        Self {
+            kind: entry.id.kind,
+            index: entry.id.index,
+            position: entry.position().to_json(),
+            chunk: entry.chunk,
+            lump: entry.span.lump.to_string(),
+            offset: entry.span.offset,
+            surface: entry.surface,
+            triangles: entry.triangles.iter().map(corners).collect(),
         }
-        if !object.members.is_empty() {
-            entry["members"] = json!(object.members);
-        }
-        entry
-    };
-    json!({
-        "version": 1,
-        "game": level.game(),
-        "level": level.number(),
-        "level_name": level.name(),
-        "mission": level.lumps.mission,
-        "objects": objects.iter().map(entry).chain(collision.iter().map(collision_json)).collect::<Value>(),
-    })
+    }
 }
 
 /// Every known field of a record, as it is stored.
@@ -127,6 +197,7 @@ fn bit(object: &Object) -> Option<u16> {
     Some(object.bit()).filter(|&bit| bit != ALWAYS_VISIBLE)
 }
 
+/// A row for each object, with the fields that most kinds have.
 pub fn table(level: &Level, objects: &[&Object], names: &ClassNames) -> Table {
     let row = |object: &&Object| {
         let (transform, shear) = axes::split(object.matrix);

@@ -1,7 +1,6 @@
 //! Files made from a level: glTF, PNG and tables.
 
 mod choice;
-mod folder;
 pub mod forge;
 pub mod gltf;
 pub mod instances;
@@ -13,9 +12,8 @@ use rayon::prelude::*;
 
 use crate::base::progress::Progress;
 use crate::level::Level;
-use crate::platform::output::file_stem;
+use crate::platform::output::{OutputFolder, file_stem};
 pub use choice::{Choice, Subject};
-pub use folder::OutputFolder;
 
 /// Every texture, as `tie-12.png` and so on.
 pub fn save_textures(level: &Level, folder: &OutputFolder, progress: &Progress) -> Result<()> {

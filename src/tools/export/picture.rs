@@ -1,4 +1,4 @@
-//! PNG files.
+//! Pictures as files hold them.
 
 use anyhow::Result;
 
@@ -17,6 +17,19 @@ pub fn texture_png(picture: &Picture) -> Result<Vec<u8>> {
     })
 }
 
+/// A picture over black, for a format with no transparency. A glow has a bright colour and little alpha, so dropping
+/// the alpha would make it solid.
+pub fn on_black(image: &image::RgbaImage) -> image::RgbaImage {
+    let mut flat = image.clone();
+    for pixel in flat.pixels_mut() {
+        let [red, green, blue, alpha] = pixel.0.map(u32::from);
+        let [red, green, blue] = [red, green, blue].map(|channel| ((channel * alpha + 127) / 255) as u8);
+        pixel.0 = [red, green, blue, u8::MAX];
+    }
+    flat
+}
+
+/// A picture as a PNG that holds nothing else.
 pub fn rgba_png(image: &image::RgbaImage) -> Result<Vec<u8>> {
     encode([image.width(), image.height()], image, |encoder| encoder.set_color(png::ColorType::Rgba))
 }

@@ -9,9 +9,9 @@ use crate::Level;
 use crate::base::phrases::count;
 use crate::base::progress::Progress;
 use crate::base::table::TableFormat;
-use crate::platform::output::OutputFile;
+use crate::platform::output::{FileKind, OutputFile, OutputFolder, Replace};
 use crate::tools::Done;
-use crate::tools::export::{self, OutputFolder, gltf, instances};
+use crate::tools::export::{self, gltf, instances};
 use crate::tools::names::ClassNames;
 
 /// What an export writes.
@@ -49,25 +49,37 @@ impl ExportFormat {
 
 /// Where an export goes. Making one proves that the place is writable, so do that before loading the level.
 pub struct Export {
-    format: ExportFormat,
     path: PathBuf,
     output: Output,
 }
 
 enum Output {
-    File(OutputFile),
-    Folder(OutputFolder),
+    Scene(OutputFile),
+    Instances(OutputFile, TableFormat),
+    Textures(OutputFolder),
+    Lumps(OutputFolder),
 }
 
 impl Export {
+    /// An export that replaces the file at `path`, unless that is one of `inputs`, the files being read.
     pub fn create(format: ExportFormat, path: &Path, inputs: &[PathBuf]) -> Result<Self> {
-        let output = match format.extension() {
-            Some(_) => Output::File(OutputFile::create(path, inputs)?),
-            None => Output::Folder(OutputFolder::create(path, inputs)?),
-        };
-        Ok(Self { format, path: path.to_owned(), output })
+        Self::create_with(format, path, inputs, Replace::Named)
     }
 
+    /// An export that replaces only what `replace` allows.
+    pub fn create_with(format: ExportFormat, path: &Path, inputs: &[PathBuf], replace: Replace) -> Result<Self> {
+        let file = |kind| OutputFile::create_with(path, inputs, kind, replace);
+        let folder = || OutputFolder::create_with(path, inputs, replace);
+        let output = match format {
+            ExportFormat::Glb => Output::Scene(file(FileKind::GLB)?),
+            ExportFormat::Instances(format) => Output::Instances(file(FileKind::TABLE)?, format),
+            ExportFormat::Textures => Output::Textures(folder()?),
+            ExportFormat::Lumps => Output::Lumps(folder()?),
+        };
+        Ok(Self { path: path.to_owned(), output })
+    }
+
+    /// Writes the part of the level that `options` choose. Textures and lumps are always the whole level's.
     pub fn write(
         self,
         level: &Level,
@@ -77,35 +89,35 @@ impl Export {
     ) -> Result<Done> {
         let mut warnings = Vec::new();
         let wrote = match self.output {
-            Output::Folder(folder) => {
-                match self.format {
-                    ExportFormat::Textures => export::save_textures(level, &folder, progress)?,
-                    _ => export::save_lumps(&level.lumps, &folder, progress)?,
-                }
+            Output::Textures(folder) => {
+                export::save_textures(level, &folder, progress)?;
                 count(folder.finish()?, "file")
             }
-            Output::File(file) if self.format == ExportFormat::Glb => {
+            Output::Lumps(folder) => {
+                export::save_lumps(&level.lumps, &folder, progress)?;
+                count(folder.finish()?, "file")
+            }
+            Output::Scene(file) => {
                 let mut scene = gltf::Scene::new(level, options, names, progress)?;
                 warnings = std::mem::take(&mut scene.warnings);
                 let wrote = format!("{}, {}", count(scene.objects, "object"), count(scene.animations(), "animation"));
                 file.finish(|out| scene.write_glb(out))?;
                 wrote
             }
-            Output::File(file) => {
-                let (objects, faces) = (options.choice.objects(level), instances::collision(level, &options.choice));
-                let text = match self.format {
-                    ExportFormat::Instances(form) if form != TableFormat::Json => {
-                        let mut table = instances::table(level, &objects, names);
-                        instances::add_collision_rows(&mut table, &faces);
-                        table.for_a_file(form)?
-                    }
-                    _ => format!("{}\n", instances::json(level, &objects, &faces, names)),
+            Output::Instances(file, format) => {
+                let objects = options.choice.objects(level);
+                let faces = instances::collision(level, &options.choice);
+                let text = if format == TableFormat::Json {
+                    format!("{}\n", instances::json(level, &objects, &faces, names))
+                } else {
+                    let mut table = instances::table(level, &objects, names);
+                    instances::add_collision_rows(&mut table, &faces);
+                    table.for_a_file(format)?
                 };
                 file.finish_with(text.as_bytes())?;
-                warnings.extend(
-                    (objects.is_empty() && faces.is_empty())
-                        .then(|| "the level has nothing of what was chosen".to_owned()),
-                );
+                if objects.is_empty() && faces.is_empty() {
+                    warnings.push("the level has nothing of what was chosen".to_owned());
+                }
                 count(objects.len() + faces.len(), "object")
             }
         };

@@ -1,6 +1,7 @@
 //! A moving picture of a route or a turntable. Time goes by the frame, so the same request gives the same film.
 
 mod gif;
+mod video;
 mod writer;
 
 use std::f32::consts::TAU;
@@ -22,10 +23,12 @@ use crate::view::rules::framing;
 use crate::view::saved::PictureOptions;
 use crate::view::{Camera, MAX_SECONDS, View};
 
+/// A GIF can keep this rate exactly.
 pub const USUAL_FPS: u16 = 25;
 pub const TURNTABLE_SECONDS: f32 = 6.0;
+/// This is an hour at 60 frames a second.
 const MAX_FRAMES: usize = 216_000;
-/// Of a turntable: the last part, over which whatever moves fades back to how it stood at the start.
+/// The last part of a turntable, over which whatever moves fades back to how it stood at the start.
 const CLOSING_SHARE: f32 = 0.08;
 
 /// How the camera moves.
@@ -36,6 +39,17 @@ pub enum Motion {
     Route(Route),
 }
 
+/// What a writer must know of a film before its first picture.
+#[derive(Clone, Debug, Default)]
+pub struct Frames {
+    pub count: usize,
+    pub fps: u16,
+    pub is_transparent: bool,
+    /// A few small pictures of the whole film, from which a GIF takes its one palette.
+    pub glimpses: Vec<RgbaImage>,
+}
+
+/// A film that is to be made.
 #[derive(Clone, Debug)]
 pub struct Film {
     pub view: View,
@@ -65,6 +79,7 @@ pub fn aim_turntable(loaded: &LevelCache, view: &mut View, aspect: f32) {
 }
 
 impl Film {
+    /// The number of frames, which fails past the limit.
     pub fn frames(&self) -> Result<usize> {
         let seconds = self.seconds.unwrap_or(match &self.motion {
             Motion::Turntable => TURNTABLE_SECONDS,
@@ -116,6 +131,7 @@ impl Film {
             self.view.solo.map(|solo| crate::view::Solo { time: (solo.time + seconds).min(MAX_SECONDS), ..solo });
     }
 
+    /// Draws the film into its file, and gives the number of frames.
     pub fn render(
         &self,
         file: FilmFile,
@@ -124,39 +140,40 @@ impl Film {
         names: &ClassNames,
         progress: &Progress,
     ) -> Result<usize> {
-        let frames = self.frames()?;
+        if file.is_gif() && self.fps > gif::MAX_FPS {
+            // Fewer frames keep the film's length, where slower ones would stretch it.
+            return Self { fps: gif::MAX_FPS, ..self.clone() }.render(file, renderer, loaded, names, progress);
+        }
+        let count = self.frames()?;
         let options = PictureOptions { trim: false, ..self.options.clone() };
         let draw = |view: &View| Request::new(loaded, view, &options, names).take(renderer, progress);
-        progress.begin("Filming", frames as u64);
+        progress.begin("Filming", count as u64);
 
-        // A GIF has one palette, chosen from a few small pictures of the whole film.
-        let glimpse = PictureOptions {
-            transparent: options.transparent,
-            ..PictureOptions::sized([160, (160.0 / options.aspect()).clamp(16.0, 320.0) as u32])
-        };
-        let glimpses =
-            self.views(&loaded.level, frames).step_by(frames.div_ceil(8)).filter(|_| file.format() == FilmFormat::Gif);
-        let glimpses: Vec<RgbaImage> = glimpses
-            .map(|view| renderer.take(loaded, RenderRequest::new(view, &glimpse), progress))
-            .collect::<Result<_>>()?;
-
-        let closing_frames = if matches!(self.motion, Motion::Turntable) {
-            ((CLOSING_SHARE * frames as f32) as usize).min(self.fps.into())
-        } else {
-            0
-        };
-        let pictures = self.views(&loaded.level, frames).enumerate().map(|(frame, mut view)| {
-            let mut image = draw(&view)?;
-            if frames - frame <= closing_frames {
-                self.set_clock(&mut view, 0.0);
-                fade(&mut image, &draw(&view)?, 1.0 - (frames - frame) as f32 / (closing_frames + 1) as f32);
+        let mut frames = Frames { count, fps: self.fps, is_transparent: options.transparent, glimpses: Vec::new() };
+        if file.is_gif() {
+            let size = [160, (160.0 / options.aspect()).clamp(16.0, 320.0) as u32];
+            let glimpse = PictureOptions { transparent: options.transparent, ..PictureOptions::sized(size) };
+            for view in self.views(&loaded.level, count).step_by(count.div_ceil(8)) {
+                frames.glimpses.push(renderer.take(loaded, RenderRequest::new(view, &glimpse), progress)?);
             }
-            progress.advance(1).map(|()| image)
+        }
+
+        let closing_frames = match self.motion {
+            Motion::Turntable => ((CLOSING_SHARE * count as f32) as usize).min(self.fps.into()),
+            Motion::Route(_) => 0,
+        };
+        let pictures = self.views(&loaded.level, count).enumerate().map(|(frame, mut view)| {
+            let mut image = draw(&view)?;
+            if count - frame <= closing_frames {
+                self.set_clock(&mut view, 0.0);
+                fade(&mut image, &draw(&view)?, 1.0 - (count - frame) as f32 / (closing_frames + 1) as f32);
+            }
+            progress.advance(1)?;
+            Ok(image)
         });
         let path = file.path().to_owned();
-        file.write(pictures, frames, self.fps, &glimpses)
-            .with_context(|| format!("{} was not written", path.display()))?;
-        Ok(frames)
+        file.write(pictures, &frames).with_context(|| format!("{} was not written", path.display()))?;
+        Ok(count)
     }
 }
 

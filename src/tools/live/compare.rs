@@ -5,6 +5,7 @@ use std::fmt;
 
 use glam::Vec3;
 use serde::Serialize;
+use serde_json::json;
 
 use super::camera::GameCamera;
 use super::check::{Check, Outcome};
@@ -15,6 +16,7 @@ use super::scenery::{TIE_RECORD_SIZE, bit_of_word};
 use super::search::{Layout, Located};
 use crate::OutsideRule;
 use crate::base::phrases::short_list;
+use crate::base::table::Table;
 use crate::format::occlusion::{ALWAYS_VISIBLE, Mask, cell_of};
 use crate::level::visibility::MaskSource;
 use crate::level::{Kind, Level, Object};
@@ -70,6 +72,15 @@ impl MemoryReport {
             addresses: layout.addresses(),
             origin,
         }
+    }
+
+    /// A row for each check.
+    pub fn table(&self) -> Table {
+        let row = |check: &Check| {
+            let differing = short_list(&check.differing);
+            [json!(check.check), json!(check.outcome), json!(check.compared), json!(differing), json!(check.detail)]
+        };
+        Table::new(["check", "outcome", "compared", "differing", "detail"], self.checks.iter().map(row))
     }
 
     pub fn has_failed(&self) -> bool {

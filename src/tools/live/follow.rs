@@ -1,9 +1,10 @@
 //! Follows a running game over PCSX2's link, on a thread of its own.
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
+use web_time::Instant;
 
 use super::compare::{MemoryReport, Timing};
 use super::memory::Memory;
@@ -13,9 +14,16 @@ use crate::Source;
 use crate::base::progress::Progress;
 use crate::format::occlusion::cell_of;
 use crate::level::LevelCache;
+use crate::platform::threads;
 
+/// The game draws 30 or 60 frames a second.
 const POLL: Duration = Duration::from_millis(33);
-const RECONNECT: Duration = Duration::from_millis(500);
+/// The pause before trying again, when there is no emulator or no game.
+const RETRY: Duration = Duration::from_millis(500);
+/// After this much silence the user is told of it, and the wait goes on.
+const LONG_SILENCE: Duration = Duration::from_secs(3);
+/// A comparison gives up after this much, so that a script does not hang.
+const MAX_SILENCE: Duration = Duration::from_secs(60);
 /// Reading all of the memory slows the game, so it is done no more often.
 const BETWEEN_SEARCHES: Duration = Duration::from_secs(3);
 /// The mobys of a large table are read less often than the camera.
@@ -23,6 +31,7 @@ const MOBY_BYTES_A_POLL: usize = 128 << 10;
 /// Polls in which a comparison waits for the camera to stand still.
 const STEADY_TRIES: usize = 30;
 
+/// How far the link has come.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum LinkStatus {
     #[default]
@@ -57,7 +66,7 @@ pub struct Update {
     pub serial: u64,
 }
 
-/// Dropping it ends the thread, which gives the link back.
+/// Keeps an [`Update`] current. Dropping it ends its thread, which gives the link back.
 pub struct Follower {
     latest: Arc<Mutex<Update>>,
     progress: Progress,
@@ -67,21 +76,10 @@ impl Follower {
     /// `wake` is called whenever there is news.
     pub fn start(source: Arc<Source>, endpoint: Endpoint, wake: impl Fn() + Send + 'static) -> Self {
         let follower = Self { latest: Arc::default(), progress: Progress::default() };
-        let mut poller = Poller {
-            source,
-            latest: follower.latest.clone(),
-            progress: follower.progress.clone(),
-            wake: Box::new(wake),
-            known: None,
-            last_search: None,
-        };
-        std::thread::spawn(move || {
-            while !poller.progress.is_cancelled() {
-                if let Err(error) = Client::connect(&endpoint).and_then(|mut client| poller.follow(&mut client)) {
-                    poller.tell(LinkStatus::Failed(error), None);
-                    std::thread::sleep(RECONNECT);
-                }
-            }
+        let news = News { latest: follower.latest.clone(), wake: Box::new(wake) };
+        let progress = follower.progress.clone();
+        threads::detach(move || {
+            Poller { source: &source, news: &news, progress: &progress, known: None, last_search: None }.run(&endpoint);
         });
         follower
     }
@@ -97,17 +95,17 @@ impl Drop for Follower {
     }
 }
 
-struct Poller {
-    source: Arc<Source>,
+/// Passes on what the thread learns.
+struct News {
     latest: Arc<Mutex<Update>>,
-    progress: Progress,
     wake: Box<dyn Fn() + Send>,
-    /// The last level that was found.
-    known: Option<Arc<LevelCache>>,
-    last_search: Option<Instant>,
 }
 
-impl Poller {
+impl News {
+    fn status(&self) -> LinkStatus {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner).status.clone()
+    }
+
     fn tell(&self, status: LinkStatus, game: Option<(Arc<LevelCache>, Sample)>) {
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         let key = |game: &Option<(Arc<LevelCache>, Sample)>| {
@@ -118,40 +116,75 @@ impl Poller {
             (self.wake)();
         }
     }
+}
+
+struct Poller<'a> {
+    source: &'a Source,
+    news: &'a News,
+    progress: &'a Progress,
+    /// The last level that was found.
+    known: Option<Arc<LevelCache>>,
+    last_search: Option<Instant>,
+}
+
+impl Poller<'_> {
+    fn run(mut self, endpoint: &Endpoint) {
+        let Self { news, progress, .. } = self;
+        let keeps_waiting = |silence| {
+            if silence >= LONG_SILENCE {
+                news.tell(LinkStatus::Failed(LinkError::Silent), None);
+            }
+            !progress.is_cancelled()
+        };
+        let mut open = None;
+        while !progress.is_cancelled() {
+            let client = open.take().map_or_else(|| Client::connect(endpoint, keeps_waiting), Ok);
+            let followed = client.and_then(|client| self.follow(open.insert(client)));
+            if let Err(error) = followed {
+                if error != LinkError::NoGame {
+                    open = None;
+                }
+                news.tell(LinkStatus::Failed(error), None);
+                threads::sleep(RETRY);
+            }
+        }
+    }
+
+    /// Whether all of the memory was searched within this time.
+    fn has_searched_within(&self, time: Duration) -> bool {
+        self.last_search.is_some_and(|last| last.elapsed() < time)
+    }
 
     fn follow(&mut self, client: &mut Client) -> Result<(), LinkError> {
         while !self.progress.is_cancelled() {
             client.is_paused()?;
-            if self.last_search.is_some_and(|last| last.elapsed() < BETWEEN_SEARCHES) {
-                std::thread::sleep(4 * POLL);
+            if self.has_searched_within(BETWEEN_SEARCHES) {
+                threads::sleep(4 * POLL);
                 continue;
             }
-            if self.latest.lock().unwrap_or_else(PoisonError::into_inner).status != LinkStatus::NoLevel {
-                self.tell(LinkStatus::Searching, None);
+            if self.news.status() != LinkStatus::NoLevel {
+                self.news.tell(LinkStatus::Searching, None);
             }
             let memory = client.read_everything()?;
-            let found = Located::find(&self.source, &memory, self.known.as_ref(), &self.progress).ok().flatten();
+            let found = Located::find(self.source, &memory, self.known.as_ref(), self.progress).ok().flatten();
             self.last_search = Some(Instant::now());
             match found {
                 Some(located) => self.poll(client, &located, memory)?,
-                None => self.tell(LinkStatus::NoLevel, None),
+                None => self.news.tell(LinkStatus::NoLevel, None),
             }
         }
         Ok(())
     }
 
-    /// Until the level has gone, as after a load.
+    /// Reads the camera and the mobys until the level has gone, as after a load.
     fn poll(&mut self, client: &mut Client, located: &Located, mut memory: Memory) -> Result<(), LinkError> {
         self.known = Some(located.loaded.clone());
-        let landmarks = |memory: &Memory| {
-            located
-                .layout
-                .landmarks()
-                .into_iter()
-                .flat_map(|range| memory.bytes(range.start, range.len()).to_vec())
-                .collect::<Vec<u8>>()
+        let landmarks = |memory: &Memory| -> Vec<u8> {
+            let ranges = located.layout.landmarks().into_iter();
+            ranges.flat_map(|range| memory.bytes(range.start, range.len()).to_vec()).collect()
         };
-        let (expected, table) = (landmarks(&memory), located.layout.mobys.as_ref().map(|table| table.range.clone()));
+        let expected = landmarks(&memory);
+        let table = located.layout.mobys.as_ref().map(|table| table.range.clone());
         let polls_a_table = table.as_ref().map_or(1, |table| table.len().div_ceil(MOBY_BYTES_A_POLL).max(1));
         for number in (0..).take_while(|_| !self.progress.is_cancelled()) {
             let started = Instant::now();
@@ -161,31 +194,48 @@ impl Poller {
             }
             client.read(&located.layout.ranges(), &mut memory)?;
             // A search in the middle of a load finds no camera yet.
-            let is_incomplete = located.layout.camera.is_none()
-                && self.last_search.is_some_and(|last| last.elapsed() > 4 * BETWEEN_SEARCHES);
+            let is_incomplete = located.layout.camera.is_none() && !self.has_searched_within(4 * BETWEEN_SEARCHES);
             if landmarks(&memory) != expected || is_incomplete {
-                self.tell(LinkStatus::Searching, None);
+                self.news.tell(LinkStatus::Searching, None);
                 break;
             }
-            self.tell(status, Some((located.loaded.clone(), located.sample(&memory))));
-            std::thread::sleep(POLL.saturating_sub(started.elapsed()));
+            self.news.tell(status, Some((located.loaded.clone(), located.sample(&memory))));
+            threads::sleep(POLL.saturating_sub(started.elapsed()));
         }
         Ok(())
     }
 }
 
-/// Compares racview with a running game, once.
-pub fn verify_live(source: &Source, endpoint: &Endpoint, progress: &Progress) -> Result<MemoryReport> {
-    let mut client = Client::connect(endpoint)?;
+/// Compares racview with a running game, once. `on_silence` is called once if the emulator keeps it waiting.
+pub fn verify_live(
+    source: &Source,
+    endpoint: &Endpoint,
+    on_silence: impl FnOnce(),
+    progress: &Progress,
+) -> Result<MemoryReport> {
+    let mut on_silence = Some(on_silence);
+    let mut client = Client::connect(endpoint, |silence| {
+        if silence >= LONG_SILENCE
+            && let Some(tell) = on_silence.take()
+        {
+            tell();
+        }
+        silence < MAX_SILENCE && !progress.is_cancelled()
+    })?;
     client.is_paused()?;
     progress.begin("Reading the game's memory", 1);
-    let (release, mut memory) = (client.release().ok(), client.read_everything()?);
+    let release = match client.release() {
+        Err(LinkError::NoGame) => None,
+        other => Some(other?),
+    };
+    let mut memory = client.read_everything()?;
     let Some(located) = Located::find(source, &memory, None, progress)? else {
         return Ok(MemoryReport::new(None, &memory, Timing::Moving, release));
     };
 
     // The mask is built once a frame, so it counts only while the camera has been in one cell for two polls.
-    let (mut timing, mut last_cell) = (Timing::Moving, None);
+    let mut timing = Timing::Moving;
+    let mut last_cell = None;
     for _ in 0..STEADY_TRIES {
         let is_steady = client.read(&located.layout.ranges(), &mut memory)?;
         let cell = located.layout.camera.map(|camera| cell_of(memory.get(camera.eye)));
@@ -194,7 +244,7 @@ pub fn verify_live(source: &Source, endpoint: &Endpoint, progress: &Progress) ->
             break;
         }
         progress.advance(0)?;
-        std::thread::sleep(POLL);
+        threads::sleep(POLL);
     }
     Ok(MemoryReport::new(Some(&located), &memory, timing, release))
 }

@@ -1,18 +1,18 @@
 //! A client for PINE, PCSX2's link. It can ask questions and read memory; it has no way to write, save or load.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::collections::HashMap;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::memory::{Memory, SIZE, START};
+use crate::platform::link::{self, Link};
+pub use crate::platform::link::{Endpoint, USUAL_SLOT};
 
-pub const USUAL_SLOT: u16 = 28011;
-/// The emulator fails a reply of 450,000 bytes.
-const MAX_READS: usize = 50_000;
+/// The emulator fails a reply of this size.
 const MAX_REPLY_BYTES: usize = 450_000;
-/// For a whole reply.
-const TIMEOUT: Duration = Duration::from_secs(3);
+/// The reads of eight bytes in one request, whose reply then stays well below that size.
+const MAX_READS: usize = 50_000;
 
 /// All that this client can send.
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ impl Question {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LinkError {
     #[error(
-        "PCSX2 was not found. Start it (2.0 or later), switch on Tools > Show Advanced Settings, and then Settings > Advanced > PINE"
+        "PCSX2 was not found. In PCSX2 2.0 or later, switch on Tools > Show Advanced Settings and then Settings > Advanced > PINE, and restart PCSX2"
     )]
     NotListening,
     #[error("PCSX2 does not answer. Another tool may hold its link; close that tool")]
@@ -49,69 +49,35 @@ pub enum LinkError {
     Garbled,
     #[error("PCSX2 is running no game")]
     NoGame,
+    #[error("the link to PCSX2 cannot be set up: {0}. Start racview again")]
+    NotSetUp(ErrorKind),
 }
 
-impl From<io::Error> for LinkError {
-    fn from(error: io::Error) -> Self {
-        if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) { Self::Silent } else { Self::Closed }
-    }
+/// The emulator serves one client at a time, so drop this when it is not in use. That is safe at any moment.
+pub struct Client<'a> {
+    link: Link,
+    keeps_waiting: Box<dyn FnMut(Duration) -> bool + 'a>,
 }
 
-/// Where on this machine the emulator listens.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Endpoint {
-    pub slot: u16,
-    /// Of its socket. Windows uses a port instead.
-    pub folder: PathBuf,
-}
-
-impl Endpoint {
-    pub fn of_slot(slot: u16) -> Self {
-        let folder = std::env::var_os(if cfg!(target_os = "macos") { "TMPDIR" } else { "XDG_RUNTIME_DIR" });
-        Self { slot, folder: folder.filter(|folder| !folder.is_empty()).unwrap_or("/tmp".into()).into() }
+impl<'a> Client<'a> {
+    /// While the emulator is silent, `keeps_waiting` is asked again and again, with how long the silence has lasted.
+    pub fn connect(endpoint: &Endpoint, keeps_waiting: impl FnMut(Duration) -> bool + 'a) -> Result<Self, LinkError> {
+        let link = Link::connect(endpoint).map_err(|error| LinkError::NotSetUp(error.kind()))?;
+        Ok(Self { link: link.ok_or(LinkError::NotListening)?, keeps_waiting: Box::new(keeps_waiting) })
     }
 
-    /// A killed emulator leaves its socket behind, so only connecting tells.
-    #[cfg(unix)]
-    fn connect(&self) -> io::Result<Stream> {
-        let name = if self.slot == USUAL_SLOT { "pcsx2.sock".to_owned() } else { format!("pcsx2.sock.{}", self.slot) };
-        let in_flatpak = self.folder.join(".flatpak/net.pcsx2.PCSX2/xdg-run").join(&name);
-        Stream::connect(self.folder.join(name)).or_else(|_| Stream::connect(in_flatpak))
-    }
-
-    #[cfg(not(unix))]
-    fn connect(&self) -> io::Result<Stream> {
-        let stream = Stream::connect_timeout(&(std::net::Ipv4Addr::LOCALHOST, self.slot).into(), TIMEOUT)?;
-        stream.set_nodelay(true).map(|()| stream)
-    }
-}
-
-#[cfg(unix)]
-type Stream = std::os::unix::net::UnixStream;
-#[cfg(not(unix))]
-type Stream = std::net::TcpStream;
-
-/// The emulator serves one client at a time, so drop this when it is not in use.
-pub struct Client(Stream);
-
-impl Client {
-    pub fn connect(endpoint: &Endpoint) -> Result<Self, LinkError> {
-        let stream = endpoint.connect().map_err(|_| LinkError::NotListening)?;
-        stream.set_write_timeout(Some(TIMEOUT))?;
-        Ok(Self(stream))
-    }
-
-    /// Asked alone, since it is the one question that works with no game.
+    /// This is asked alone, since it is the one question that works with no game.
     pub fn is_paused(&mut self) -> Result<bool, LinkError> {
-        match self.ask(&[Question::Status])?.try_into().map(u32::from_le_bytes) {
-            Ok(0) => Ok(false),
-            Ok(1) => Ok(true),
-            Ok(_) => Err(LinkError::NoGame),
-            Err(_) => Err(LinkError::Garbled),
+        // One fork of the emulator adds more to the reply.
+        match self.ask(&[Question::Status])?.first_chunk().map(|&word| u32::from_le_bytes(word)) {
+            Some(0) => Ok(false),
+            Some(1) => Ok(true),
+            Some(_) => Err(LinkError::NoGame),
+            None => Err(LinkError::Garbled),
         }
     }
 
-    /// Such as `SCUS-97199 (CE4933D0)`.
+    /// The release of the game that is running, such as `SCUS-97199 (CE4933D0)`.
     pub fn release(&mut self) -> Result<String, LinkError> {
         let mut text = |question| {
             let reply = self.ask(&[question])?;
@@ -125,11 +91,13 @@ impl Client {
     /// that was asked for twice came back the same.
     pub fn read(&mut self, ranges: &[Range<usize>], memory: &mut Memory) -> Result<bool, LinkError> {
         // Older builds make a real bus access for any other address.
-        let addresses = ranges.iter().flat_map(|range| (range.start.max(START) & !7..range.end.min(SIZE)).step_by(8));
+        let mut addresses =
+            ranges.iter().flat_map(|range| (range.start.max(START) & !7..range.end.min(SIZE)).step_by(8));
         let questions: Vec<Question> =
             addresses.clone().map(|address| Question::EightBytesAt(address as u32)).collect();
         let repeated = ranges.first().filter(|first| ranges[1..].contains(first));
-        let (mut addresses, mut earlier, mut is_steady) = (addresses, std::collections::HashMap::new(), true);
+        let mut earlier = HashMap::new();
+        let mut is_steady = true;
         for batch in questions.chunks(MAX_READS) {
             let reply = self.ask(batch)?;
             if reply.len() != 8 * batch.len() {
@@ -153,21 +121,23 @@ impl Client {
         Ok(memory)
     }
 
-    /// One request at a time: the emulator can lose a second.
+    /// Sends one request and waits for its reply, since the emulator can lose a second request.
     fn ask(&mut self, questions: &[Question]) -> Result<Vec<u8>, LinkError> {
         let mut request = vec![0; 4];
-        questions.iter().for_each(|question| question.encode(&mut request));
+        for question in questions {
+            question.encode(&mut request);
+        }
         let length = request.len() as u32;
         request[..4].copy_from_slice(&length.to_le_bytes());
-        self.0.write_all(&request)?;
+        self.transfer(request.len(), |link, done| link.write(&request[done..]))?;
 
-        let (deadline, mut head) = (Instant::now() + TIMEOUT, [0; 5]);
-        self.fill(&mut head, deadline)?;
+        let mut head = [0; 5];
+        self.transfer(head.len(), |link, done| link.read(&mut head[done..]))?;
         let [length @ .., status] = head;
         let length =
             (u32::from_le_bytes(length) as usize).checked_sub(head.len()).filter(|&length| length < MAX_REPLY_BYTES);
         let mut reply = vec![0; length.ok_or(LinkError::Garbled)?];
-        self.fill(&mut reply, deadline)?;
+        self.transfer(reply.len(), |link, done| link.read(&mut reply[done..]))?;
         match status {
             0 => Ok(reply),
             0xFF => Err(LinkError::NoGame),
@@ -175,15 +145,25 @@ impl Client {
         }
     }
 
-    fn fill(&mut self, mut buffer: &mut [u8], deadline: Instant) -> Result<(), LinkError> {
-        while !buffer.is_empty() {
-            let left = deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero());
-            self.0.set_read_timeout(Some(left.ok_or(LinkError::Silent)?))?;
-            match self.0.read(buffer) {
-                Ok(0) => return Err(LinkError::Closed),
-                Ok(count) => buffer = &mut buffer[count..],
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error.into()),
+    /// Reads or writes `length` bytes. Each `step` is told how many are done.
+    fn transfer(
+        &mut self,
+        length: usize,
+        mut step: impl FnMut(&mut Link, usize) -> io::Result<usize>,
+    ) -> Result<(), LinkError> {
+        let mut done = 0;
+        let mut silence = Duration::ZERO;
+        while done < length {
+            match step(&mut self.link, done).map_err(|error| error.kind()) {
+                Ok(count @ 1..) => done += count,
+                Err(ErrorKind::Interrupted) => {}
+                Err(ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+                    silence += link::TIMEOUT;
+                    if !(self.keeps_waiting)(silence) {
+                        return Err(LinkError::Silent);
+                    }
+                }
+                Ok(0) | Err(_) => return Err(LinkError::Closed),
             }
         }
         Ok(())

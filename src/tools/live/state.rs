@@ -1,6 +1,5 @@
 //! PCSX2's save states, and raw dumps of the console's memory.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -9,11 +8,11 @@ use image::RgbaImage;
 
 use super::memory::{Memory, SIZE};
 use crate::disc::image::Image;
-use crate::disc::zip::{self, Zip};
+use crate::disc::zip::{self, SAVE_STATE_MEMORY as MEMORY, Zip};
+use crate::platform::input;
 
-/// With the emulator's extended memory. The game uses the first quarter.
+/// The size of the emulator's extended memory. The game uses the first quarter.
 const EXTENDED_SIZE: usize = 4 * SIZE;
-const MEMORY: &str = "eeMemory.bin";
 const SCREENSHOT_BYTES: u64 = 32 << 20;
 
 /// One moment of the game.
@@ -29,8 +28,7 @@ fn is_memory_size(bytes: u64) -> bool {
 }
 
 fn open(path: &Path) -> Result<Image> {
-    ensure!(std::fs::metadata(path)?.is_file(), "it is not an ordinary file");
-    Image::new(File::open(path)?)
+    Image::new(input::open(path)?)
 }
 
 impl SaveState {
@@ -52,8 +50,9 @@ impl SaveState {
 
     /// Whether a file is more likely one of these than a disc or a level.
     pub fn recognise(path: &Path) -> bool {
-        let has_memory =
-            |file: &Image| Zip::open(file).is_ok_and(|zip| zip.entries.iter().any(|entry| entry.path == MEMORY));
+        let has_memory = |file: &Image| {
+            Zip::open(file).is_ok_and(|zip| zip.entries.iter().any(|entry| entry.path.eq_ignore_ascii_case(MEMORY)))
+        };
         let is_state = |file: Image| {
             if file.starts_with(zip::MAGIC) {
                 has_memory(&file)
@@ -96,7 +95,8 @@ impl SaveState {
 
 fn screenshot(png: Vec<u8>) -> Option<RgbaImage> {
     let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(2048), Some(2048));
+    limits.max_image_width = Some(2048);
+    limits.max_image_height = Some(2048);
     let mut reader = image::ImageReader::with_format(std::io::Cursor::new(png), image::ImageFormat::Png);
     reader.limits(limits);
     // The console's alpha is not opacity.

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::finish::side_by_side;
-use super::{Figure, OffscreenRenderer, PictureFile, Request, georeference};
+use super::{Figure, OffscreenRenderer, PictureFile, Request};
 use crate::Source;
 use crate::base::progress::Progress;
 use crate::base::table::{TableFormat, wiki_text};
 use crate::level::LevelCache;
-use crate::platform::output::{OutputFile, file_stem};
+use crate::platform::output::{FileKind, Replace, file_stem, make_folder};
 use crate::tools::live::{Located, SaveState};
 use crate::tools::names::{ClassNames, ClassRef};
 use crate::tools::picture::flags::{PictureFlags, ViewFlags};
@@ -38,6 +38,7 @@ pub struct Recipe {
     pub table: Option<TableFormat>,
     /// Files that are read besides the source.
     pub inputs: Vec<PathBuf>,
+    pub replace: Replace,
     pub extras: Extras,
     /// Goes to the left of the picture, at its height.
     pub beside: Option<image::RgbaImage>,
@@ -66,7 +67,7 @@ impl<'a> Shoot<'a> {
     /// Names each file after its view. One that fails does not stop the rest.
     pub fn many(&mut self, views: Vec<SavedView>, folder: &Path, progress: &Progress) -> Result<()> {
         ensure!(!views.is_empty(), "there are no views to render");
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        make_folder(folder)?;
         let (count, mut failures, mut stems) = (views.len(), 0, HashSet::new());
         progress.begin("Drawing", count as u64);
         for saved in views {
@@ -172,7 +173,9 @@ impl<'a> Shoot<'a> {
         };
         let number = view_request.view.level.map_or_else(|| search::the_level(source, None), Ok)?;
         let inputs = [source.files(), &recipe.inputs].concat();
-        let file = PictureFile::create(path, &inputs)?;
+        // In a batch the user has named only the folder.
+        let replace = if is_alone { recipe.replace } else { recipe.replace.for_the_others() };
+        let mut file = PictureFile::create_with(path, &inputs, replace)?;
 
         let loaded = self.load(number, view_request.view.mission)?;
         if recipe.is_overview {
@@ -199,10 +202,9 @@ impl<'a> Shoot<'a> {
             image = side_by_side(other, &image);
         }
         let saved = SavedView { source: Some(SourceId::of(source)), picture: Some(options.clone()), view, ..saved };
-        file.finish(&image, Some(&saved))?;
-        self.written.push(path.to_owned());
+        let mut written = vec![path.to_owned()];
         if recipe.view.map && !options.trim {
-            self.written.extend(georeference::write_beside(path, &saved.view, options.size, &inputs)?);
+            written.extend(file.add_georeference(&saved.view, options.size)?);
         }
         if let Some(form) = recipe.table {
             let table = search::table_of_marks(&loaded.level, &marks, names).for_a_file(form)?;
@@ -213,10 +215,10 @@ impl<'a> Shoot<'a> {
             } else {
                 String::new()
             };
-            let path = path.with_extension(form.extension());
-            OutputFile::create(&path, &inputs)?.finish_with((heading + &table).as_bytes())?;
-            self.written.push(path);
+            written.push(file.add_beside(form.extension(), FileKind::TABLE, &(heading + &table))?);
         }
+        file.finish(&image, Some(&saved))?;
+        self.written.extend(written);
         Ok(())
     }
 

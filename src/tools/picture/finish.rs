@@ -1,6 +1,5 @@
 //! One picture, from the view to the file.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -11,11 +10,10 @@ use super::{OffscreenRenderer, PlacedCallout, RenderRequest};
 use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::level::LevelCache;
-use crate::platform::output::OutputFile;
 use crate::tools::WrongUsage;
 use crate::tools::names::ClassNames;
 use crate::view::rules::{Extras, Scene};
-use crate::view::saved::{MAX_CALLOUTS, PictureOptions, SavedView};
+use crate::view::saved::{MAX_CALLOUTS, PictureOptions};
 use crate::view::{Layer, Switch, View};
 
 /// Pixels along one side. No adapter allows more.
@@ -166,36 +164,5 @@ fn trimmed(image: RgbaImage) -> RgbaImage {
         image
     } else {
         imageops::crop_imm(&image, low.x, low.y, high.x - low.x, high.y - low.y).to_image()
-    }
-}
-
-/// A picture on its way to a file, in the format that the file's name asks for.
-pub struct PictureFile {
-    file: OutputFile,
-    is_jpeg: bool,
-}
-
-impl PictureFile {
-    pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_jpeg = match extension.as_str() {
-            "jpg" | "jpeg" => true,
-            "gif" | "bmp" | "webp" | "tif" | "tiff" | "tga" | "avif" | "svg" | "mp4" | "webm" => {
-                bail!(WrongUsage(format!(
-                    "a picture cannot be saved as .{extension}. Use .png or .jpg, or `racview film` for a moving one"
-                )))
-            }
-            _ => false,
-        };
-        Ok(Self { file: OutputFile::create(path, inputs)?, is_jpeg })
-    }
-
-    /// Only a PNG keeps its view, and transparency.
-    pub fn finish(self, image: &RgbaImage, saved: Option<&SavedView>) -> Result<()> {
-        self.file.finish(|out| match saved {
-            _ if self.is_jpeg => Ok(image::codecs::jpeg::JpegEncoder::new_with_quality(out, 92).encode_image(image)?),
-            Some(saved) => saved.write_png(image, out),
-            None => Ok(out.write_all(&crate::tools::export::picture::rgba_png(image)?)?),
-        })
     }
 }

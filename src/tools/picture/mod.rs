@@ -9,10 +9,11 @@ mod callouts;
 #[cfg(feature = "viewer")]
 mod cards;
 pub mod command;
+mod file;
 #[cfg(feature = "viewer")]
 mod finish;
 pub mod flags;
-pub mod georeference;
+mod georeference;
 pub mod request;
 #[cfg(feature = "viewer")]
 mod sheet;
@@ -22,12 +23,13 @@ mod text;
 use std::sync::Arc;
 
 use anyhow::Result;
+pub use file::PictureFile;
 use glam::UVec2;
 use image::RgbaImage;
 #[cfg(feature = "viewer")]
 pub use {
     callouts::PlacedCallout,
-    finish::{Figure, PictureFile, Rendering, Request},
+    finish::{Figure, Rendering, Request},
     sheet::Area,
 };
 

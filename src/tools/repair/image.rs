@@ -1,7 +1,6 @@
 //! New ranges for a level, in a copy of its level file or disc image.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::Read;
 
 use anyhow::{Context, Result};
 
@@ -15,6 +14,7 @@ use crate::disc::iso::{DESCRIPTOR_SECTOR, Volume};
 use crate::disc::lumps::Lumps;
 use crate::disc::toc;
 use crate::format::wad;
+use crate::platform::output::OutputFile;
 use crate::{Game, Level};
 
 /// What a single-layer DVD holds.
@@ -22,10 +22,10 @@ pub const DVD_BYTES: u64 = 2_295_104 * SECTOR;
 
 /// One of the ranges that a level header names.
 struct Range {
-    /// Of its entry in the header.
+    /// The offset of its entry in the header.
     field: usize,
     old: Extent,
-    /// `None` if it stays as it is.
+    /// Its new content, unless it stays as it is.
     new: Option<Vec<u8>>,
 }
 
@@ -38,10 +38,11 @@ impl Range {
 /// The copy, while it is being written.
 pub struct ImageCopy<'a> {
     pub source: &'a Image,
-    pub file: &'a File,
+    pub file: &'a OutputFile,
 }
 
 impl ImageCopy<'_> {
+    /// Copies the source as it is.
     pub fn copy_all(&self, progress: &Progress) -> Result<()> {
         const STEP: usize = 4 << 20;
         progress.begin("Copying", self.source.size());
@@ -53,6 +54,7 @@ impl ImageCopy<'_> {
         Ok(())
     }
 
+    /// Writes a changed level over the old one, or at the end if it has outgrown its sectors.
     pub fn replace_level(&self, header: &LevelHeader, is_disc: bool, old: &Lumps, new: &Level) -> Result<()> {
         let ranges = self.ranges(header, old, new)?;
         let has_outgrown = ranges.iter().any(Range::has_outgrown);
@@ -128,7 +130,9 @@ impl ImageCopy<'_> {
         let twins: Vec<LevelHeader> = listed.filter(|other| other.data == header.data).collect();
         if game == Game::Rac1 {
             let places = self.place(ranges, 0, 0, true)?;
-            twins.iter().try_for_each(|twin| self.set_ranges(twin.at, ranges, &places, 0))?;
+            for twin in &twins {
+                self.set_ranges(twin.at, ranges, &places, 0)?;
+            }
         } else {
             let records = Volume::read(self.source)
                 .map_or(Vec::new(), |volume| volume.files_at(self.source, header.base / SECTOR));
@@ -147,7 +151,9 @@ impl ImageCopy<'_> {
             for twin in &twins {
                 self.set_ranges(twin.at, ranges, &places, base)?;
                 self.write(twin.at + 4, &((base / SECTOR) as u32).to_le_bytes())?;
-                twin.pair.map(|pair| self.write(pair + 4, &((size / SECTOR) as u32).to_le_bytes())).transpose()?;
+                if let Some(pair) = twin.pair {
+                    self.write(pair + 4, &((size / SECTOR) as u32).to_le_bytes())?;
+                }
             }
             for file in records {
                 self.write(file.record + 2, &[both_orders(base / SECTOR), both_orders(size)].concat())?;
@@ -169,20 +175,19 @@ impl ImageCopy<'_> {
 
     /// The first free sector's offset.
     pub fn end(&self) -> Result<u64> {
-        Ok(self.file.metadata()?.len().next_multiple_of(SECTOR))
+        Ok(self.file.size()?.next_multiple_of(SECTOR))
     }
 
     fn append(&self, bytes: &[u8]) -> Result<Extent> {
         let extent = Extent { offset: self.end()?, len: (bytes.len() as u64).next_multiple_of(SECTOR) };
-        self.write(extent.offset, bytes)?;
-        self.file.set_len(extent.end())?;
+        let mut padded = bytes.to_vec();
+        padded.resize(limits::as_length(extent.len), 0);
+        self.write(extent.offset, &padded)?;
         Ok(extent)
     }
 
     fn write(&self, offset: u64, bytes: &[u8]) -> Result<()> {
-        let mut file = self.file;
-        file.seek(SeekFrom::Start(offset))?;
-        Ok(file.write_all(bytes)?)
+        self.file.write_at(offset, bytes)
     }
 
     fn read_word(&self, offset: u64) -> Result<u64> {

@@ -8,6 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 pub use survey::{Moment, Survey};
 
 use crate::base::limits;
@@ -16,7 +17,7 @@ use crate::platform::store::{self, Read, Stored};
 use crate::view::Views;
 use crate::view::saved::SavedView;
 use crate::view::{Camera, MAX_SECONDS};
-use crate::{Game, Level};
+use crate::{Game, Level, Source};
 
 /// An hour of recording at 30 keys a second.
 pub const MAX_KEYS: usize = 120_000;
@@ -34,14 +35,14 @@ pub struct Route {
     pub level: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mission: Option<u8>,
-    /// By rising time.
+    /// The keys, by rising time.
     pub keys: Vec<Key>,
 }
 
 /// Where the camera is at one time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Key {
-    /// Seconds.
+    /// The time in seconds.
     pub time: f32,
     pub eye: Vec3,
     pub look_at: Vec3,
@@ -87,28 +88,66 @@ impl Stored for Route {
         route.check().map(|()| Read { value: route, warnings })
     }
 
-    /// A key to a line.
+    /// Writes each key on a line of its own.
     fn encode(&self, _: Option<&str>) -> Result<String> {
-        let head = serde_json::to_string(&Self { keys: Vec::new(), ..*self })?;
-        let keys: Vec<String> = self.keys.iter().map(serde_json::to_string).collect::<Result<_, _>>()?;
-        Ok(format!("{{\"version\":{},{}\n  {}\n]}}\n", Self::VERSION, &head[1..head.len() - 2], keys.join(",\n  ")))
+        #[derive(Serialize)]
+        struct File {
+            version: u32,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            game: Option<Game>,
+            level: Option<u32>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            mission: Option<u8>,
+            keys: Vec<Box<RawValue>>,
+        }
+        let Self { game, level, mission, .. } = *self;
+        let keys = self.keys.iter().map(serde_json::value::to_raw_value).collect::<Result<_, _>>()?;
+        Ok(serde_json::to_string_pretty(&File { version: Self::VERSION, game, level, mission, keys })? + "\n")
     }
 }
 
 impl Route {
+    /// A route with no keys yet.
     pub fn in_level(level: &Level) -> Self {
         Self { game: Some(level.game()), level: Some(level.number()), mission: level.lumps.mission, keys: Vec::new() }
     }
 
-    /// A route file, or a views file whose views become the keys.
+    /// Reads a route file, or a views file whose views become the keys.
     pub fn read(path: &Path) -> Result<Read<Self>> {
+        Self::read_in(path, None)
+    }
+
+    /// The same, for use in a source, and in one of its levels if `level` says so. A route of another is refused.
+    pub fn read_for(path: &Path, source: &Source, level: Option<u32>) -> Result<Read<Self>> {
+        let only = if let [only] = source.levels() { Some(only.number) } else { None };
+        let level = level.or(only);
+        let mut read = Self::read_in(path, level)?;
+        let (route, path) = (&mut read.value, path.display());
+        let game = route.game.unwrap_or(source.game());
+        ensure!(game == source.game(), "{path} is a route in {}, not in {}", game.title(), source.game().title());
+        if let (Some(own), Some(level)) = (route.level, level) {
+            // A custom map without its .version file has the number 0, whatever it had with it.
+            let is_unnumbered = source.is_custom_map() && only.is_some() && (own == 0 || level == 0);
+            ensure!(own == level || is_unnumbered, "{path} is a route in level {own}, not in level {level}");
+        }
+        route.level = level.or(route.level);
+        Ok(read)
+    }
+
+    /// Of a views file that has views of `level`, only those are taken.
+    fn read_in(path: &Path, level: Option<u32>) -> Result<Read<Self>> {
         if Self::recognise(path) {
             return store::read_from(path);
         }
-        let Ok(views) = store::read_from::<Views>(path) else { return store::read_from(path) };
-        Ok(Read { value: Self::through_views(&views.value.all_usable()?, USUAL_SPEED)?, warnings: views.warnings })
+        let Ok(file) = store::read_from::<Views>(path) else { return store::read_from(path) };
+        let mut views = file.value.all_usable()?;
+        if level.is_some() && views.iter().any(|saved| saved.view.level == level) {
+            views.retain(|saved| saved.view.level == level);
+        }
+        Ok(Read { value: Self::through_views(&views, USUAL_SPEED)?, warnings: file.warnings })
     }
 
+    /// Whether a file is meant as a route, usable or not.
     pub fn recognise(path: &Path) -> bool {
         #[derive(Deserialize)]
         struct Sort {
@@ -118,6 +157,7 @@ impl Route {
         store::read_text(path, Self::MAX_BYTES).is_ok_and(|text| serde_json::from_str::<Sort>(&text).is_ok())
     }
 
+    /// Refuses a route that cannot be played.
     pub fn check(&self) -> Result<()> {
         ensure!(!self.keys.is_empty(), "it has no keys");
         limits::check("keys", self.keys.len(), MAX_KEYS)?;
@@ -134,7 +174,7 @@ impl Route {
         Ok(())
     }
 
-    /// Through those of the views that are in the first one's level.
+    /// A route through those of the views that are in the first one's level.
     pub fn through_views(views: &[SavedView], speed: f32) -> Result<Self> {
         let first = views.first().context("there are no views to make a route from")?;
         let game = first.view.game.or(first.source.as_ref().map(|source| source.game));
@@ -146,16 +186,15 @@ impl Route {
         route.check().map(|()| route)
     }
 
-    /// A little above a path or a grind path, looking ahead.
+    /// A route a little above a path or a grind path, which looks ahead.
     pub fn along_path(level: &Level, id: ObjectId, speed: f32) -> Result<Self> {
         let Some(Shape::Line { points, closed }) = level.object(id).map(|path| &path.shape) else {
             anyhow::bail!("level {} has no path {id}", level.number());
         };
-        let mut points: Vec<Vec3> = points
-            .iter()
-            .chain(points.first().filter(|_| *closed))
-            .map(|&point| point + Vec3::Z * EYE_HEIGHT)
-            .collect();
+        let mut points: Vec<Vec3> = points.iter().map(|&point| point + Vec3::Z * EYE_HEIGHT).collect();
+        if *closed {
+            points.extend(points.first().copied());
+        }
         points.dedup_by(|a, b| a.distance(*b) < 0.01);
         ensure!(points.len() > 1, "{id} has no length");
         let (mut route, mut time) = (Self::in_level(level), 0.0);
@@ -176,10 +215,12 @@ impl Route {
         self.keys.push(Key::new((time * 100.0).round() / 100.0, camera));
     }
 
+    /// The time of the first key.
     pub fn start(&self) -> f32 {
         self.keys.first().map_or(0.0, |key| key.time)
     }
 
+    /// How long it takes.
     pub fn seconds(&self) -> f32 {
         self.keys.last().map_or(0.0, |key| key.time) - self.start()
     }

@@ -15,21 +15,19 @@ use crate::level::bits::{BitTable, Changes, Cost};
 use crate::level::viewpoint::rounded;
 use crate::{Level, OutsideRule};
 
-/// A longer route is looked at less often than every frame.
-const MAX_FRAMES: f32 = 250_000.0;
-/// Past these, a survey stops listing moments, and objects.
-const MAX_MOMENTS: usize = 20_000;
-const MAX_LISTED_OBJECTS: usize = 2_000_000;
+/// These keep a survey within a few hundred MiB. An hour of play has some 10,000 changes.
+const MAX_MOMENTS: usize = 500_000;
+const MAX_LISTED_OBJECTS: usize = 20_000_000;
 
 /// What the game would draw along a route.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Survey {
     pub seconds: f32,
-    /// In world units.
+    /// The distance flown, in world units.
     pub length: f32,
     /// The start, and each time that the mask changes.
     pub moments: Vec<Moment>,
-    /// False if there were too many to list them all.
+    /// This is false if it stopped at a limit, which the summary then says.
     pub is_whole: bool,
 }
 
@@ -48,14 +46,20 @@ pub struct Moment {
 }
 
 impl Survey {
-    /// Outside the grid it applies the game's rule, which depends on the way taken.
+    /// Looks at every frame of the game. Outside the grid it applies the game's rule, which depends on the way taken.
     pub fn new(level: &Level, bits: &BitTable, route: &Route) -> Self {
         let mut survey = Self { seconds: route.seconds(), is_whole: true, ..Self::default() };
-        let frames = (route.seconds() * TICKS_PER_SECOND).ceil().clamp(1.0, MAX_FRAMES);
-        let (mut remembered, mut last_mask, mut last_eye, mut listed) = (None, None::<Mask>, None, 0);
-        for time in (0..=frames as u32).map(|frame| route.seconds() * frame as f32 / frames) {
-            let Some(eye) = route.camera_at(time).map(|camera| camera.eye) else { break };
-            survey.length += last_eye.replace(eye).map_or(0.0, |last| eye.distance(last));
+        let frames = (route.seconds() * TICKS_PER_SECOND).ceil().max(1.0) as u32;
+        let mut remembered = None;
+        let mut last_mask: Option<Mask> = None;
+        let mut last_eye = None;
+        let mut listed = 0;
+        // A single-precision sum would lose the steps of a long route.
+        let mut length = 0.0;
+        for frame in 0..=frames {
+            let time = f64::from(route.seconds()) * f64::from(frame) / f64::from(frames);
+            let Some(eye) = route.camera_at(time as f32).map(|camera| camera.eye) else { break };
+            length += last_eye.replace(eye).map_or(0.0, |last| f64::from(eye.distance(last)));
             let active = level.mask_at(eye, OutsideRule::Game, remembered.as_ref());
             if active.is_remembered() {
                 remembered = Some(active.mask);
@@ -64,34 +68,41 @@ impl Survey {
             if before == Some(active.mask) {
                 continue;
             }
-            survey.is_whole &= survey.moments.len() < MAX_MOMENTS && listed < MAX_LISTED_OBJECTS;
-            if survey.is_whole {
-                let Changes { appeared, disappeared } =
-                    Changes::between(level, &before.unwrap_or(active.mask), &active.mask);
-                listed += appeared.len() + disappeared.len();
-                let (time, drawn) = ((time * 1000.0).round() / 1000.0, bits.cost(&active.mask));
-                survey.moments.push(Moment {
-                    time,
-                    eye: rounded(eye),
-                    mask: active.source.to_string(),
-                    drawn,
-                    appeared,
-                    vanished: disappeared,
-                });
+            if survey.moments.len() >= MAX_MOMENTS || listed >= MAX_LISTED_OBJECTS {
+                survey.is_whole = false;
+                break;
             }
+            let Changes { appeared, disappeared } =
+                Changes::between(level, &before.unwrap_or(active.mask), &active.mask);
+            listed += appeared.len() + disappeared.len();
+            survey.moments.push(Moment {
+                time: ((time * 1000.0).round() / 1000.0) as f32,
+                eye: rounded(eye),
+                mask: active.source.to_string(),
+                drawn: bits.cost(&active.mask),
+                appeared,
+                vanished: disappeared,
+            });
         }
+        survey.length = length as f32;
         survey
     }
 
+    /// One sentence on the whole route, or on why there is none.
     pub fn summary(&self) -> String {
-        format!(
-            "{:.1} units in {:.1} s; the mask changes {} times.",
-            self.length,
-            self.seconds,
-            self.moments.len().saturating_sub(1)
-        )
+        if !self.is_whole {
+            let reached = self.moments.last().map_or(0.0, |moment| moment.time);
+            return format!(
+                "After {reached:.0} of {:.0} s the route is past the limit of {MAX_MOMENTS} changes of mask, or \
+                 {MAX_LISTED_OBJECTS} objects that appear or vanish. Split it into shorter ones.",
+                self.seconds
+            );
+        }
+        let changes = self.moments.len().saturating_sub(1);
+        format!("{:.1} units in {:.1} s; the mask changes {changes} times.", self.length, self.seconds)
     }
 
+    /// A row for each moment.
     pub fn table(&self) -> Table {
         let row = |moment: &Moment| {
             let ([x, y, z], drawn) = (moment.eye.to_array().map(f32::to_json), moment.drawn);

@@ -13,13 +13,14 @@ mod text;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde::Serialize;
 
 use crate::base::limits;
 use crate::base::problem::{self, Complaint, Fault, Problem, Severity};
 use crate::base::progress::Progress;
 use crate::format::bytes::LumpId;
+use crate::platform::threads;
 use crate::{Game, Level, Source};
 pub use fit::{Candidate, Fit};
 pub use liquids::LiquidCount;
@@ -140,15 +141,7 @@ pub fn verify(source: &Source, only: Option<u32>, progress: &Progress) -> Result
         }
         anyhow::Ok(checked)
     };
-    // Threads rather than rayon jobs, of which a waiting worker would start ever more.
-    let mut levels = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..rayon::current_num_threads().min(MAX_AT_ONCE)).map(|_| scope.spawn(work)).collect();
-        // This thread may be the pool's only one, so it must not just wait.
-        let own = work();
-        let others = helpers.into_iter().map(|helper| helper.join().map_err(|_| anyhow!("a check crashed"))?);
-        others.chain([own]).collect::<Result<Vec<_>>>()
-    })?
-    .concat();
+    let mut levels = threads::on_several(MAX_AT_ONCE, work).into_iter().collect::<Result<Vec<_>>>()?.concat();
     levels.sort_by_key(|level| level.number);
     Ok(Report::new(&Identity::of(source), levels, only.is_none()))
 }

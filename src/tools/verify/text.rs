@@ -2,9 +2,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Figure, Measure, Outcome, Report, Verdict};
+use serde_json::json;
+
+use super::{Figure, LevelReport, Measure, Outcome, Report, Verdict};
 use crate::Game;
 use crate::base::phrases::short_list;
+use crate::base::table::Table;
 
 /// Lines of one level's problems, and of one level's notes.
 const MAX_LINES: usize = 12;
@@ -46,6 +49,16 @@ impl Report {
                 format!("Failed: {}. {advice}", faults.into_iter().flatten().collect::<Vec<_>>().join("; "))
             }
         }
+    }
+
+    /// A row for each level.
+    pub fn table(&self) -> Table {
+        let row = |level: &LevelReport| {
+            let [fragments, ties, shrubs, mobys, cells] = COLUMNS.map(|measure| json!(level.counts.get(measure)));
+            let result = json!(if level.has_failed() { "FAIL" } else { "ok" });
+            [json!(level.number), fragments, ties, shrubs, mobys, cells, result]
+        };
+        Table::new(["level", "fragments", "ties", "shrubs", "mobys", "cells", "result"], self.levels.iter().map(row))
     }
 
     fn write_levels(&self, f: &mut Formatter) -> fmt::Result {

@@ -15,7 +15,7 @@ use crate::tools::export::request::Export;
 use crate::tools::film::FilmFile;
 use crate::tools::picture::batch::Shoot;
 use crate::tools::picture::command::{Shell, shot_words};
-use crate::tools::picture::{PictureFile, Request, georeference};
+use crate::tools::picture::{PictureFile, Request};
 use crate::view::View;
 use crate::view::rules::Extras;
 use crate::view::saved::{PictureOptions, SavedView};
@@ -73,15 +73,18 @@ impl Capturer<'_, '_> {
             (self.library.names().clone(), self.graphics.renderer.clone(), self.opened.inputs());
         match command {
             Capture::Picture { view, options, is_map, to } => {
-                let (delivery, extras) =
+                let (mut delivery, extras) =
                     (self.delivery(&to)?, Extras { live_mobys: self.extras.0.live_mobys.clone(), ..default() });
                 let saved = SavedView { picture: Some(options.clone()), ..self.opened.saved_view(&view) };
                 self.commands.start(JobKind::Write, "Taking the picture", move |progress| {
                     let image =
                         Request { extras, counts_tiles: true, ..Request::new(&loaded, &view, &options, &names) }
                             .take(&*renderer, progress)?;
-                    if let Some((_, path)) = delivery.0.as_ref().filter(|_| is_map && !options.trim) {
-                        georeference::write_beside(path, &view, options.size, &inputs)?;
+                    if is_map
+                        && !options.trim
+                        && let Some((file, _)) = &mut delivery.0
+                    {
+                        file.add_georeference(&view, options.size)?;
                     }
                     delivery.finish(image, &saved)
                 });

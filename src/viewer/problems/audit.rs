@@ -7,10 +7,10 @@ use bevy::prelude::*;
 
 use crate::level::ObjectId;
 use crate::platform::output::OutputFile;
+use crate::platform::output::OutputFolder;
 use crate::stage::LevelView;
 use crate::tools::audit::report::{Report as AuditReport, audit};
 use crate::tools::audit::{self, Finding, RayOptions, Section, Topic};
-use crate::tools::export::OutputFolder;
 use crate::view::{Culled, Layer, Switch};
 use crate::viewer::commands::{Audit, CancelJob, EditView, JobKind, LevelOpened, Navigate, OpenReason, Report};
 use crate::viewer::jobs::{Jobs, StartJob, then, then_tell_saved};

@@ -62,8 +62,8 @@ impl Edited {
 
     /// Gives any warnings.
     pub fn save(&self, source: &Source, path: &Path, progress: &Progress) -> Result<Vec<String>> {
-        // The prompt has asked before replacing a file.
-        let mut copy = SourceCopy::create(source, path, Replace::Yes)?;
+        // The prompt has asked about the named file, but not about those beside it.
+        let mut copy = SourceCopy::create(source, path, Replace::Named)?;
         copy.replace_level(&self.loaded.level, progress)?;
         copy.finish(progress)
     }

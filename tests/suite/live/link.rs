@@ -44,10 +44,9 @@ fn a_client_that_others_wrote_agrees_with_the_mock() {
         ]
     ));
     let rest = format!("{:?}", &replies[4..]);
-    assert!(
-        ["v2.6.3", "A Game", "SCUS-97199", "ce4933d0", "1.00", "Running"].iter().all(|text| rest.contains(text)),
-        "{rest}"
-    );
+    for text in ["v2.6.3", "A Game", "SCUS-97199", "ce4933d0", "1.00", "Running"] {
+        assert!(rest.contains(text), "{rest}");
+    }
 
     for (command, count) in [(MsgUnimplemented, 1), (MsgRead64 { mem }, 56_250)] {
         let mut batch = PINEBatch::new();
@@ -59,24 +58,35 @@ fn a_client_that_others_wrote_agrees_with_the_mock() {
 #[test]
 fn each_way_that_the_link_fails_has_its_own_message() {
     let folder = tempfile::tempdir().unwrap();
-    let status = || Client::connect(&endpoint(folder.path())).and_then(|mut client| client.is_paused());
-    assert_eq!(status(), Err(LinkError::NotListening));
+    let status = |keeps_waiting: bool| Client::connect(&endpoint(folder.path()), |_| keeps_waiting)?.is_paused();
+    assert_eq!(status(true), Err(LinkError::NotListening));
     let mock = Mock::start(folder.path(), Vec::new());
-    assert_eq!(status(), Err(LinkError::NoGame));
+    assert_eq!(status(true), Err(LinkError::NoGame));
 
     mock.emulator().memory = vec![0; 16];
-    for (fault, outcome) in [
-        (Fault::ShortReply, Err(LinkError::Garbled)),
-        (Fault::LongReply, Err(LinkError::Garbled)),
-        (Fault::Silent, Err(LinkError::Silent)),
-        (Fault::None, Ok(false)),
-    ] {
-        mock.emulator().fault = fault;
-        assert_eq!(status(), outcome);
-    }
-    let other_tool = UnixStream::connect(&mock.socket).unwrap();
-    assert_eq!(status(), Err(LinkError::Silent));
-    drop(other_tool);
+    mock.emulator().fault = Fault::ShortReply;
+    assert_eq!(status(true), Err(LinkError::Garbled));
+    mock.emulator().fault = Fault::Silent;
+    assert_eq!(status(false), Err(LinkError::Silent));
+    mock.emulator().fault = Fault::None;
+    assert_eq!(status(true), Ok(false));
+    let _other_tool = UnixStream::connect(&mock.socket).unwrap();
+    assert_eq!(status(false), Err(LinkError::Silent));
+}
+
+#[test]
+fn a_status_may_be_longer_than_its_word_and_memory_may_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let mock = Mock::start(folder.path(), vec![0; 16]);
+    mock.emulator().fault = Fault::LongReply;
+    let mut client = Client::connect(&endpoint(folder.path()), |_| true).unwrap();
+    assert_eq!(client.is_paused(), Ok(false));
+    assert_eq!(client.read_everything().err(), Some(LinkError::Garbled));
+}
+
+#[test]
+fn the_advice_to_switch_the_link_on_says_to_restart() {
+    assert!(LinkError::NotListening.to_string().contains("restart PCSX2"));
 }
 
 #[test]

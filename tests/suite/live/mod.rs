@@ -3,12 +3,14 @@
 mod link;
 pub mod mock;
 mod moments;
+mod stopping;
 
 use std::process::Command;
 
 use glam::Vec3;
 use racview::Game;
-use racview::internal::tools::export::{OutputFolder, save_lumps};
+use racview::internal::platform::output::OutputFolder;
+use racview::internal::tools::export::save_lumps;
 use serde_json::Value;
 
 use crate::common::{disc, fixture};

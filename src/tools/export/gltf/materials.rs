@@ -71,8 +71,7 @@ impl Materials {
                 value["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": index });
             }
             if light != Light::Scene {
-                value["extensions"] = json!({ UNLIT: {} });
-                document.root.extensions_used = vec![UNLIT.to_owned()];
+                make_unlit(document, &mut value);
             }
             document.add(value)?
         }))
@@ -123,6 +122,12 @@ fn describe(picture: Option<&Picture>, material: Material, light: Light) -> Valu
         value["pbrMetallicRoughness"]["roughnessFactor"] = json!(0.2);
     }
     value
+}
+
+/// Makes a material show its own colours, whatever lamps there are.
+pub fn make_unlit(document: &mut Document, material: &mut Value) {
+    material["extensions"] = json!({ UNLIT: {} });
+    document.root.extensions_used = vec![UNLIT.to_owned()];
 }
 
 /// The console draws both sides of everything.

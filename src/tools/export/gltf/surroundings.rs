@@ -12,11 +12,12 @@ use serde_json::json;
 use super::Exporter;
 use super::axes::Transform;
 use super::document::primitive;
-use super::materials::{Light, cached, matte};
+use super::materials::{Light, cached, make_unlit, matte};
 use super::meshes::linear_colour;
 use crate::format::collision::surface_name;
 use crate::format::material::Paint;
 use crate::level::{Kind, Object, ObjectId, Shape};
+use crate::view::Layer;
 
 impl Exporter<'_> {
     /// The game paints the shells around the camera, one over another. Here each is a dome around the level, the later
@@ -53,7 +54,7 @@ impl Exporter<'_> {
         Ok(())
     }
 
-    /// Each is a surface of one colour.
+    /// Adds each liquid as a surface of one colour.
     pub(super) fn add_liquids(&mut self) -> Result<()> {
         let (level, choice) = (self.level, self.choice);
         for (index, liquid) in
@@ -64,6 +65,9 @@ impl Exporter<'_> {
             let colour = linear_colour([red, green, blue], 255.0, f32::from(alpha) / 255.0);
             let mut material = matte(&name, colour.map(|channel| f32::from(channel) / f32::from(u16::MAX)));
             material["alphaMode"] = json!(if alpha == u8::MAX { "OPAQUE" } else { "BLEND" });
+            if choice.layers.has(Layer::Lighting) {
+                make_unlit(&mut self.document, &mut material);
+            }
             let material = self.document.add(material)?;
 
             let surface = &liquid.surface;
@@ -83,16 +87,20 @@ impl Exporter<'_> {
         let is_wanted = |index: usize, chunk: u8| self.choice.takes_collision(ObjectId::new(kind, index), chunk);
         let mut chunks: BTreeMap<u8, BTreeMap<Option<u8>, Vec<Vec3>>> = BTreeMap::new();
         let mut add = |index, chunk, surface, corners: &mut dyn Iterator<Item = [Vec3; 3]>| {
-            for corners in corners.filter(|_| is_wanted(index, chunk)) {
-                chunks.entry(chunk).or_default().entry(surface).or_default().extend(corners);
+            if is_wanted(index, chunk) {
+                for triangle in corners {
+                    chunks.entry(chunk).or_default().entry(surface).or_default().extend(triangle);
+                }
             }
         };
         if kind == Kind::Collision {
-            let faces = collision.faces().enumerate();
-            faces.for_each(|(index, (chunk, face))| add(index, chunk, Some(face.surface), &mut face.triangles()));
+            for (index, (chunk, face)) in collision.faces().enumerate() {
+                add(index, chunk, Some(face.surface), &mut face.triangles());
+            }
         } else {
-            let groups = collision.hero_groups().enumerate();
-            groups.for_each(|(index, (chunk, group))| add(index, chunk, None, &mut group.triangles.iter().copied()));
+            for (index, (chunk, group)) in collision.hero_groups().enumerate() {
+                add(index, chunk, None, &mut group.triangles.iter().copied());
+            }
         }
         for (chunk, surfaces) in chunks {
             let mut primitives = Vec::new();

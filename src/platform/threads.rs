@@ -1,0 +1,49 @@
+//! Threads that an operation starts for itself.
+
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+/// Starts work that nobody waits for.
+pub fn detach(work: impl FnOnce() + Send + 'static) {
+    thread::spawn(work);
+}
+
+pub fn sleep(time: Duration) {
+    thread::sleep(time);
+}
+
+/// Runs `work` on up to `max_threads` threads at once, this one included, and gives what each returned.
+///
+/// Rayon would not do: a worker that waits for its own jobs starts others, so there is no limit to how many run.
+pub fn on_several<T: Send>(max_threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    thread::scope(|scope| {
+        let others: Vec<_> = (1..rayon::current_num_threads().min(max_threads)).map(|_| scope.spawn(&work)).collect();
+        // This thread may be the pool's only one, so it must not just wait.
+        let own = work();
+        others.into_iter().map(joined).chain([own]).collect()
+    })
+}
+
+/// Makes `items` on this thread while another consumes them. It stops making them once `consume` has returned.
+pub fn pipeline<T: Send, R: Send>(
+    items: impl Iterator<Item = T>,
+    consume: impl FnOnce(&mut dyn Iterator<Item = T>) -> R + Send,
+) -> R {
+    thread::scope(|scope| {
+        // Two that wait are enough to keep both threads busy.
+        let (sender, receiver) = mpsc::sync_channel(2);
+        let consumer = scope.spawn(move || consume(&mut receiver.into_iter()));
+        for item in items {
+            if sender.send(item).is_err() {
+                break;
+            }
+        }
+        drop(sender);
+        joined(consumer)
+    })
+}
+
+fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
