@@ -14,6 +14,7 @@ mod interface;
 mod live;
 #[cfg(feature = "viewer")]
 mod manual;
+mod outputs;
 #[cfg(feature = "viewer")]
 mod plugins;
 #[cfg(feature = "viewer")]

@@ -1,6 +1,7 @@
 //! `repair`, `bake` and `diff`.
 
 mod copies;
+mod map_copies;
 mod streams;
 
 use glam::{IVec3, Vec3, vec3};

@@ -9,6 +9,7 @@ use racview::internal::format::gameplay::placement;
 use racview::internal::format::gameplay::records::moby;
 use racview::internal::level::{Kind, ObjectId};
 use racview::internal::tools::export::{Choice, instances};
+use racview::internal::view::Layer;
 use racview::{Game, Level};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -60,7 +61,7 @@ fn each_flag_chooses_its_part() {
 #[test]
 fn a_refusal_leaves_nothing_behind() {
     let desk = Desk::new();
-    fs::write(desk.path("old.glb"), "old").unwrap();
+    fs::write(desk.path("old.glb"), "glTF").unwrap();
     for (flags, status, words) in [
         ("-o old.glb --objects tie:9999", 1, "has no tie:9999"),
         ("-o old.glb --class 99999", 1, "no such class"),
@@ -76,7 +77,21 @@ fn a_refusal_leaves_nothing_behind() {
         let message = String::from_utf8(desk.export(flags).code(status).get_output().stderr.clone()).unwrap();
         assert!(message.contains(words), "{flags}: {message}");
     }
-    assert_eq!((fs::read_dir(&desk.0).unwrap().count(), desk.read("old.glb")), (2, b"old".to_vec()));
+    assert_eq!((fs::read_dir(&desk.0).unwrap().count(), desk.read("old.glb")), (2, b"glTF".to_vec()));
+}
+
+#[test]
+fn water_needs_no_lamp_in_a_lit_export() {
+    let level = racview::Source::demo().unwrap().load(1).unwrap();
+    let unlit = |switched: &[Layer]| -> Vec<bool> {
+        let only_water = [&Layer::SCENERY[..], switched].concat();
+        let file = File::new(&glb(&level, &options(Default::default(), &only_water)));
+        file.gltf.materials().map(|material| material.unlit()).collect()
+    };
+    let liquids = level.effects.liquids.len();
+    assert_ne!(liquids, 0);
+    assert_eq!(unlit(&[Layer::Lighting]), vec![true; liquids]);
+    assert_eq!(unlit(&[]), vec![false; liquids]);
 }
 
 #[test]

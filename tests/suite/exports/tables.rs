@@ -34,3 +34,18 @@ fn empty_columns_can_be_dropped() {
         Table::new(["a", "b", "c"], [[Value::Null, json!(1), Value::Null], [Value::Null, Value::Null, json!("x")]]);
     assert_eq!(table.without_empty_columns().json(), json!([{ "b": 1, "c": null }, { "b": null, "c": "x" }]));
 }
+
+#[test]
+fn the_reports_give_their_tables_in_other_formats() {
+    let desk = crate::outputs::Desk::new();
+    desk.write("disc.iso", crate::common::disc_bytes(racview::Game::Rac3));
+    for (command, start) in [
+        ("info disc.iso --format csv", "level,name,unavailable\n1,"),
+        ("info disc.iso --level 1 --format csv", "level,measure,count\n1,Terrain fragments,5\n"),
+        ("verify disc.iso --level 1 --format csv", "level,fragments,ties,shrubs,mobys,cells,result\n1,5,"),
+        ("classes disc.iso --format html", "<table>\n<tr><th>Kind</th>"),
+    ] {
+        let (printed, _) = crate::analysis::said(desk.run(command).success());
+        assert!(printed.starts_with(start), "{command}: {printed}");
+    }
+}
