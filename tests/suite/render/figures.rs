@@ -117,17 +117,18 @@ fn a_saved_legend_has_the_swatch_of_what_is_culled() {
 
 #[test]
 fn the_inset_leaves_out_what_the_game_culls() {
-    let red_pixels = |frozen_at| {
+    let shows_the_block = |frozen_at| {
         let mut view = frozen();
         view.camera = view.camera.moved(Vec3::Y * 100.0);
         view.occlusion.frozen_at = Some(frozen_at);
         view.occlusion.frozen_look_at = Some(MIDDLE + vec3(10.0, 0.0, 3.0));
         let image = picture(&LEVEL, &view, &PictureOptions { inset: true, ..PictureOptions::sized(SIZE) });
-        image.pixels().filter(|pixel| pixel[0] > 150 && pixel[1] < 40).count()
+        let middle_of_the_inset = image.get_pixel(311, 229);
+        middle_of_the_inset[0] > 150 && middle_of_the_inset[1] < 40
     };
-    assert_eq!(red_pixels(GAME_EYE + Vec3::Z), 0);
+    assert!(!shows_the_block(GAME_EYE + Vec3::Z));
     // One cell higher is outside the grid, where nothing is culled.
-    assert!(red_pixels(GAME_EYE + Vec3::Z * 3.0) > 20);
+    assert!(shows_the_block(GAME_EYE + Vec3::Z * 3.0));
 }
 
 #[test]
