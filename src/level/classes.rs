@@ -187,7 +187,7 @@ fn rig(model: &Model, class: Bytes, outside: &[u32], loader: &Loader, decoder: &
     }
     let lump = class.span().lump;
     // A sequence with no frames is an empty slot.
-    sequences.retain(|slot| !matches!(loader.lumps.bytes(lump).u8(slot.start + 0x10), Ok(0)));
+    sequences.retain(|slot| !matches!(loader.lumps.bytes(lump).u8(slot.start.saturating_add(0x10)), Ok(0)));
     let mut rig = Rig { skeleton, lump, sequences, first_sequence: 0, rest: Pose::default() };
     if let Some(mesh) = model.lods.first() {
         rig.rest = decoder.optional(Piece::RestPose, |_| rig.first_pose(loader.lumps, mesh)).unwrap_or_default();

@@ -72,7 +72,7 @@ impl<'a> Overlay<'a> {
     /// The `len` bytes at every address that is a multiple of 16.
     pub fn candidates(&self, len: usize) -> impl Iterator<Item = Bytes<'a>> {
         self.sections.iter().flat_map(move |section| {
-            let first = section.address.next_multiple_of(QW) - section.address;
+            let first = section.address.wrapping_neg() % QW;
             let starts = (first..(section.bytes.len() + 1).saturating_sub(len)).step_by(QW);
             starts.filter_map(move |start| section.bytes.slice(start, len).ok())
         })

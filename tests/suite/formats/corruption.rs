@@ -10,6 +10,9 @@ use racview::internal::format::bytes::LumpId;
 use super::harness;
 use crate::common::{disc, disc_bytes, levels, open_bytes};
 
+/// Feeds bytes to some parsers, and tells whether they decoded cleanly.
+type Harness = fn(&[u8]) -> bool;
+
 /// Counts, offsets and floats at their extremes.
 const WORDS: [u32; 14] = [
     0,
@@ -73,7 +76,7 @@ fn run(usual: u64, case: impl Fn(&mut Rng) -> bool) {
     assert!(0 < clean && clean < cases, "the corruptions should reach the parsers, and not only their first checks");
 }
 
-fn run_harness(usual: u64, seeds: &[Vec<u8>], selectors: usize, harness: fn(&[u8]) -> bool) {
+fn run_harness(usual: u64, seeds: &[Vec<u8>], selectors: usize, harness: Harness) {
     run(usual, |rng| {
         let mut input = seeds[below(rng, seeds.len())].clone();
         // The parts of a disc each start on a sector, after one byte.
@@ -131,22 +134,24 @@ fn whole_discs() {
 #[test]
 fn the_greatest_word_in_each_place_of_each_header() {
     const HEADER_BYTES: usize = 0xC0;
-    let mut seen = std::collections::HashSet::new();
-    let blocks = harness::block_seeds().into_iter().map(|seed| (seed, harness::block as fn(&[u8]) -> bool));
-    let tables = harness::level_seeds().into_iter().map(|seed| (seed, harness::level as fn(&[u8]) -> bool));
-    let mut seeds: Vec<_> =
-        blocks.zip(std::iter::repeat("block")).chain(tables.zip(std::iter::repeat("table"))).collect();
-    seeds.sort_by_key(|((seed, _), _)| seed.len());
-    // The first two bytes name the format and the game, and the shortest of each is enough.
-    seeds.retain(|((seed, _), family)| seen.insert((*family, seed[0], seed[1])));
-    let mut noticed = 0;
-    for ((seed, harness), family) in seeds {
-        for at in (2..(seed.len() - 4).min(HEADER_BYTES)).step_by(4) {
-            let mut input = seed.clone();
-            input[at..at + 4].fill(0xFF);
-            let outcome = catch_unwind(|| harness(&input));
-            noticed += usize::from(!outcome.unwrap_or_else(|_| panic!("{family} {:?}, at {:#x}", &seed[..2], at - 2)));
+    let harnesses: [(&str, Vec<Vec<u8>>, Harness); 2] =
+        [("block", harness::block_seeds(), harness::block), ("level", harness::level_seeds(), harness::level)];
+    let (mut noticed, mut panics) = (0, Vec::new());
+    for (name, mut seeds, harness) in harnesses {
+        // The first two bytes name the format and the game, and the shortest seed for each pair is enough.
+        seeds.sort_by_key(|seed| (seed[0], seed[1], seed.len()));
+        seeds.dedup_by_key(|seed| (seed[0], seed[1]));
+        for seed in seeds {
+            for at in (2..(seed.len() - 4).min(HEADER_BYTES)).step_by(4) {
+                let mut input = seed.clone();
+                input[at..at + 4].fill(0xFF);
+                match catch_unwind(|| harness(&input)) {
+                    Ok(is_clean) => noticed += usize::from(!is_clean),
+                    Err(_) => panics.push(format!("{name} {:?} at {:#x}", &seed[..2], at - 2)),
+                }
+            }
         }
     }
+    assert_eq!(panics, [""; 0]);
     assert!(noticed > 100, "only {noticed} changes reached a parser");
 }

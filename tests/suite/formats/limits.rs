@@ -211,14 +211,16 @@ fn a_read_is_whole_4_gib_before_the_end_of_an_image() {
 
 #[test]
 fn a_cso_holds_more_than_4_gib() {
-    // All blocks but the last are empty, and cannot be read.
+    // The blocks between the first and the last are empty, and cannot be read.
     const BLOCK: usize = 1 << 20;
     let blocks = 4097;
     let start = 0x18 + 4 * (blocks as u32 + 1);
-    let index = [vec![start | 1 << 31; blocks], vec![start + BLOCK as u32]].concat();
+    let stored_at = |block: u32| (start + block * BLOCK as u32) | 1 << 31;
+    let index = [vec![stored_at(0)], vec![stored_at(1); blocks - 1], vec![stored_at(2)]].concat();
     let size = blocks as u64 * BLOCK as u64;
     let header = [&b"CISO\x18\0\0\0"[..], &size.to_le_bytes(), &bytes_of(&[BLOCK as u32, 1])].concat();
-    let image = Image::from_bytes([header, bytes_of(&index), vec![7; BLOCK]].concat()).into_sectors().unwrap();
+    let image =
+        Image::from_bytes([header, bytes_of(&index), vec![0; BLOCK], vec![7; BLOCK]].concat()).into_sectors().unwrap();
     assert_eq!(image.size(), size);
     assert_eq!(image.read(1 << 32, 3).unwrap(), [7; 3]);
 }

@@ -97,7 +97,7 @@ fn a_damaged_cd_hunk_is_an_error() {
 #[test]
 fn a_chd_map_with_too_many_codes_is_an_error() {
     let mut bytes = std::fs::read(fixture("containers/dvd.chd")).unwrap();
-    let map = usize::from_be_bytes(bytes[40..48].try_into().unwrap());
+    let map = u64::from_be_bytes(bytes[40..48].try_into().unwrap()) as usize;
     bytes[map + 16..][..2].copy_from_slice(&[0x10, 0xF0]);
     assert_says(&refusal(open_bytes(bytes)), &["map is damaged"]);
 }
