@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Mat4, Vec3};
+use racview::internal::format::animation::SequenceSlot;
 use racview::internal::format::collision::Face;
 use racview::internal::format::material::Paint;
 use racview::internal::format::mesh::{Bounds, Mesh, Vertex, triangle_area};
@@ -15,7 +16,30 @@ use sha2::{Digest, Sha256};
 
 use crate::common::{disc, expected, json_of, levels, list, racview};
 
-/// Everything in `actual` must be in `expected`, numbers to the precision that the expected values state.
+/// The expected values that no summary has: what the generator was told, and counts of lists that are compared whole.
+const NOT_COMPARED: [&str; 19] = [
+    "].label",
+    "_map.label",
+    "].stashed",
+    "].rotation",
+    "].scale",
+    "].textured",
+    "].camera",
+    "].in_grid",
+    "].octant",
+    "counts.textures",
+    "counts.collision_faces",
+    "counts.lights",
+    "counts.paths",
+    "counts.grind_paths",
+    "counts.cuboids",
+    "counts.spheres",
+    "counts.cylinders",
+    "counts.pills",
+    "counts.pvars",
+];
+
+/// Both must have the same keys and values, numbers to the precision that the expected values state.
 #[track_caller]
 fn assert_matches(actual: &Value, expected: &Value, place: &str) {
     match (actual, expected) {
@@ -30,26 +54,43 @@ fn assert_matches(actual: &Value, expected: &Value, place: &str) {
         }
         (Value::Array(a), Value::Array(e)) => {
             assert_eq!(a.len(), e.len(), "{place}: length");
-            a.iter().zip(e).enumerate().for_each(|(i, (a, e))| assert_matches(a, e, &format!("{place}[{i}]")));
+            for (i, (a, e)) in a.iter().zip(e).enumerate() {
+                assert_matches(a, e, &format!("{place}[{i}]"));
+            }
         }
         (Value::Object(a), Value::Object(e)) if !place.contains(".by_") => {
-            a.iter().for_each(|(key, a)| {
-                assert_matches(
-                    a,
-                    e.get(key).unwrap_or_else(|| panic!("{place} has no {key}")),
-                    &format!("{place}.{key}"),
-                )
-            });
+            for key in a.keys() {
+                assert!(e.contains_key(key), "{place}.{key} is not expected");
+            }
+            for (key, e) in e {
+                let place = format!("{place}.{key}");
+                match a.get(key) {
+                    Some(a) => assert_matches(a, e, &place),
+                    None => assert!(NOT_COMPARED.iter().any(|end| place.ends_with(end)), "the summary lacks {place}"),
+                }
+            }
         }
         _ => assert_eq!(actual, expected, "{place}"),
     }
 }
 
-fn on_every_level(describe: impl Fn(&Level, &Value) -> Value) {
+/// Compares a summary with the expected values under these keys.
+fn on_every_level(keys: &[&str], describe: impl Fn(&Level, &Value) -> Value) {
     assert_eq!(levels().len(), 9);
     for (level, expected) in levels() {
-        assert_matches(&describe(level, expected), expected, &format!("{} level {}", level.game(), level.number()));
+        let wanted: Value = keys.iter().map(|&key| (key, expected[key].clone())).collect();
+        assert_matches(&describe(level, expected), &wanted, &format!("{} level {}", level.game(), level.number()));
     }
+}
+
+#[test]
+#[should_panic = "the summary lacks rac1 level 0.counts.ties"]
+fn a_summary_that_drops_a_key_fails() {
+    on_every_level(&["counts"], |level, _| {
+        let mut counts = json!(level.counts());
+        counts.as_object_mut().unwrap().shift_remove("ties");
+        json!({ "counts": counts })
+    });
 }
 
 fn area(corners: [&Vertex; 3]) -> f64 {
@@ -91,10 +132,11 @@ fn mesh_summary(mesh: &Mesh) -> Value {
 }
 
 fn model_summary(model: &Model, expected: &Value) -> Value {
-    let Some(mesh) = model.lods.first().filter(|mesh| !mesh.parts.is_empty()) else { return json!({ "mesh": null }) };
-    let lods = model.lods.iter().take(list(&expected["lod_triangles"]).len());
+    let none = Mesh::default();
+    let lod = |number: usize| model.lods.get(number).unwrap_or(&none);
+    let (mesh, lods) = (lod(0), (0..list(&expected["lod_triangles"]).len()).map(lod));
     json!({
-        "mesh": mesh_summary(mesh),
+        "mesh": (!mesh.parts.is_empty()).then(|| mesh_summary(mesh)),
         "lod_triangles": lods.map(|mesh| solid(mesh).count()).collect::<Vec<_>>(),
         "by_wrap": tally(solid(mesh).map(|(material, _)| material.clamp.iter().map(|&clamp| if clamp { 'c' } else { 'r' }).collect())),
     })
@@ -103,6 +145,14 @@ fn model_summary(model: &Model, expected: &Value) -> Value {
 fn texture_summary(level: &Level, texture: usize) -> Value {
     let picture = &level.textures[texture].picture;
     json!({ "width": picture.width, "height": picture.height, "sha256": format!("{:x}", Sha256::digest(picture.rgba())) })
+}
+
+/// A class with no joints has no rig, so nothing decodes its sequences.
+fn frame_counts_without_joints(level: &Level, model: &Model) -> Vec<usize> {
+    let Some(header) = model.header else { return Vec::new() };
+    let lump = level.lumps.bytes(header.span.lump);
+    let slots = SequenceSlot::of_class(level.game(), lump.tail(header.span.offset).unwrap()).unwrap();
+    slots.iter().map(|slot| lump.u8(slot.start + 0x10).unwrap()).collect()
 }
 
 fn class_summary(level: &Level, model: &Model, expected: &Value) -> Value {
@@ -127,6 +177,8 @@ fn class_summary(level: &Level, model: &Model, expected: &Value) -> Value {
             rig.sequences.iter().map(|slot| rig.sequence(&level.lumps, slot.number).unwrap().durations.len()).collect();
     } else if model.kind == Kind::Moby {
         summary["joints"] = json!(0);
+        summary["joint_area"] = json!([]);
+        summary["sequence_frames"] = json!(frame_counts_without_joints(level, model));
     }
     summary
 }
@@ -157,14 +209,15 @@ fn games_serials_and_level_numbers() {
     for game in Game::ALL {
         let (source, expected) = (disc(game), expected(game));
         assert_eq!(source.game(), game);
-        let numbers: Vec<_> = source.levels().iter().map(|level| json!({ "number": level.number })).collect();
-        assert_matches(&json!({ "serial": source.serial(), "levels": numbers }), &expected, "disc");
+        assert_eq!(json!(source.serial()), expected["serial"]);
+        let numbers: Vec<Value> = source.levels().iter().map(|level| json!(level.number)).collect();
+        assert_eq!(numbers, list(&expected["levels"]).iter().map(|level| level["number"].clone()).collect::<Vec<_>>());
     }
 }
 
 #[test]
 fn counts_and_problems() {
-    on_every_level(|level, expected| {
+    on_every_level(&["counts", "stale_terrain_mappings"], |level, expected| {
         let is_stale = level.objects.iter().any(|object| object.mapping == Mapping::StaleTerrain);
         assert_eq!(
             level.problems().len(),
@@ -178,7 +231,7 @@ fn counts_and_problems() {
 
 #[test]
 fn textures() {
-    on_every_level(|level, _| {
+    on_every_level(&["tfrag_textures", "sky_textures", "chrome_map", "glass_map"], |level, _| {
         let of = |table| {
             (0..level.textures.len())
                 .filter(|&i| level.textures[i].table == table)
@@ -196,7 +249,7 @@ fn textures() {
 
 #[test]
 fn terrain() {
-    on_every_level(|level, expected| {
+    on_every_level(&["tfrags"], |level, expected| {
         let describe = |object: &Object| {
             let mut summary = model_summary(level.mesh_model(object).unwrap(), &expected["tfrags"][object.id.index]);
             summary["chunk"] = json!(object.chunk);
@@ -211,7 +264,7 @@ fn terrain() {
 #[test]
 fn classes_and_instances() {
     for kind in [Kind::Tie, Kind::Shrub, Kind::Moby] {
-        on_every_level(|level, expected| {
+        on_every_level(&[&format!("{kind}_classes"), &format!("{kind}s")], |level, expected| {
             let key = format!("{kind}_classes");
             let models = level.models.iter().filter(|model| model.kind == kind);
             let classes: Value =
@@ -223,9 +276,9 @@ fn classes_and_instances() {
 
 #[test]
 fn sky() {
-    on_every_level(|level, _| {
+    on_every_level(&["sky_shells"], |level, _| {
         let describe = |shell: &racview::internal::format::sky::Shell| {
-            let mut summary = json!({ "mesh": mesh_summary(&shell.mesh) });
+            let mut summary = json!({ "mesh": mesh_summary(&shell.mesh), "mean_rgb": null });
             if shell.mesh.parts[0].material.paint == Paint::Plain {
                 summary["mean_rgb"] = json!(mean(&shell.mesh, |vertex| Vec3::from_slice(&vertex.light.map(f32::from))));
             }
@@ -237,7 +290,7 @@ fn sky() {
 
 #[test]
 fn collision() {
-    on_every_level(|level, _| {
+    on_every_level(&["collision"], |level, _| {
         assert_eq!(level.collision().problems, []);
         let describe = |(chunk, collision): &(u8, racview::internal::format::collision::Collision)| {
             let (faces, stored) = (&collision.faces, collision.stored);
@@ -255,33 +308,37 @@ fn collision() {
 
 #[test]
 fn settings_lights_paths_and_volumes() {
-    on_every_level(|level, _| {
-        let (settings, fog) = (&level.settings, level.settings.fog.unwrap());
-        let each =
-            |kind, describe: &dyn Fn(&Object) -> Value| level.of_kind(kind).iter().map(describe).collect::<Value>();
-        let matrices = |kind| each(kind, &|object| json!(Mat4::from(object.matrix)));
-        let line = |object: &Object| match &object.shape {
-            Shape::Line { points, closed } => json!({ "points": points, "closed": closed }),
-            other => panic!("{other:?}"),
-        };
-        let lights = level.light_sets.iter().map(|set| {
-            json!(
-                set.0.map(|light| json!({ "colour": light.colour, "back": light.back, "direction": light.direction }))
-            )
-        });
-        json!({
-            "settings": {
-                "background": settings.background, "fog_colour": fog.colour, "fog_near": fog.distances[0], "fog_far": fog.distances[1],
-                "fog_near_intensity": fog.intensities[0], "fog_far_intensity": fog.intensities[1],
-                "death_height": settings.death_height, "ship_position": settings.ship.unwrap().0,
-                "chunk_planes": settings.chunk_planes.iter().map(|(point, normal)| json!({ "point": point, "normal": normal })).collect::<Value>(),
-            },
-            "lights": lights.collect::<Value>(),
-            "paths": each(Kind::Path, &|object| line(object)["points"].clone()),
-            "grind_paths": each(Kind::GrindPath, &line),
-            "cuboids": matrices(Kind::Cuboid), "spheres": matrices(Kind::Sphere), "cylinders": matrices(Kind::Cylinder), "pills": matrices(Kind::Pill),
-        })
-    });
+    on_every_level(
+        &["settings", "lights", "paths", "grind_paths", "cuboids", "spheres", "cylinders", "pills"],
+        |level, _| {
+            let (settings, fog) = (&level.settings, level.settings.fog.unwrap());
+            let each =
+                |kind, describe: &dyn Fn(&Object) -> Value| level.of_kind(kind).iter().map(describe).collect::<Value>();
+            let matrices = |kind| each(kind, &|object| json!(Mat4::from(object.matrix)));
+            let line = |object: &Object| match &object.shape {
+                Shape::Line { points, closed } => json!({ "points": points, "closed": closed }),
+                other => panic!("{other:?}"),
+            };
+            let lights =
+                level.light_sets.iter().map(|set| {
+                    json!(set.0.map(
+                        |light| json!({ "colour": light.colour, "back": light.back, "direction": light.direction })
+                    ))
+                });
+            json!({
+                "settings": {
+                    "background": settings.background, "fog_colour": fog.colour, "fog_near": fog.distances[0], "fog_far": fog.distances[1],
+                    "fog_near_intensity": fog.intensities[0], "fog_far_intensity": fog.intensities[1],
+                    "death_height": settings.death_height, "ship_position": settings.ship.unwrap().0,
+                    "chunk_planes": settings.chunk_planes.iter().map(|(point, normal)| json!({ "point": point, "normal": normal })).collect::<Value>(),
+                },
+                "lights": lights.collect::<Value>(),
+                "paths": each(Kind::Path, &|object| line(object)["points"].clone()),
+                "grind_paths": each(Kind::GrindPath, &line),
+                "cuboids": matrices(Kind::Cuboid), "spheres": matrices(Kind::Sphere), "cylinders": matrices(Kind::Cylinder), "pills": matrices(Kind::Pill),
+            })
+        },
+    );
 }
 
 #[test]
@@ -327,9 +384,10 @@ fn shown(level: &Level, at: [f32; 3], rule: OutsideRule) -> Option<Value> {
 
 #[test]
 fn occlusion_probes() {
-    on_every_level(|level, expected| {
+    on_every_level(&["probes", "outside_probes", "octant_centre"], |level, expected| {
         let inside = |probe: &Value| {
-            let mut answer = shown(level, camera(probe), OutsideRule::All).unwrap_or(json!({ "tfrags": null }));
+            let mut answer = shown(level, camera(probe), OutsideRule::All)
+                .unwrap_or(json!({ "tfrags": null, "ties": null, "mobys": null }));
             answer["cell"] = json!(level.visible_from(camera(probe), OutsideRule::All).cell);
             answer
         };
@@ -338,7 +396,12 @@ fn occlusion_probes() {
                 MaskSource::Neighbours(cells) => cells.iter().flatten().map(|cell| cell.at).collect(),
                 _ => Vec::new(),
             };
-            json!({ "neighbours": neighbours, "fallback_0": shown(level, camera(probe), OutsideRule::Game), "fallback_2": shown(level, camera(probe), OutsideRule::Octant) })
+            json!({
+                "cell": racview::internal::format::occlusion::cell_of(camera(probe).into()),
+                "neighbours": neighbours,
+                "fallback_0": shown(level, camera(probe), OutsideRule::Game),
+                "fallback_2": shown(level, camera(probe), OutsideRule::Octant),
+            })
         };
         json!({
             "probes": list(&expected["probes"]).iter().map(inside).collect::<Value>(),
