@@ -56,6 +56,7 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The kinds that have meshes.
     pub const SCENERY: [Kind; 4] = [Kind::Tfrag, Kind::Tie, Kind::Shrub, Kind::Moby];
     /// The kinds that occlusion can hide.
     pub const CULLED: [Kind; 3] = [Kind::Tfrag, Kind::Tie, Kind::Moby];

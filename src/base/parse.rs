@@ -1,9 +1,9 @@
 //! Numbers, positions and paths as users type and paste them.
 
-use anyhow::{Context, Result};
-use glam::Vec3;
-use glam::Vec3Swizzles;
 use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use glam::{Vec3, Vec3Swizzles};
 
 use crate::base::limits;
 
@@ -23,16 +23,17 @@ fn three_numbers(text: &str) -> Result<Vec3> {
     let point = numbers
         .and_then(|numbers| <[f32; 3]>::try_from(numbers).ok())
         .context("expected three numbers, such as 144,208.5,-3")?;
-    Some(Vec3::from(point))
-        .filter(|&point| limits::is_sane(point))
-        .with_context(|| format!("coordinates must be within ±{}", limits::COORDINATE))
+    let point = Vec3::from(point);
+    ensure!(limits::is_sane(point), "coordinates must be within ±{}", limits::COORDINATE);
+    Ok(point)
 }
 
-/// Decimal, or hexadecimal after `0x`.
+/// A class number in decimal, or in hexadecimal after `0x`.
 pub fn class_number(text: &str) -> Result<i32> {
     try_class_number(text).context("expected a class number, such as 500 or 0x1F4")
 }
 
+/// The same as [`class_number`], without a message.
 pub fn try_class_number(text: &str) -> Option<i32> {
     let text = text.trim().to_lowercase();
     text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| i32::from_str_radix(digits, 16)).ok()

@@ -4,21 +4,23 @@ use glam::Vec3;
 
 /// The first few, and how many more there are.
 pub fn short_list(items: &[impl ToString]) -> String {
-    const MOST: usize = 4;
-    let mut words: Vec<String> = items.iter().take(MOST).map(ToString::to_string).collect();
-    words.extend((items.len() > MOST).then(|| format!("{} more", items.len() - MOST)));
+    const MAX_ITEMS: usize = 4;
+    let mut words: Vec<String> = items.iter().take(MAX_ITEMS).map(ToString::to_string).collect();
+    if items.len() > MAX_ITEMS {
+        words.push(format!("{} more", items.len() - MAX_ITEMS));
+    }
     match words.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => words.concat(),
     }
 }
 
-/// Such as "1 cell" or "3 cells".
+/// A number and its noun, such as "1 cell" or "3 cells".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// With all its digits, as Go to and the command line take it.
+/// A point with all its digits, as Go to and the command line take it.
 pub fn exact_point(point: Vec3) -> String {
     format!("{},{},{}", point.x, point.y, point.z)
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
-/// A clone is a handle to the same job.
+/// The state of one job. A clone is a handle to the same job.
 #[derive(Clone, Default)]
 pub struct Progress(Arc<State>);
 
@@ -35,6 +35,7 @@ impl Progress {
         Ok(())
     }
 
+    /// Asks the job to stop at its next step.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }
@@ -43,11 +44,12 @@ impl Progress {
         self.0.cancelled.load(Relaxed)
     }
 
+    /// What the job is doing, such as "Searching".
     pub fn activity(&self) -> &'static str {
         self.0.activity.lock().map_or("", |activity| *activity)
     }
 
-    /// From 0 to 1, within the current activity.
+    /// How much of the current activity is done, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         (self.0.done.load(Relaxed) as f32 / self.0.total.load(Relaxed).max(1) as f32).min(1.0)
     }

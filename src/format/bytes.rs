@@ -54,10 +54,12 @@ impl<'a> Bytes<'a> {
         self.data.is_empty()
     }
 
+    /// Where these bytes are in their lump.
     pub fn span(self) -> Span {
         Span { lump: self.lump, offset: self.start, len: self.len() }
     }
 
+    /// `len` bytes from `offset` on, or an error that names the place.
     #[inline]
     pub fn slice(self, offset: usize, len: usize) -> Result<Self> {
         match self.data.get(offset..).and_then(|tail| tail.get(..len)) {
@@ -77,6 +79,7 @@ impl<'a> Bytes<'a> {
         self.slice(0, end)?.tail(start)
     }
 
+    /// The value at `offset`, which need not be aligned.
     #[inline]
     pub fn get<T: Pod>(self, offset: usize) -> Result<T> {
         Ok(bytemuck::pod_read_unaligned(self.slice(offset, size_of::<T>())?.data))

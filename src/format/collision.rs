@@ -15,10 +15,12 @@ use crate::format::Measured;
 
 /// Vertices are exact in these units.
 pub const UNITS: f32 = 64.0;
+/// The side of a cell, in world units.
 pub const CELL_SIZE: f32 = 4.0;
 /// A cell holds some dozens of faces, and a level is at most 256 cells high.
 const MAX_IN_A_COLUMN: usize = 16_384;
 
+/// A triangle or a quad of the level's collision.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Face {
     /// Counter-clockwise seen from the solid side's outside. A triangle repeats its first corner as the fourth.
@@ -31,6 +33,7 @@ pub struct Face {
 }
 
 impl Face {
+    /// The one or two triangles that it consists of.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + use<> {
         let [a, b, c, d] = self.corners;
         [[a, b, c], [a, c, d]].into_iter().take(1 + usize::from(self.is_quad))
@@ -58,14 +61,16 @@ pub struct StoredCounts {
     pub quads: usize,
 }
 
+/// The collision of a level or of one chunk.
 #[derive(Clone, Debug, Default)]
 pub struct Collision {
-    /// Each face once.
+    /// Each face is here once, however many cells store it.
     pub faces: Vec<Face>,
     pub hero_groups: Vec<HeroGroup>,
     pub stored: StoredCounts,
 }
 
+/// Decodes a collision block. A bad cell costs only that cell and a complaint.
 pub fn read(block: Bytes, decoder: &mut Decoder) -> Result<Collision> {
     let grid = block.follow(0)?;
     let mut collision = Collision::default();
@@ -95,13 +100,10 @@ pub fn read(block: Bytes, decoder: &mut Decoder) -> Result<Collision> {
                     slot & 0xFF,
                     "a cell's size byte does not match its counts",
                 );
-                let stored = &mut collision.stored;
-                *stored = StoredCounts {
-                    cells: stored.cells + 1,
-                    vertices: stored.vertices + cell.vertices,
-                    faces: stored.faces + cell.faces,
-                    quads: stored.quads + cell.quads,
-                };
+                collision.stored.cells += 1;
+                collision.stored.vertices += cell.vertices;
+                collision.stored.faces += cell.faces;
+                collision.stored.quads += cell.quads;
                 // One flat array is hashed in one step.
                 let exact = |face: &Face| {
                     bytemuck::cast::<_, [i32; 12]>(face.corners.map(|corner| (corner * UNITS).as_ivec3()))

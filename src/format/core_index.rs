@@ -117,6 +117,7 @@ layout! {
     }
 }
 
+/// A class's texture slot that is not in use.
 pub const EMPTY_SLOT: u8 = 0xFF;
 /// The unit of positions in GS RAM.
 pub const GS_BLOCK: usize = 0x100;
@@ -134,6 +135,7 @@ impl<'a> CoreIndex<'a> {
         Ok(Self { game, bytes, header: header::LAYOUT.read(game, bytes, 0).context("the core index is too short")? })
     }
 
+    /// The entries of the table that a header field counts and points to.
     pub fn table(self, table: Field<[u32; 2]>, layout: &'static Layout) -> Result<Vec<Record<'a>>> {
         let [count, offset] = self.header.get(table);
         let count = limits::check("table entries", count as usize, limits::CLASSES)?;
@@ -165,6 +167,7 @@ impl<'a> CoreIndex<'a> {
         Ok(Some(first.usize(gs_ram_entry::ADDRESS)))
     }
 
+    /// The moby classes whose pixels are in the stash.
     pub fn stashed_classes(self) -> Result<Vec<i32>> {
         let list = self.block(header::STASHED_CLASSES, self.bytes)?;
         let numbers = list.into_iter().flat_map(Bytes::values::<i16>).take_while(|&class| class >= 0);

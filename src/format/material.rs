@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::bytes::{Bytes, QW};
 use crate::format::Measured;
 
+// The registers' numbers.
 pub const TEX0: u8 = 0x06;
 pub const CLAMP: u8 = 0x08;
 pub const TEX1: u8 = 0x14;
@@ -18,6 +19,9 @@ pub const TIE_ORDER: &[u8] = &[TEX0, TEX1, MIPTBP1, CLAMP, MIPTBP2];
 pub const SHRUB_ORDER: &[u8] = &[TEX1, CLAMP, MIPTBP1, TEX0];
 pub const MOBY_ORDER: &[u8] = &[TEX1, CLAMP, TEX0, MIPTBP1];
 
+/// The bytes of one material record of a tie class.
+pub const TIE_MATERIAL_SIZE: usize = 0x50;
+
 /// Which picture a surface wears.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Paint {
@@ -28,6 +32,7 @@ pub enum Paint {
     Glass,
 }
 
+/// How a surface is mixed with what is behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blend {
     /// Texture alpha is opacity.
@@ -39,6 +44,7 @@ pub enum Blend {
     AddByAlpha,
 }
 
+/// How a surface is textured and blended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Material {
     pub paint: Paint,
@@ -52,6 +58,7 @@ impl Material {
         Self { paint, clamp: [false; 2], blend: Blend::Alpha }
     }
 
+    /// A material whose picture does not repeat.
     pub const fn clamped(paint: Paint) -> Self {
         Self { clamp: [true; 2], ..Self::new(paint) }
     }
@@ -98,6 +105,3 @@ fn blend_equation(equation: u8, fixed: u8) -> Blend {
         _ => Blend::Alpha,
     }
 }
-
-/// Of one record of a tie class.
-pub const TIE_MATERIAL_SIZE: usize = 0x50;

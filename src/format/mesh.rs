@@ -18,6 +18,7 @@ pub const FULL_WEIGHT: u16 = 256;
 /// What a decoder charges to the budget for a packet, however empty.
 pub const PACKET_COST: usize = 256;
 
+/// A corner of a mesh, in the one form that all formats share.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
@@ -58,7 +59,7 @@ pub struct Part {
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// Every index is within `vertices`. Winding is arbitrary: the console draws both sides.
+/// Vertices and triangles. Every index is within `vertices`. Winding is arbitrary: the console draws both sides.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     pub vertices: Vec<Vertex>,
@@ -109,7 +110,9 @@ impl Mesh {
         let mut sums = vec![Vec3::ZERO; self.vertices.len()];
         for &triangle in self.parts.iter().flat_map(|part| &part.triangles) {
             let [a, b, c] = self.corners(triangle).map(|corner| corner.position);
-            triangle.into_iter().for_each(|corner| sums[corner as usize] += (b - a).cross(c - a));
+            for corner in triangle {
+                sums[corner as usize] += (b - a).cross(c - a);
+            }
         }
         for (vertex, sum) in self.vertices.iter_mut().zip(sums).filter(|(vertex, _)| vertex.normal == Vec3::ZERO) {
             vertex.normal = sum.normalize_or(Vec3::Z);
@@ -120,6 +123,7 @@ impl Mesh {
         self.parts.iter().map(|part| part.triangles.len()).sum()
     }
 
+    /// Every triangle, with its material.
     pub fn triangles(&self) -> impl Iterator<Item = (Material, [&Vertex; 3])> {
         self.parts
             .iter()
@@ -176,12 +180,14 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// The box around nothing, which a union leaves no trace of.
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
     pub fn around(centre: Vec3, half_size: Vec3) -> Self {
         Self { min: centre - half_size, max: centre + half_size }
     }
 
+    /// The smallest box around some points.
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
@@ -217,10 +223,12 @@ impl Bounds {
         self.max - self.min
     }
 
+    /// The radius of the sphere through its corners.
     pub fn radius(self) -> f32 {
         self.size().length() / 2.0
     }
 
+    /// The smallest box around this one once it has been moved.
     pub fn transformed(self, matrix: Affine3A) -> Self {
         if self.is_empty() {
             return self;
@@ -246,10 +254,12 @@ pub fn normal_from_words([x, y, z, _]: [i16; 4]) -> Vec3 {
     vec3_from_words([x, y, z]) / 32768.0
 }
 
+/// A stored position, still in stored units.
 pub fn vec3_from_words(words: [i16; 3]) -> Vec3 {
     Vec3::from_array(words.map(f32::from))
 }
 
+/// Stored texture coordinates, in repeats of the picture.
 pub fn uv_from_words(s: i16, t: i16) -> Vec2 {
     Vec2::new(s.into(), t.into()) / UV_UNITS
 }

@@ -20,6 +20,7 @@ layout! {
 /// An instance file that starts with this word is a leftover from development, in another layout.
 pub const STRAY_MARK: u32 = 0x90;
 
+/// The entries of a mission's class file.
 pub fn classes(file: Bytes<'_>) -> Result<Vec<Record<'_>>> {
     if file.len() <= QW {
         return Ok(Vec::new());

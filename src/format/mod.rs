@@ -36,6 +36,7 @@ pub enum Measured {
 }
 
 impl Measured {
+    /// How much it matters that a self-check fails in this game.
     pub fn severity(self, game: Game) -> Severity {
         match (self, game) {
             (Self::Everywhere, _) | (Self::InRac1, Game::Rac1) => Severity::Error,
@@ -85,16 +86,21 @@ impl<'a> Decoder<'a> {
 
     /// Decodes a piece whose form nobody has checked on a retail disc. Failing is only a note.
     pub fn unmeasured<T>(&mut self, piece: Piece, decode: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
-        let result = decode(self);
-        let note = |error| Complaint { piece: Some(piece), severity: Severity::Note, ..Complaint::skipped(&error) };
-        result.map_err(|error| self.complaints.push(note(error))).ok()
+        self.piece(piece, Severity::Note, decode)
     }
 
     /// Decodes a piece that the whole can do without.
     pub fn optional<T>(&mut self, piece: Piece, decode: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
-        let result = decode(self);
-        result
-            .map_err(|error| self.complaints.push(Complaint { piece: Some(piece), ..Complaint::skipped(&error) }))
-            .ok()
+        self.piece(piece, Severity::Error, decode)
+    }
+
+    fn piece<T>(&mut self, piece: Piece, severity: Severity, decode: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        match decode(self) {
+            Ok(decoded) => Some(decoded),
+            Err(error) => {
+                self.complaints.push(Complaint { piece: Some(piece), severity, ..Complaint::skipped(&error) });
+                None
+            }
+        }
     }
 }

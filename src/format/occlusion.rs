@@ -8,10 +8,12 @@ use super::bytes::{Bytes, QW, Span};
 use super::mesh::Bounds;
 use crate::base::limits;
 
+/// The side of a cell, in world units.
 pub const CELL_SIZE: f32 = 4.0;
 pub const MASK_BITS: usize = 1024;
 /// Set in every frame's mask, and given to every object without a bit of its own.
 pub const ALWAYS_VISIBLE: u16 = 1023;
+/// What a slot of the grid holds in place of a mask's number where there is no cell.
 pub const EMPTY_CELL: u16 = 0xFFFF;
 
 /// One bit for each group of objects; 1 is visible.
@@ -23,6 +25,7 @@ impl Mask {
     pub const ALL: Self = Self([0xFF; MASK_BITS / 8]);
     pub const NONE: Self = Self([0; MASK_BITS / 8]);
 
+    /// Whether the objects with this bit are drawn.
     #[inline]
     pub fn shows(&self, bit: u16) -> bool {
         bit >= ALWAYS_VISIBLE || self.0[usize::from(bit / 8)] >> (bit % 8) & 1 == 1
@@ -103,6 +106,7 @@ impl Grid {
         Ok(Self { cells, masks })
     }
 
+    /// The cell with these coordinates, if the grid has it.
     pub fn find(&self, at: IVec3) -> Option<Cell> {
         self.index_of(at).map(|index| self.cells[index])
     }
@@ -127,6 +131,7 @@ impl Octants {
         Ok(Self { centre, masks: block.get(QW)? })
     }
 
+    /// The number of the mask for a camera.
     pub fn index(&self, camera: Vec3) -> usize {
         let beyond = camera.cmpgt(self.centre);
         4 * usize::from(beyond.x) + 2 * usize::from(beyond.y) + usize::from(beyond.z)
@@ -141,6 +146,7 @@ pub struct MappingRecord {
     pub span: Span,
 }
 
+/// The records that give fragments, ties and mobys their bits.
 #[derive(Clone, Debug, Default)]
 pub struct Mappings {
     pub tfrags: Vec<MappingRecord>,

@@ -54,6 +54,7 @@ impl<T: Pod> Field<T> {
         Self { offsets, value: PhantomData }
     }
 
+    /// Where it is in its record, if this game has it.
     pub fn offset(self, game: Game) -> Option<usize> {
         game.pick(self.offsets)
     }
@@ -98,6 +99,7 @@ impl Layout {
         Ok(Record { bytes: bytes.slice(offset, self.size(game))?, game, layout: self })
     }
 
+    /// `count` records that follow one another.
     pub fn read_table<'a>(
         &'static self,
         game: Game,
@@ -177,6 +179,7 @@ where
     }
 }
 
+/// One value as JSON. There must be just as many bytes as it takes.
 pub fn read_json<T: ToJson>(bytes: &[u8]) -> Value {
     bytemuck::pod_read_unaligned::<T>(bytes).to_json()
 }

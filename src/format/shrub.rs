@@ -49,6 +49,7 @@ pub struct Billboard {
     pub lower_edge: f32,
 }
 
+/// A decoded shrub class.
 pub struct ShrubClass {
     /// A vertex's light indices name entries of `normals`.
     pub mesh: Mesh,
@@ -56,6 +57,7 @@ pub struct ShrubClass {
     pub billboard: Option<Billboard>,
 }
 
+/// Whether a loose file is a shrub class.
 pub fn recognise(class: Bytes) -> bool {
     class.u16(0x28).is_ok_and(|packets| packets > 0)
         && class.follow(0x40).and_then(|packet| packet.get::<u32>(0)).is_ok_and(|word| word == PACKET_START)

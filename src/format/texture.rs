@@ -26,9 +26,9 @@ pub enum PixelOrder {
 pub struct Picture {
     pub width: usize,
     pub height: usize,
-    /// Top row first.
+    /// Indices into the palette, top row first.
     pub pixels: Vec<u8>,
-    /// In plain order, with alpha doubled so that 255 is opaque.
+    /// The colours in plain order, with alpha doubled so that 255 is opaque.
     pub palette: Box<[[u8; 4]; 256]>,
     /// Every colour that the pixels use is opaque.
     pub opaque: bool,
@@ -55,6 +55,7 @@ pub struct OrderVote {
 }
 
 impl Picture {
+    /// Decodes pixels and a palette that are stored apart.
     pub fn read(
         pixels: Bytes,
         palette: Bytes,
@@ -101,6 +102,7 @@ impl Picture {
         Self::read(palette.tail(PALETTE_SIZE)?, palette, [file.u32(8)?, file.u32(0xC)?], order, budget)
     }
 
+    /// Four bytes a pixel, top row first.
     pub fn rgba(&self) -> Vec<u8> {
         self.pixels.iter().map(|&pixel| self.palette[usize::from(pixel)]).collect::<Vec<_>>().into_flattened()
     }
@@ -121,6 +123,7 @@ pub fn palette_position(index: usize) -> usize {
     (index & 0xE7) | ((index & 0x08) << 1) | ((index & 0x10) >> 1)
 }
 
+/// Whether RAC4's order is defined for a picture of this size.
 pub fn can_swizzle(width: usize, height: usize) -> bool {
     width.is_multiple_of(16) && height.is_multiple_of(4)
 }
@@ -131,6 +134,7 @@ pub fn swizzled_position(x: usize, y: usize, width: usize) -> usize {
     (2 * (y >> 2) + (y & 1)) * 2 * width + (x >> 4) * 32 + ((x & 7) ^ (4 * turn)) * 4 + ((x >> 2) & 2) + ((y >> 1) & 1)
 }
 
+/// Turns RAC4's order into rows.
 pub fn unswizzle(stored: &[u8], width: usize) -> Vec<u8> {
     let mut pixels = vec![0; stored.len()];
     for (y, row) in pixels.chunks_exact_mut(width).enumerate() {
@@ -144,6 +148,7 @@ pub fn unswizzle(stored: &[u8], width: usize) -> Vec<u8> {
     pixels
 }
 
+/// Turns rows into RAC4's order.
 pub fn swizzle(pixels: &[u8], width: usize) -> Vec<u8> {
     let mut stored = vec![0; pixels.len()];
     for (y, row) in pixels.chunks_exact(width).enumerate() {

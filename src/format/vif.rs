@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 
 use super::bytes::Bytes;
 
+// The commands' numbers.
 pub const STCYCL: u8 = 0x01;
 pub const STMOD: u8 = 0x05;
 pub const STROW: u8 = 0x30;

@@ -21,6 +21,7 @@ pub fn stream_size(header: &[u8]) -> Option<usize> {
     (header.len() >= HEADER_SIZE && header.starts_with(MAGIC)).then(|| LittleEndian::read_u32(&header[3..]) as usize)
 }
 
+/// Refuses a stream that expands past the limit for a lump.
 pub fn decompress(stream: &[u8]) -> Result<Vec<u8>> {
     decompress_within(stream, LUMP_BYTES)
 }
@@ -76,7 +77,8 @@ pub fn check_for_the_game(stream: &[u8]) -> Result<()> {
             };
             ensure!(flag >= 0x10 || !follows_literals, "a run of literals follows other literals");
             has_end = (0x10..0x18).contains(&flag) && flag != 0x11 && byte(head) >> 2 == 0 && byte(head + 1) == 0;
-            (at, follows_literals) = (at + size + literals, literals > 0);
+            at += size + literals;
+            follows_literals = literals > 0;
         }
         ensure!(at <= block.len(), "a packet crosses the end of a block");
         ensure!(has_end == (block.len() == BLOCK_SIZE), "only a full block must end with a mark, and each of them");
@@ -124,7 +126,8 @@ impl Position {
                 if count > STEP {
                     to[..count].copy_from_slice(&from[..count]);
                 }
-                (read, written) = (read + size + count, written + count);
+                read += size + count;
+                written += count;
                 continue;
             } else if flag >= 0x40 {
                 ((flag >> 5) + 1, 1 + usize::from(packet[1]) * 8 + ((flag >> 2) & 7), 2, flag & 3)
@@ -150,7 +153,8 @@ impl Position {
             repeat(output, written, length, distance);
             written += length;
             output[written..written + 4].copy_from_slice(&packet[size..size + 4]);
-            (read, written) = (read + size + trailing, written + trailing);
+            read += size + trailing;
+            written += trailing;
         }
         *self = Self { read, written };
         if read > packets.len() { Err("a packet runs past its end") } else { outcome }

@@ -5,7 +5,7 @@ mod plain;
 mod sequence;
 mod streamed;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
 use super::bytes::Bytes;
@@ -19,9 +19,10 @@ pub const TICKS_PER_SECOND: f32 = 60.0;
 /// In the older hierarchy a parent is named by the address of its matrix, counted from here.
 pub const PARENT_BASE: u32 = 0x7000_0000;
 
+/// One joint of a skeleton, in its rest pose.
 #[derive(Clone, Debug)]
 pub struct Joint {
-    /// Always an earlier joint.
+    /// A parent is always an earlier joint.
     pub parent: Option<usize>,
     /// From class space to the joint's. It can scale, mirror or collapse.
     pub inverse_bind: Affine3A,
@@ -30,7 +31,7 @@ pub struct Joint {
     inherits_scale: bool,
 }
 
-/// Translations are in class space: the class's scale is applied.
+/// The joints of a moby class. Translations are in class space: the class's scale is applied.
 #[derive(Clone, Debug)]
 pub struct Skeleton {
     pub joints: Vec<Joint>,
@@ -102,6 +103,7 @@ impl Skeleton {
         Ok(Some(Self { joints, streamed, unit }))
     }
 
+    /// The matrices that a key gives, with each joint placed after its parent.
     pub fn pose(&self, key: &[JointKey]) -> Result<Pose> {
         let mut placed: Vec<Affine3A> = Vec::with_capacity(key.len());
         let mut skin = Vec::with_capacity(key.len());
@@ -109,11 +111,9 @@ impl Skeleton {
             let local = Affine3A::from_scale_rotation_translation(key.scale, key.rotation, key.translation);
             let matrix = joint.parent.map_or(local, |parent| placed[parent] * local);
             placed.push(matrix);
-            skin.push(
-                Some(matrix * Affine3A::from_scale(key.own_scale) * joint.inverse_bind)
-                    .filter(Affine3A::is_finite)
-                    .context("a pose grows without bound")?,
-            );
+            let joint_skin = matrix * Affine3A::from_scale(key.own_scale) * joint.inverse_bind;
+            ensure!(joint_skin.is_finite(), "a pose grows without bound");
+            skin.push(joint_skin);
         }
         Ok(Pose { skin, joints: placed })
     }

@@ -25,6 +25,7 @@ pub fn slack(shared: Bytes, skeleton: &Skeleton) -> Option<usize> {
     Some(tens + words + bytes)
 }
 
+/// Decodes one frame, from the block that its sequence shares.
 pub fn read(shared: Bytes, frame: Bytes, skeleton: &Skeleton) -> Result<Vec<JointKey>> {
     let joints = skeleton.joints.len();
     let [words_at, bytes_at, signs_at] = stream_offsets(shared)?;

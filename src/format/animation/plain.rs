@@ -8,6 +8,7 @@ use crate::format::bytes::{Bytes, QW};
 /// In a scale record's last word, beside the joint.
 const INHERITED: u16 = 0x8000;
 
+/// Decodes one frame.
 pub fn read(frame: Bytes, skeleton: &Skeleton) -> Result<Vec<JointKey>> {
     let [scales_at, scales, translations_at, translations] = frame.get::<[u16; 4]>(8)?.map(usize::from);
     ensure!(scales_at == 8 * skeleton.joints.len(), "it is for another number of joints");
@@ -20,6 +21,7 @@ pub fn read(frame: Bytes, skeleton: &Skeleton) -> Result<Vec<JointKey>> {
     ))
 }
 
+/// Whether a frame's size and offsets follow from its counts.
 pub fn sizes_agree(frame: Bytes) -> Result<bool> {
     let [size, scales_at, scales, translations_at, translations] = frame.get::<[u16; 5]>(6)?.map(usize::from);
     Ok(translations_at == scales_at + 8 * scales && size == (translations_at + 8 * translations).div_ceil(QW))
@@ -38,7 +40,11 @@ pub fn key(
     }
     for [x, y, z, tag] in scales {
         if let Some(joint) = key.get_mut(usize::from(tag as u8)) {
-            *(if tag as u16 & INHERITED != 0 { &mut joint.scale } else { &mut joint.own_scale }) = scale([x, y, z]);
+            if tag as u16 & INHERITED != 0 {
+                joint.scale = scale([x, y, z]);
+            } else {
+                joint.own_scale = scale([x, y, z]);
+            }
         }
     }
     for [x, y, z, tag] in translations {

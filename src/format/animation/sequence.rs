@@ -94,10 +94,12 @@ impl<'a> Sequence<'a> {
         self.durations.iter().take_while(|ticks| ticks.is_finite()).sum()
     }
 
+    /// Whether it starts again at its end, and holds no frame for good.
     pub fn loops(&self) -> bool {
         self.durations.iter().all(|ticks| ticks.is_finite())
     }
 
+    /// The joints as one stored frame has them.
     pub fn key(&self, frame: usize) -> Result<Vec<JointKey>> {
         ensure!(frame < self.durations.len(), "there is no frame {frame}");
         match &self.frames {

@@ -20,6 +20,7 @@ pub fn sizes_agree(block: Bytes) -> Result<bool> {
     Ok(end <= QW * shared_size && 2 * rotations >= animated)
 }
 
+/// Decodes the frame with this number.
 pub fn read(block: Bytes, frame: usize, skeleton: &Skeleton) -> Result<Vec<JointKey>> {
     let [
         _,

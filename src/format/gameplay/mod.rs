@@ -128,6 +128,7 @@ pub struct Gameplay<'a> {
 }
 
 impl<'a> Gameplay<'a> {
+    /// The bytes from a section's start on, or `None` if no file has it.
     pub fn section(&self, section: Section) -> Result<Option<Bytes<'a>>> {
         for file in self.files.iter().filter(|file| !file.is_empty()) {
             if let Some(pointer) = section.pointer(self.game, file.span().lump) {
@@ -168,14 +169,14 @@ impl<'a> Gameplay<'a> {
         let read = |_| {
             let record = layout.read(self.game, bytes, at)?;
             // A damaged size word should cost one record at most, not all that follow.
-            at += Some(record.usize(records::moby::RECORD_SIZE))
-                .filter(|size| (usual..=2 * usual).contains(size))
-                .unwrap_or(usual);
+            let size = record.usize(records::moby::RECORD_SIZE);
+            at += if (usual..=2 * usual).contains(&size) { size } else { usual };
             Ok(record)
         };
         (0..count).map(read).collect()
     }
 
+    /// The paths or the grind paths, with their points.
     pub fn paths(&self, section: Section, budget: &Budget) -> Result<Vec<Path<'a>>> {
         let (bytes, count) = self.counted(section)?;
         if count == 0 {
@@ -195,6 +196,7 @@ impl<'a> Gameplay<'a> {
         bytes.array(QW + grinds.len() * layout.size(self.game), count)?.enumerate().map(read).collect()
     }
 
+    /// The groups of ties, shrubs or mobys, with their members.
     pub fn groups(&self, section: Section, budget: &Budget) -> Result<Vec<Members<'a, Vec<usize>>>> {
         let (bytes, count) = self.counted(section)?;
         let after_offsets = QW + 4 * count;
@@ -263,6 +265,7 @@ pub fn placement(position: [f32; 3], [x, y, z]: [f32; 3], scale: f32) -> Result<
     ))
 }
 
+/// Refuses a matrix that would put something at infinity or far outside the world.
 pub fn usable(matrix: Affine3A) -> Result<Affine3A> {
     ensure!(
         matrix.to_cols_array_2d().into_iter().all(|column| limits::is_sane(column.into())),

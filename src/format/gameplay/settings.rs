@@ -10,6 +10,7 @@ use crate::format::bytes::Bytes;
 use crate::format::mesh::RAW_UNITS;
 use crate::format::record::Origin;
 
+/// Fog that thickens linearly with depth.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fog {
     pub colour: [u8; 3],
@@ -31,7 +32,7 @@ impl Fog {
     }
 }
 
-/// Every number here is finite: what is unset or unusable on the disc is `None`.
+/// A level's settings. Every number here is finite: what is unset or unusable on the disc is `None`.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub background: [u8; 3],
@@ -57,7 +58,12 @@ impl Settings {
         let distances = record.get(settings::FOG_DISTANCES).map(|raw| raw / RAW_UNITS);
         let intensities = record.get(settings::FOG_INTENSITIES).map(|intensity| intensity.clamp(0.0, 255.0));
         let is_sane = |value: &f32| limits::is_sane(Vec3::splat(*value));
-        let fog_is_usable = distances.iter().chain(&intensities).all(is_sane);
+        let fog = match colour(settings::FOG_COLOUR) {
+            Some(colour) if distances.iter().chain(&intensities).all(is_sane) => {
+                Some(Fog { colour, distances, intensities })
+            }
+            _ => None,
+        };
         let ship = (Vec3::from(record.get(settings::SHIP_POSITION)), record.get(settings::SHIP_ROTATION));
 
         let sphere_centre = Vec3::from(record.get(settings::SPHERE_CENTRE));
@@ -75,11 +81,7 @@ impl Settings {
         }
         Ok(Self {
             background: colour(settings::BACKGROUND).unwrap_or_default(),
-            fog: colour(settings::FOG_COLOUR).filter(|_| fog_is_usable).map(|colour| Fog {
-                colour,
-                distances,
-                intensities,
-            }),
+            fog,
             death_height: Some(record.get(settings::DEATH_HEIGHT)).filter(is_sane),
             sphere_centre: is_spherical.then_some(sphere_centre),
             ship: Some(ship).filter(|(position, turn)| position.x > 0.0 && limits::is_sane(*position) && is_sane(turn)),
@@ -88,6 +90,7 @@ impl Settings {
         })
     }
 
+    /// The chunk that the planes give a position.
     pub fn chunk_at(&self, position: Vec3) -> u8 {
         self.chunk_planes
             .iter()

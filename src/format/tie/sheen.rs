@@ -22,7 +22,7 @@ pub struct Sheen {
 }
 
 impl Sheen {
-    /// With the vertices of one packet, and no faces yet.
+    /// Reads the reflection of one packet, with its vertices and no faces yet.
     pub fn read(block: Bytes, flags: u8, vertices: &[Vertex], materials: &[Material]) -> Result<Self> {
         let mut material = *materials.get(block.u32(0)? / TIE_MATERIAL_SIZE).context("it has no material")?;
         if !matches!(material.blend, Blend::Add(_)) {

@@ -12,6 +12,7 @@ pub struct Node {
 }
 
 impl Node {
+    /// The offset of the slot for a coordinate.
     pub fn slot(&self, coordinate: i32) -> usize {
         self.offset + 4 + self.slot_size * (coordinate - self.base) as usize
     }

@@ -10,7 +10,7 @@ use super::out::{Out, fit};
 use crate::format::bytes::QW;
 use crate::format::occlusion::{EMPTY_CELL, Mask, Octants};
 
-/// The bits are on the fragments, ties and mobys themselves.
+/// The cells and masks to write. The bits are on the fragments, ties and mobys themselves.
 #[derive(Clone, Debug, Default)]
 pub struct Occlusion {
     /// Equal masks are stored once.
@@ -18,9 +18,12 @@ pub struct Occlusion {
     pub octants: Option<Octants>,
 }
 
+/// The mask that shows just these bits.
 pub fn mask_of(bits: impl IntoIterator<Item = u16>) -> Mask {
     let mut mask = Mask::NONE;
-    bits.into_iter().for_each(|bit| mask.set(bit));
+    for bit in bits {
+        mask.set(bit);
+    }
     mask
 }
 
@@ -32,6 +35,7 @@ pub fn tree_size(cells: &[IVec3]) -> Result<usize> {
 }
 
 impl Occlusion {
+    /// The grid's block, padded as the core data needs it.
     pub fn grid(&self) -> Result<Vec<u8>> {
         Ok(Out(self.unpadded_grid()?).padded(0x40))
     }
@@ -69,6 +73,7 @@ impl Occlusion {
     }
 }
 
+/// The block of the octant override.
 pub fn octants(octants: &Octants) -> Vec<u8> {
     let mut block = Out::default();
     block.push(octants.centre.extend(0.0));

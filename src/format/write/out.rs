@@ -7,6 +7,7 @@ use glam::Vec3;
 use crate::Game;
 use crate::format::record::{Field, Layout};
 
+/// The bytes of a block that is being written.
 #[derive(Default)]
 pub struct Out(pub Vec<u8>);
 
@@ -24,7 +25,9 @@ impl Out {
     }
 
     pub fn extend<T: Pod>(&mut self, values: impl IntoIterator<Item = T>) {
-        values.into_iter().for_each(|value| self.push(value));
+        for value in values {
+            self.push(value);
+        }
     }
 
     /// Pads with zeros, and gives the offset of what comes next.
@@ -40,6 +43,7 @@ impl Out {
         offset
     }
 
+    /// Replaces a value that has been written already.
     pub fn set<T: Pod>(&mut self, offset: usize, value: T) {
         self.overwrite(offset, bytemuck::bytes_of(&value));
     }
@@ -75,6 +79,7 @@ impl Fields {
         self.with(Field::new([Some(offset); 4]), value)
     }
 
+    /// Adds values that win over these.
     #[must_use]
     pub fn then(mut self, later: &Self) -> Self {
         self.0.extend_from_slice(&later.0);
@@ -98,6 +103,7 @@ pub fn fit<T: TryFrom<usize>>(what: &str, value: usize) -> Result<T> {
     T::try_from(value).map_err(|_| anyhow!("{value} {what} is more than the format can hold"))
 }
 
+/// A number rounded to the 16 bits that the format gives it.
 pub fn word(what: &str, value: f32) -> Result<i16> {
     let fits = (-32768.0..=32767.0).contains(&value.round());
     fits.then_some(value.round() as i16).ok_or_else(|| anyhow!("{what} is out of the format's range"))

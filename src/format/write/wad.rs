@@ -22,9 +22,12 @@ pub fn compress(data: &[u8]) -> Vec<u8> {
         let end = at + found.map_or(1, |found| found.length);
         if found.is_some() {
             stream.emit(pending, &data[literals_from..at]);
-            (pending, literals_from) = (found, end);
+            pending = found;
+            literals_from = end;
         }
-        (at..end).for_each(|at| finder.remember(at));
+        for at in at..end {
+            finder.remember(at);
+        }
         at = end;
     }
     stream.emit(pending, &data[literals_from..]);
