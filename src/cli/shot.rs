@@ -88,10 +88,12 @@ fn shoot_all(args: &Args, shoot: &mut Shoot, progress: &Progress) -> Result<()> 
     let free_name =
         || (1..).map(|number| PathBuf::from(format!("racview-{number}.png"))).find(|path| input::is_missing(path));
     let output = &args.output.clone().or_else(free_name).unwrap_or_default();
+    let mut unusable = 0;
     let batch = if let Some(path) = &args.views {
         let read = store::read_from::<Views>(path)?;
         let views = read.value.all_usable().with_context(|| format!("cannot use {}", path.display()))?;
         shoot.warnings.extend(read.warnings);
+        unusable = read.value.unusable_count();
         views
     } else if let Some(classes) = &args.classes {
         shoot.views_of_classes(&args.input.level_numbers(shoot.source)?, classes, progress)?
@@ -111,5 +113,7 @@ fn shoot_all(args: &Args, shoot: &mut Shoot, progress: &Progress) -> Result<()> 
         };
         return shoot.one(saved, output, progress);
     };
-    shoot.many(batch, output, progress)
+    shoot.many(batch, output, progress)?;
+    anyhow::ensure!(unusable == 0, "{unusable} of the views could not be read");
+    Ok(())
 }

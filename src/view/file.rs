@@ -2,7 +2,7 @@
 //!
 //! Each view keeps the text that it was read from, so what this racview does not understand is written back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -16,14 +16,15 @@ use super::{Camera, Layer, Layers, VERSION};
 use crate::Source;
 use crate::base::choice::Choice;
 use crate::base::limits;
-use crate::platform::store::{self, Read, Stored};
+use crate::platform::store::{self, Read, Stored, Warnings};
 
 const DEMO_TOUR: &str = include_str!("../../assets/demo-views.json");
 /// More than version 1 could hold in a file of the greatest size.
 pub const MAX_VIEWS: usize = 75_000;
 /// Enough to name every object of a large level.
 const MAX_VIEW_BYTES: usize = 8 << 20;
-const MAX_WARNINGS: usize = 20;
+/// A view with more unknown layers than this is warned of only these.
+const MAX_UNKNOWN_LAYERS: usize = 20;
 
 /// The views of one file, in order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,9 +53,18 @@ impl Views {
         self.entries.iter().filter_map(|entry| entry.saved.as_deref().ok())
     }
 
-    /// All of them, or why one cannot be used.
+    /// Those that can be used. It fails only if there are views, and none of them can.
     pub fn all_usable(&self) -> Result<Vec<SavedView>> {
-        self.entries.iter().map(|entry| entry.saved.as_deref().cloned().map_err(|why| anyhow!("{why}"))).collect()
+        let usable: Vec<SavedView> = self.iter().cloned().collect();
+        match self.entries.first() {
+            Some(Entry { saved: Err(why), .. }) if usable.is_empty() => Err(anyhow!("{why}")),
+            _ => Ok(usable),
+        }
+    }
+
+    /// How many views have a value that cannot be used. Reading the file gave a warning for each.
+    pub fn unusable_count(&self) -> usize {
+        self.entries.len() - self.iter().count()
     }
 
     /// The place of a level's first view, or `lens` as it is when there is none.
@@ -63,6 +73,7 @@ impl Views {
         first.map_or(lens, |saved| Camera { eye: saved.view.camera.eye, look_at: saved.view.camera.look_at, ..lens })
     }
 
+    /// Adds a view at the end.
     pub fn push(&mut self, saved: SavedView) -> Result<()> {
         saved.view.check()?;
         limits::check("views", self.entries.len() + 1, MAX_VIEWS)?;
@@ -72,7 +83,7 @@ impl Views {
 
     /// Adds those of another list that this one lacks, and tells how many.
     pub fn append(&mut self, other: &Self) -> Result<usize> {
-        let known: std::collections::HashSet<Arc<str>> = self.entries.iter().map(|entry| entry.json.clone()).collect();
+        let known: HashSet<Arc<str>> = self.entries.iter().map(|entry| entry.json.clone()).collect();
         let new: Vec<Entry> = other.entries.iter().filter(|entry| !known.contains(&entry.json)).cloned().collect();
         let count = new.len();
         limits::check("views", self.entries.len() + count, MAX_VIEWS)?;
@@ -86,6 +97,7 @@ impl Views {
         Self { entries, ..Self::default() }
     }
 
+    /// The usable views that are wanted, as a list of its own.
     pub fn filtered(&self, is_wanted: impl Fn(&SavedView) -> bool) -> Self {
         let entries = self.entries.iter().filter(|entry| entry.saved.as_deref().is_ok_and(&is_wanted));
         Self { entries: entries.cloned().collect(), ..Self::default() }
@@ -95,7 +107,8 @@ impl Views {
     pub fn describe(&mut self, saved: &SavedView, name: &str, note: &str) -> Result<()> {
         let at = self.position(saved).context("that bookmark is gone")?;
         let mut json: serde_json::Value = serde_json::from_str(&self.entries[at].json)?;
-        (json["name"], json["note"]) = (name.into(), note.into());
+        json["name"] = name.into();
+        json["note"] = note.into();
         let described = SavedView { name: name.to_owned(), note: note.to_owned(), ..saved.clone() };
         self.entries[at] = Entry { saved: Ok(Arc::new(described)), json: json.to_string().into() };
         Ok(())
@@ -113,13 +126,17 @@ impl Stored for Views {
 
     fn decode(text: &str) -> Result<Read<Self>> {
         let version = store::check_version::<Self>(text)?;
-        let mut keys: BTreeMap<String, &RawValue> = serde_json::from_str::<Few>(text)?.0;
+        let mut keys: BTreeMap<String, &RawValue> = serde_json::from_str::<FileKeys>(text)?.0;
         keys.remove("version");
         let list = keys.remove("views").context("it has no list of \"views\"")?;
         let texts = serde_json::Deserializer::from_str(list.get()).deserialize_seq(ListVisitor)?;
         limits::check("views", texts.count, MAX_VIEWS)?;
 
-        let mut warnings: Vec<String> = keys.keys().map(|key| format!("the key {key:?} is not known")).collect();
+        // Lost views come first, so that a long list of remarks cannot hide them.
+        let (mut losses, mut remarks) = (Warnings::default(), Warnings::default());
+        for key in keys.keys() {
+            remarks.push(format!("the key {key:?} is not known"));
+        }
         let mut views = Self {
             unknown: keys.into_iter().map(|(key, value)| (key, value.get().to_owned())).collect(),
             ..Self::default()
@@ -129,21 +146,23 @@ impl Stored for Views {
             let start = json.as_ptr() as usize - text.as_ptr() as usize;
             line += text[counted..start].matches('\n').count();
             counted = start;
-            let about = |what: &str| format!("view {number}: {what}");
-            let entry = match read_view(json, line, version) {
-                Ok(read) => {
-                    warnings.extend(read.warnings.iter().map(|warning| about(warning)));
-                    Entry { saved: Ok(Arc::new(read.value)), json: with_version(json, version)?.into() }
+            let entry = match read_view(json, line, version).and_then(|read| Ok((read, with_version(json, version)?))) {
+                Ok((read, json)) => {
+                    for warning in read.warnings {
+                        remarks.push(format!("view {number}: {warning}"));
+                    }
+                    Entry { saved: Ok(Arc::new(read.value)), json: json.into() }
                 }
                 Err(error) => {
-                    warnings.push(about(&format!("{error:#}")));
-                    Entry { saved: Err(about(&format!("{error:#}"))), json: json.into() }
+                    let why = format!("view {number} is left out: {error:#}");
+                    losses.push(why.clone());
+                    Entry { saved: Err(why), json: json.into() }
                 }
             };
             views.entries.push(entry);
-            warnings.truncate(MAX_WARNINGS);
         }
-        Ok(Read { value: views, warnings })
+        losses.append(remarks);
+        Ok(Read { value: views, warnings: losses.into_lines() })
     }
 
     fn encode(&self, _: Option<&str>) -> Result<String> {
@@ -176,7 +195,7 @@ pub(super) fn read_view(json: &str, line: usize, file_version: u32) -> Result<Re
     let mut read = store::parse::<SavedView>(json, line)?;
     read.value.view.check()?;
     let outline = serde_json::from_str::<SavedOutline>(json)?.view;
-    let unknown = outline.layers.iter().filter(|name| Layer::named(name).is_none()).take(MAX_WARNINGS);
+    let unknown = outline.layers.iter().filter(|name| Layer::named(name).is_none()).take(MAX_UNKNOWN_LAYERS);
     read.warnings.extend(unknown.map(|name| format!("the layer {name:?} is not known")));
     add_later_layers(&mut read.value.view.layers, outline.version.unwrap_or(file_version));
     read.value.view.version = VERSION;
@@ -204,15 +223,15 @@ fn with_version(json: &str, file_version: u32) -> Result<String> {
 }
 
 /// The keys of a file, refused if there are absurdly many.
-struct Few<'a>(BTreeMap<String, &'a RawValue>);
+struct FileKeys<'a>(BTreeMap<String, &'a RawValue>);
 
-impl<'a> Deserialize<'a> for Few<'a> {
+impl<'a> Deserialize<'a> for FileKeys<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Few(BTreeMap::new()))
+        deserializer.deserialize_map(FileKeys(BTreeMap::new()))
     }
 }
 
-impl<'a> Visitor<'a> for Few<'a> {
+impl<'a> Visitor<'a> for FileKeys<'a> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
