@@ -4,7 +4,6 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::Serialize;
 
 use crate::format::gameplay::records::tie;
-use crate::format::tfrag;
 use crate::level::viewpoint::rounded;
 use crate::level::{Kind, Level, Object};
 
@@ -13,7 +12,7 @@ use crate::level::{Kind, Level, Object};
 pub struct ForgeId {
     pub class: Option<i32>,
     pub occlusion_id: Option<i32>,
-    /// Unity has Y up.
+    /// The position with Y up, as Unity has it.
     pub unity_position: Vec3,
 }
 
@@ -26,19 +25,18 @@ impl ForgeId {
         }
     }
 
-    /// As C# writes it, and as Unity's inspector accepts it when pasted.
+    /// The position as C# writes it, and as Unity's inspector accepts it when pasted.
     pub fn vector(&self) -> String {
         let Vec3 { x, y, z } = self.unity_position;
         format!("Vector3({x}, {y}, {z})")
     }
 }
 
-/// The key by which the occlusion's mappings name an object.
+/// The key by which the occlusion's mappings name a tie or a moby. A fragment's record does not hold the id that
+/// Forge shows for it, so it has none.
 pub fn occlusion_id(level: &Level, object: &Object) -> Option<i32> {
     let record = object.origin.layout.read(level.game(), level.lumps.at(object.origin.span).ok()?, 0).ok()?;
     match object.id.kind {
-        // A fragment's record repeats its triangle count, and Forge takes that for its id.
-        Kind::Tfrag => Some(record.get(tfrag::header::TRIANGLE_COUNT).into()),
         Kind::Tie => Some(record.get(tie::OCCLUSION_ID)),
         Kind::Moby => object.uid,
         _ => None,
