@@ -3,21 +3,21 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use serde_json::json;
 
 use super::args::path;
 use super::destination::{ForceArg, ResultArgs, change_stored, stored};
 use super::find::kind_with_classes;
-use super::report::{note, tell};
+use super::names::store_import;
+use super::report::note;
 use crate::Game;
 use crate::base::id::Kind;
 use crate::base::parse;
-use crate::base::table::{Table, TableFormat};
+use crate::base::table::TableFormat;
 use crate::platform::output::{FileKind, OutputFile};
 use crate::platform::store;
 use crate::tools::import::Import;
 use crate::tools::names::{ClassNames, ClassRef};
-use crate::tools::pvars::{Field, FieldType, Layouts, word_name};
+use crate::tools::pvars::{Field, FieldType, Layouts};
 
 /// Name and type the fields of pvars, for the window, `pvars` and `find`
 #[derive(clap::Args)]
@@ -83,47 +83,17 @@ fn offset(text: &str) -> Result<usize> {
 
 pub fn run(args: Args) -> Result<()> {
     match args.action {
-        Action::Import { file, game } => {
-            let import = Import::of_layouts(&file, game)?;
-            change_stored(|layouts| {
-                import.add_layouts_to(layouts);
-                Ok(())
-            })?;
-            change_stored(|names| {
-                import.add_names_to(names);
-                Ok(())
-            })?;
-            tell(&import.done);
-            Ok(())
-        }
+        Action::Import { file, game } => store_import(&Import::of_layouts(&file, game)?),
         Action::Set { class, offset, name, field_type, count, game, kind } => {
             let class = class.all(game, &stored::<ClassNames>())?[0];
+            let field = Field::new(&name, offset, field_type, count);
             change_stored(|layouts: &mut Layouts| {
-                layouts.set_field(
-                    game,
-                    class.kind.unwrap_or(kind),
-                    class.class,
-                    Field::new(&name, offset, field_type, count),
-                )
+                layouts.set_field(game, class.kind.unwrap_or(kind), class.class, field)
             })
         }
         Action::List { game, result } => {
-            let (format, layouts, mut rows) = (result.format()?, stored::<Layouts>(), Vec::new());
-            for entry in layouts.all().filter(|entry| game.is_none_or(|game| game == entry.game)) {
-                for field in &entry.layout.fields {
-                    let (offset, count) = (json!(word_name(field.offset)), json!(field.count));
-                    rows.push([
-                        json!(entry.game),
-                        json!(entry.kind),
-                        json!(entry.class),
-                        offset,
-                        json!(field.name),
-                        json!(field.field_type),
-                        count,
-                    ]);
-                }
-            }
-            let table = Table::new(["game", "kind", "class", "offset", "name", "type", "count"], rows);
+            let format = result.format()?;
+            let table = stored::<Layouts>().table(game);
             if table.rows.is_empty() {
                 note("No field has been named or imported.");
             }

@@ -13,6 +13,7 @@ use crate::base::table::{Table, TableFormat};
 use crate::disc::ClassKind;
 use crate::tools::import::Import;
 use crate::tools::names::ClassNames;
+use crate::tools::pvars::Layouts;
 
 /// Give classes names, which then appear in the window and in every command
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Add a list: lines such as 01F4=Crate (hexadecimal), or a CSV table of class and name
+    /// Add a list: lines such as 01F4=Crate (hexadecimal), a CSV table of class and name, or a C enum
     Import {
         #[arg(value_parser = super::args::path())]
         file: PathBuf,
@@ -60,17 +61,28 @@ struct Scope {
     kind: ClassKind,
 }
 
+/// Adds an import to what is stored, and tells the user what came of it.
+pub fn store_import(import: &Import) -> Result<()> {
+    let (mut names, mut layouts) = (ClassNames::default(), Layouts::default());
+    if import.has_layouts() {
+        change_stored(|stored: &mut Layouts| {
+            import.add_layouts_to(stored);
+            layouts.clone_from(stored);
+            Ok(())
+        })?;
+    }
+    change_stored(|stored: &mut ClassNames| {
+        import.add_names_to(stored);
+        names.clone_from(stored);
+        Ok(())
+    })?;
+    tell(&import.report(&names, &layouts));
+    Ok(())
+}
+
 pub fn run(args: Args) -> Result<()> {
     match args.action {
-        Action::Import { file, scope } => {
-            let import = Import::of_names(&file, scope.game, scope.kind.into())?;
-            change_stored(|names| {
-                import.add_names_to(names);
-                Ok(())
-            })?;
-            tell(&import.done);
-            Ok(())
-        }
+        Action::Import { file, scope } => store_import(&Import::of_names(&file, scope.game, scope.kind.into())?),
         Action::Set { class, name, scope } => change_stored(|names: &mut ClassNames| {
             names.set(scope.game, scope.kind.into(), class, &name);
             Ok(())

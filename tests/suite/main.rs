@@ -8,6 +8,7 @@ mod edits;
 mod effects;
 mod exports;
 mod formats;
+mod imports;
 mod inputs;
 mod interface;
 #[cfg(unix)]

@@ -85,6 +85,10 @@ pub(super) fn copy_changes(before: &Value, after: Value, target: &mut Value) {
                 }
             }
         }
+        (Value::Null, after @ Value::Object(_), target @ Value::Object(_)) => {
+            // The file has a key here of which nothing was understood, and what is under it must stay.
+            copy_changes(&Value::Object(Default::default()), after, target);
+        }
         (_, after, target) => *target = after,
     }
 }

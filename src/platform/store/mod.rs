@@ -3,18 +3,22 @@
 //! Several windows and commands can run at once, so nobody saves a whole value. Each makes its change to what is in
 //! the file at that moment, under a lock.
 
+mod by_class;
 mod json;
 mod kept;
 mod stored;
+mod warnings;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+pub use by_class::{ByClass, ClassKey};
 pub use json::{decode_leniently, encode_changes, parse};
 pub use kept::Kept;
 use stored::NewerVersion;
 pub use stored::{Read, Stored, check_version};
+pub use warnings::Warnings;
 
 use crate::base::limits::PastLimit;
 use crate::platform::output::OutputFile;
@@ -35,7 +39,7 @@ pub fn load<T: Stored>(folder: &Path) -> Read<T> {
     }
     // Setting a damaged file aside is a change like any other, but a read-only folder must still be readable.
     let _lock = path.exists().then(|| lock(folder));
-    take_stock(&path)
+    read_or_set_aside(&path)
         .map_or_else(|error| Read { value: T::default(), warnings: vec![format!("{error:#}")] }, |found| found.read)
 }
 
@@ -43,7 +47,7 @@ pub fn load<T: Stored>(folder: &Path) -> Read<T> {
 pub fn update<T: Stored>(folder: &Path, change: impl FnOnce(&mut T) -> Result<()>) -> Result<Read<T>> {
     let path = folder.join(T::FILE);
     let _lock = lock(folder).with_context(|| format!("cannot write {}", path.display()))?;
-    let Found { mut read, text } = take_stock::<T>(&path)?;
+    let Found { mut read, text } = read_or_set_aside::<T>(&path)?;
     let before = read.value.clone();
     change(&mut read.value)?;
     if read.value != before || text.is_none() {
@@ -59,11 +63,12 @@ pub fn read_from<T: Stored>(path: &Path) -> Result<Read<T>> {
         .about(path))
 }
 
+/// Writes the same format to a file that the user named.
 pub fn write_to<T: Stored>(file: OutputFile, value: &T) -> Result<()> {
     write(file, value, None)
 }
 
-/// Better a failed save than a good file replaced by one that will not load.
+/// It reads its own text back first, since a failed save is better than a good file replaced by one that will not load.
 fn write<T: Stored>(file: OutputFile, value: &T, old: Option<&str>) -> Result<()> {
     let checked = value.encode(old).and_then(|text| {
         ensure!(text.len() as u64 <= T::MAX_BYTES, "it would pass the limit of {} MiB", T::MAX_BYTES >> 20);
@@ -74,17 +79,17 @@ fn write<T: Stored>(file: OutputFile, value: &T, old: Option<&str>) -> Result<()
 }
 
 /// A small text file: UTF-8, or whatever its byte order mark says.
-pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
     let read = || {
         let metadata = fs::metadata(path)?;
         ensure!(metadata.is_file(), "it is not an ordinary file");
-        ensure!(metadata.len() <= most_bytes, "it is larger than the limit of {} MiB", most_bytes >> 20);
+        ensure!(metadata.len() <= max_bytes, "it is larger than the limit of {} MiB", max_bytes >> 20);
         Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Held until the file is dropped, or the program dies.
+/// Locks the folder until the file is dropped, or the program dies.
 fn lock(folder: &Path) -> Result<File> {
     fs::create_dir_all(folder)?;
     let file = File::options().create(true).append(true).read(true).open(folder.join(".lock"))?;
@@ -101,7 +106,7 @@ struct Found<T> {
 }
 
 /// Reads a file of the settings folder, and moves a damaged one out of the way. After an error it must not be replaced.
-fn take_stock<T: Stored>(path: &Path) -> Result<Found<T>> {
+fn read_or_set_aside<T: Stored>(path: &Path) -> Result<Found<T>> {
     if !path.exists() {
         return Ok(Found { read: Read::default(), text: None });
     }
@@ -123,6 +128,7 @@ fn take_stock<T: Stored>(path: &Path) -> Result<Found<T>> {
 }
 
 /// Implements [`Stored`] for a plain struct that serde reads and writes.
+#[cfg(feature = "viewer")]
 macro_rules! stored_as_json {
     ($type:ty, $file:literal, version $version:literal) => {
         impl $crate::platform::store::Stored for $type {
@@ -139,4 +145,5 @@ macro_rules! stored_as_json {
         }
     };
 }
+#[cfg(feature = "viewer")]
 pub(crate) use stored_as_json;

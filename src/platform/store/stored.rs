@@ -1,8 +1,9 @@
 //! What every stored format has: a version, and warnings beside its value.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use std::path::Path;
 
 /// A value that is stored as a JSON object with a `version` key. It must read every earlier version too.
 pub trait Stored: Clone + Default + PartialEq {
@@ -11,6 +12,7 @@ pub trait Stored: Clone + Default + PartialEq {
     const VERSION: u32;
     const MAX_BYTES: u64 = 16 << 20;
 
+    /// A part that cannot be used should cost only itself and a warning.
     fn decode(text: &str) -> Result<Read<Self>>;
 
     /// `old` is the text that this value was changed from. What was not understood in it must be kept.
@@ -27,7 +29,9 @@ pub struct Read<T> {
 impl<T> Read<T> {
     /// Names the file in each warning.
     pub fn about(mut self, path: &Path) -> Self {
-        self.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
+        for warning in &mut self.warnings {
+            *warning = format!("{}: {warning}", path.display());
+        }
         self
     }
 }

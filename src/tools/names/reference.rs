@@ -9,7 +9,7 @@ use crate::base::id::Kind;
 use crate::view::ClassId;
 use crate::{Game, Level};
 
-/// Written `500`, `0x1F4`, `tie:500`, `Crate` or `tie:House`.
+/// A class, written `500`, `0x1F4`, `tie:500`, `Crate` or `tie:House`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ClassRef {
     Number(ClassId),

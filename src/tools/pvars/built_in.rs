@@ -16,8 +16,9 @@ const LINKS: [(&str, Kind); 6] = [
     ("TIE_GROUPS", Kind::TieGroup),
 ];
 
+/// The fields that racview knows a class to have.
 pub fn fields(game: Game, kind: Kind, class: i32) -> Vec<Field> {
-    let Some(role) = Role::of(game, class).filter(|_| kind == Kind::Moby) else { return Vec::new() };
+    let (Kind::Moby, Some(role)) = (kind, Role::of(game, class)) else { return Vec::new() };
     let layouts: &[&Layout] = match (role, class) {
         (Role::Ocean, _) => &[&ocean::pvar::LAYOUT],
         (Role::Sea, 2583) => &[&sea::pvar::LAYOUT, &sea::with_cuboids::LAYOUT],

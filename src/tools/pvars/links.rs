@@ -9,34 +9,35 @@ use crate::format::gameplay::{Gameplay, Section};
 use crate::format::record::Record;
 use crate::level::{Kind, Level, Object, ObjectId};
 
+/// For one table. A retail level has some thousands.
+const MAX_FIX_UPS: usize = 1 << 20;
+
 /// The words of pvars that the game patches when it loads a level, and whose meaning is therefore known.
 pub struct FixUps {
-    /// Each is the file, the pvar's index in it, and the offset in the pvar.
-    moby_links: BTreeSet<(bool, i32, u32)>,
-    pointers: BTreeSet<(bool, i32, u32)>,
+    moby_links: BTreeSet<PatchedWord>,
+    pointers: BTreeSet<PatchedWord>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct PatchedWord {
+    /// A mission's file numbers its pvars anew.
+    is_in_mission: bool,
+    pvar: i32,
+    offset: u32,
 }
 
 impl FixUps {
     pub fn of(level: &Level) -> Self {
-        let files = [(false, level.lumps.gameplay()), (true, level.lumps.mission_gameplay())];
-        let table = |section| {
-            files
-                .iter()
-                .flat_map(|(is_mission, file)| {
-                    pairs(file, section).into_iter().map(|(pvar, at)| (*is_mission, pvar, at))
-                })
-                .collect::<BTreeSet<_>>()
-        };
-        let mut pointers = table(Section::PvarPointers);
-        for (is_mission, file) in &files {
-            pointers.extend(
-                shared_pointers(file)
-                    .unwrap_or_default()
-                    .into_iter()
-                    .map(|[pvar, at, ..]| (*is_mission, i32::from(pvar), u32::from(at))),
-            );
+        let (mut moby_links, mut pointers) = (BTreeSet::new(), BTreeSet::new());
+        for (is_in_mission, file) in [(false, level.lumps.gameplay()), (true, level.lumps.mission_gameplay())] {
+            let word = |(pvar, offset)| PatchedWord { is_in_mission, pvar, offset };
+            moby_links.extend(pairs(&file, Section::PvarMobyLinks).into_iter().map(word));
+            pointers.extend(pairs(&file, Section::PvarPointers).into_iter().map(word));
+            for [pvar, offset, ..] in shared_pointers(&file).unwrap_or_default() {
+                pointers.insert(word((pvar.into(), offset.into())));
+            }
         }
-        Self { moby_links: table(Section::PvarMobyLinks), pointers }
+        Self { moby_links, pointers }
     }
 
     /// The words of an object's pvar that the tables name, each called by its offset.
@@ -44,20 +45,21 @@ impl FixUps {
         let Some(length) = object.pvar.map(|span| span.len) else { return Vec::new() };
         let record =
             level.lumps.at(object.origin.span).and_then(|bytes| object.origin.layout.read(level.game(), bytes, 0));
-        let index = record.map_or(-1, |record| pvar_index(object.id.kind, record));
-        let is_mission = object.origin.span.lump == LumpId::MissionInstances;
+        let first = PatchedWord {
+            is_in_mission: object.origin.span.lump == LumpId::MissionInstances,
+            pvar: record.map_or(-1, |record| pvar_index(object.id.kind, record)),
+            offset: 0,
+        };
         let mut words = Vec::new();
         for (table, field_type) in
             [(&self.moby_links, FieldType::Link(Kind::Moby)), (&self.pointers, FieldType::Pointer)]
         {
-            let offsets = table
-                .range((is_mission, index, 0)..=(is_mission, index, u32::MAX))
-                .map(|&(.., offset)| offset as usize);
-            words.extend(
-                offsets
-                    .filter(|offset| offset.saturating_add(4) <= length)
-                    .map(|offset| Field::word(offset, length, field_type)),
-            );
+            for word in table.range(first..=PatchedWord { offset: u32::MAX, ..first }) {
+                let offset = word.offset as usize;
+                if offset.saturating_add(4) <= length {
+                    words.push(Field::word(offset, length, field_type));
+                }
+            }
         }
         words
     }
@@ -65,21 +67,22 @@ impl FixUps {
     /// Every field of an object's pvar: those of its layout, and a word for the rest.
     pub fn fields_of(&self, level: &Level, object: &Object, layout: &PvarLayout) -> Vec<Field> {
         let (block, known) = (level.pvar_of(object), self.words_of(level, object));
-        layout.with_words(block.len(), |offset| {
+        layout.with_words(block, |offset| {
             let word = block[offset..].first_chunk().map(|&bytes| u32::from_le_bytes(bytes));
             known.iter().find(|field| field.offset == offset).map_or(FieldType::guess(word), |field| field.field_type)
         })
     }
 }
 
+/// The pvar's index and the offset of each entry in a table of fix-ups.
 fn pairs(file: &Gameplay, section: Section) -> Vec<(i32, u32)> {
     let entries = file.section(section).ok().flatten().into_iter().flat_map(|table| table.values::<[i32; 2]>());
-    entries.take_while(|&[pvar, _]| pvar >= 0).take(1 << 20).map(|[pvar, offset]| (pvar, offset as u32)).collect()
+    entries.take_while(|&[pvar, _]| pvar >= 0).take(MAX_FIX_UPS).map(|[pvar, offset]| (pvar, offset as u32)).collect()
 }
 
 fn shared_pointers(file: &Gameplay) -> Option<Vec<[u16; 4]>> {
     let section = file.section(Section::SharedData).ok()??;
-    Some(section.array(section.u32(0).ok()?.saturating_add(16), section.u32(4).ok()?.min(1 << 20)).ok()?.collect())
+    Some(section.array(section.u32(0).ok()?.saturating_add(16), section.u32(4).ok()?.min(MAX_FIX_UPS)).ok()?.collect())
 }
 
 /// One object naming another.
@@ -91,13 +94,13 @@ pub struct Link {
     pub to: ObjectId,
 }
 
-/// Only those that lead to an object of the level.
+/// The links from an object that lead to an object of the level.
 pub fn links_of(level: &Level, object: &Object, layouts: &Layouts, fix_ups: &FixUps) -> Vec<Link> {
     let link = |by: &str, to| Link { from: object.id, by: by.to_owned(), to };
     let mut links: Vec<Link> = object.members.iter().map(|&member| link("member", member)).collect();
-    if let Some(class) = object.class.filter(|_| object.pvar.is_some()) {
+    if let (Some(class), Some(_)) = (object.class, object.pvar) {
         let (block, layout) = (level.pvar_of(object), layouts.of(level.game(), object.id.kind, class));
-        let named = layout.fields_for(block.len());
+        let named = layout.fields_for(block);
         let is_new = |word: &Field| {
             !named.iter().any(|field| field.overlaps(word) && matches!(field.field_type, FieldType::Link(_)))
         };
@@ -109,7 +112,7 @@ pub fn links_of(level: &Level, object: &Object, layouts: &Layouts, fix_ups: &Fix
     links
 }
 
-/// Negative if the record has no parameter block.
+/// The index of a record's parameter block, which is negative if it has none.
 pub fn pvar_index(kind: Kind, record: Record) -> i32 {
     match kind {
         Kind::Moby => record.get(moby::PVAR),

@@ -1,13 +1,15 @@
 //! Finding a disc's classes, where they are placed, and what their parameters hold.
 
+mod classes;
 pub mod placements;
 pub mod sections;
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 use serde_json::json;
+
+pub use classes::{ClassList, ClassUse, classes};
 
 use super::WrongUsage;
 use crate::base::progress::Progress;
@@ -17,7 +19,7 @@ use crate::level::{Kind, Level, Object};
 use crate::tools::names::{ClassNames, ClassRef};
 use crate::tools::pvars::comparison::PvarComparison;
 use crate::tools::pvars::{Condition, FieldType, Layouts};
-use crate::tools::search::placements::{Found, find};
+use crate::tools::search::placements::{Found, Placement, find};
 use crate::view::ClassId;
 use crate::{Game, Source};
 
@@ -33,12 +35,13 @@ pub struct Search {
     pub classes: Vec<ClassRef>,
     /// Also the classes whose name holds this.
     pub name_part: Option<String>,
-    /// Ties, shrubs and mobys, unless it is given.
+    /// Without one, ties, shrubs and mobys are searched.
     pub kind: Option<Kind>,
     pub conditions: Vec<Condition>,
 }
 
 impl Search {
+    /// Searches the levels with these numbers. One that cannot be read is a problem in the result.
     pub fn run(
         &self,
         source: &Source,
@@ -61,19 +64,7 @@ impl Search {
             found.problems.first().map_or("", String::as_str)
         );
         for condition in &self.conditions {
-            let verdicts: Vec<Option<bool>> = found
-                .placements
-                .iter()
-                .map(|placed| condition.holds(&layouts.of(game, placed.id.kind, placed.class), &placed.pvar))
-                .collect();
-            let is_known = verdicts.is_empty() || verdicts.iter().any(Option::is_some);
-            ensure!(
-                is_known,
-                "none of those has a field {:?}. `racview pvars` lists a class's fields",
-                condition.field
-            );
-            let mut verdicts = verdicts.into_iter();
-            found.placements.retain(|_| verdicts.next() == Some(Some(true)));
+            keep_matching(&mut found.placements, condition, game, layouts)?;
         }
         Ok(found)
     }
@@ -98,6 +89,21 @@ impl Search {
     }
 }
 
+/// Fails if none of them has the field, since that is more likely a slip than a search that finds nothing.
+fn keep_matching(placements: &mut Vec<Placement>, condition: &Condition, game: Game, layouts: &Layouts) -> Result<()> {
+    let mut is_known = placements.is_empty();
+    let mut by_class = BTreeMap::new();
+    placements.retain(|placed| {
+        let (kind, class) = (placed.id.kind, placed.class);
+        let layout = by_class.entry((kind, class)).or_insert_with(|| layouts.of(game, kind, class));
+        let verdict = condition.holds(layout, &placed.pvar);
+        is_known |= verdict.is_some();
+        verdict == Some(true)
+    });
+    ensure!(is_known, "none of those has a field {:?}. `racview pvars` lists a class's fields", condition.field);
+    Ok(())
+}
+
 /// The pvars of what a search for one class has found.
 pub fn compare_pvars(game: Game, found: Found, layouts: &Layouts, words: Option<FieldType>) -> Result<PvarComparison> {
     let first = found.placements.first().map(|first| (first.id.kind, first.class));
@@ -110,12 +116,13 @@ pub fn compare_pvars(game: Game, found: Found, layouts: &Layouts, words: Option<
 /// An instance that gets a dot on a picture.
 pub struct Marked<'a> {
     pub object: &'a Object,
-    /// From 1, as in the table of a search for the same classes.
+    /// It counts from 1, as in the table of a search for the same classes.
     pub number: usize,
-    /// Which of the classes asked for.
+    /// The index of its class among those that were asked for.
     pub class: usize,
 }
 
+/// The instances of some classes, numbered.
 pub fn marked<'a>(level: &'a Level, classes: &[ClassId]) -> Vec<Marked<'a>> {
     let class_of = |object: &Object| {
         let is_of = |id: &ClassId| {
@@ -127,7 +134,7 @@ pub fn marked<'a>(level: &'a Level, classes: &[ClassId]) -> Vec<Marked<'a>> {
     objects.zip(1..).map(|((object, class), number)| Marked { object, number, class }).collect()
 }
 
-/// For readers: positions are rounded to tenths.
+/// A table for people to read, so positions are rounded to tenths.
 pub fn table_of_marks(level: &Level, marks: &[Marked], names: &ClassNames) -> Table {
     let row = |mark: &Marked| {
         let [x, y, z] = mark.object.position().to_array().map(|part| ((part * 10.0).round() / 10.0).to_json());
@@ -142,83 +149,4 @@ pub fn table_of_marks(level: &Level, marks: &[Marked], names: &ClassNames) -> Ta
         ]
     };
     Table::new(["number", "name", "class", "object", "x", "y", "z"], marks.iter().map(row))
-}
-
-/// One class, over some levels.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ClassUse {
-    pub kind: Kind,
-    pub class: i32,
-    pub instances: usize,
-    /// Those that hold it or place it.
-    pub levels: Vec<u32>,
-    pub triangles: usize,
-    /// The first level in which it has a mesh.
-    pub mesh_from: Option<u32>,
-}
-
-#[derive(Default)]
-pub struct ClassList {
-    pub classes: Vec<ClassUse>,
-    pub problems: Vec<String>,
-}
-
-/// Every class that these levels hold or place. It loads each level, a few at a time.
-pub fn classes(source: &Source, levels: &[u32], progress: &Progress) -> Result<ClassList> {
-    let of_level = |&number: &u32| {
-        let level = source.load(number)?;
-        let held = level.models.iter().filter_map(|model| Some((model.kind, model.class?, 0, model.triangle_count())));
-        let placed = level.scenery().iter().filter_map(|object| Some((object.id.kind, object.class?, 1, 0)));
-        anyhow::Ok(held.chain(placed).collect::<Vec<_>>())
-    };
-    progress.begin("Listing classes", levels.len() as u64);
-    let (mut all, mut problems) = (BTreeMap::new(), Vec::new());
-    for few in levels.chunks(2) {
-        for (&number, entries) in few.iter().zip(few.par_iter().map(of_level).collect::<Vec<_>>()) {
-            for (kind, class, instances, triangles) in
-                entries.map_err(|error| problems.push(format!("{error:#}"))).unwrap_or_default()
-            {
-                let own = all.entry((kind, class)).or_insert(ClassUse {
-                    kind,
-                    class,
-                    instances: 0,
-                    levels: Vec::new(),
-                    triangles: 0,
-                    mesh_from: None,
-                });
-                own.instances += instances;
-                own.levels.extend((own.levels.last() != Some(&number)).then_some(number));
-                if triangles > 0 && own.mesh_from.is_none() {
-                    (own.triangles, own.mesh_from) = (triangles, Some(number));
-                }
-            }
-        }
-        progress.advance(few.len() as u64)?;
-    }
-    ensure!(problems.len() < levels.len(), "{}", problems.first().map_or("there is no level", String::as_str));
-    Ok(ClassList { classes: all.into_values().collect(), problems })
-}
-
-impl ClassList {
-    pub fn table(&self, game: Game, names: &ClassNames) -> Table {
-        let row = |own: &ClassUse| {
-            let levels = own.levels.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
-            [
-                json!(own.kind),
-                json!(own.class),
-                json!(names.get(game, own.kind, own.class)),
-                json!(own.instances),
-                json!(own.triangles),
-                json!(levels),
-            ]
-        };
-        Table::new(["kind", "class", "name", "instances", "triangles", "levels"], self.classes.iter().map(row))
-    }
-
-    /// The table's rows, with the levels as a list.
-    pub fn json(&self, game: Game, names: &ClassNames) -> serde_json::Value {
-        let mut rows = self.table(game, names).json();
-        self.classes.iter().enumerate().for_each(|(row, own)| rows[row]["levels"] = json!(own.levels));
-        rows
-    }
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use glam::Vec3;
 use rayon::prelude::*;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::Source;
@@ -32,21 +33,21 @@ pub struct Placement {
     pub mission: Option<u8>,
     pub id: ObjectId,
     pub class: i32,
-    /// As stored: it need not be finite, and a rooted moby has not yet moved to the ground.
+    /// This is as stored: it need not be finite, and a rooted moby has not yet moved to the ground.
     pub position: Vec3,
     pub uid: Option<i32>,
     /// Where its record is.
     pub span: Span,
     /// Its parameter block; empty if it has none.
     pub pvar: Vec<u8>,
-    /// From 1 within its level, as on a marked map.
+    /// It counts from 1 within its level, as on a marked map.
     pub number: usize,
 }
 
 /// What a search of the levels gave.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Found {
-    /// By level, the level's own before those of its missions.
+    /// They are sorted by level, a level's own before those of its missions.
     pub placements: Vec<Placement>,
     /// What could not be searched, one line each.
     pub problems: Vec<String>,
@@ -63,7 +64,7 @@ pub fn find(
 ) -> Result<Found> {
     progress.begin("Searching", levels.len() as u64);
     let search = |&level: &u32| {
-        let mut search = Search { level, is_wanted: &is_wanted, found: Found::default(), pvar_bytes: 0 };
+        let mut search = LevelSearch { level, is_wanted: &is_wanted, found: Found::default(), pvar_bytes: 0 };
         if let Err(error) = search.level(source) {
             search.found.problems.push(format!("level {level} skipped: {error:#}"));
         }
@@ -78,14 +79,14 @@ pub fn find(
     Ok(all)
 }
 
-struct Search<'a> {
+struct LevelSearch<'a> {
     level: u32,
     is_wanted: &'a dyn Fn(Kind, i32) -> bool,
     found: Found,
     pvar_bytes: usize,
 }
 
-impl Search<'_> {
+impl LevelSearch<'_> {
     fn level(&mut self, source: &Source) -> Result<()> {
         let is_instances = |id| matches!(id, LumpId::Gameplay | LumpId::ArtInstances | LumpId::MissionInstances);
         let lumps = source.read_some_lumps(self.level, None, is_instances)?;
@@ -94,7 +95,9 @@ impl Search<'_> {
         let mut own_mobys = 0;
         for kind in KINDS {
             let count = self.table(&lumps, &lumps.gameplay(), kind, 0);
-            own_mobys = if kind == Kind::Moby { count } else { own_mobys };
+            if kind == Kind::Moby {
+                own_mobys = count;
+            }
         }
         for lumps in source.read_missions(self.level, is_instances)? {
             let lumps = lumps?;
@@ -128,7 +131,7 @@ impl Search<'_> {
                 let (id, span) = (ObjectId::new(kind, index), record.origin().span);
                 let (level, mission) = (self.level, lumps.mission);
                 let pvar = file.pvar(pvar_index(kind, record)).ok().flatten().map_or(&[][..], |block| block.data());
-                self.pvar_bytes += pvar.len();
+                self.pvar_bytes = self.pvar_bytes.saturating_add(pvar.len());
                 let pvar = if self.pvar_bytes <= MAX_PVAR_BYTES { pvar.to_vec() } else { Vec::new() };
                 let number = self.found.placements.len() + 1;
                 self.found.placements.push(Placement { level, mission, id, class, position, uid, span, pvar, number });
@@ -150,27 +153,45 @@ fn essentials(kind: Kind, record: Record) -> (i32, Vec3, Option<i32>) {
     }
 }
 
+/// One placement as `racview find --json` prints it.
+#[derive(Serialize)]
+struct Row<'a> {
+    level: u32,
+    level_name: Option<&'a str>,
+    mission: Option<u8>,
+    kind: Kind,
+    index: usize,
+    class: i32,
+    name: Option<&'a str>,
+    /// A coordinate that is not finite is text.
+    position: Value,
+    uid: Option<i32>,
+    lump: String,
+    offset: usize,
+    number: usize,
+}
+
 impl Found {
-    /// As `racview find --json` prints it.
+    /// What `racview find --json` prints.
     pub fn json(&self, source: &Source, names: &ClassNames) -> Value {
-        let entry = |found: &Placement| {
-            json!({
-                "level": found.level,
-                "level_name": level_name(source, found.level),
-                "mission": found.mission,
-                "kind": found.id.kind,
-                "index": found.id.index,
-                "class": found.class,
-                "name": names.get(source.game(), found.id.kind, found.class),
-                "position": found.position.to_array().to_json(),
-                "uid": found.uid,
-                "lump": found.span.lump.to_string(),
-                "offset": found.span.offset, "number": found.number,
-            })
+        let row = |found: &Placement| Row {
+            level: found.level,
+            level_name: level_name(source, found.level),
+            mission: found.mission,
+            kind: found.id.kind,
+            index: found.id.index,
+            class: found.class,
+            name: names.get(source.game(), found.id.kind, found.class),
+            position: found.position.to_array().to_json(),
+            uid: found.uid,
+            lump: found.span.lump.to_string(),
+            offset: found.span.offset,
+            number: found.number,
         };
-        self.placements.iter().map(entry).collect()
+        json!(self.placements.iter().map(row).collect::<Vec<_>>())
     }
 
+    /// A row for each placement.
     pub fn table(&self, source: &Source, names: &ClassNames) -> Table {
         let row = |found: &Placement| {
             let [x, y, z] = found.position.to_array().map(f32::to_json);

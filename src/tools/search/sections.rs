@@ -14,19 +14,26 @@ pub struct Landmark {
     pub name: String,
 }
 
-/// In order.
+/// The known parts of a lump, in order of offset.
 pub fn landmarks(level: &Level, lump: LumpId) -> Vec<Landmark> {
     let mut all = Vec::new();
-    let mut add =
-        |span: Span, name: String| all.extend((span.lump == lump).then_some(Landmark { offset: span.offset, name }));
+    let mut add = |span: Span, name: String| {
+        if span.lump == lump {
+            all.push(Landmark { offset: span.offset, name });
+        }
+    };
     for file in [level.lumps.gameplay(), level.lumps.mission_gameplay()] {
         for section in Section::iter() {
-            file.section(section).ok().flatten().into_iter().for_each(|bytes| add(bytes.span(), section.to_string()));
+            if let Ok(Some(bytes)) = file.section(section) {
+                add(bytes.span(), section.to_string());
+            }
         }
     }
     if let Ok(index) = CoreIndex::read(level.game(), level.lumps.bytes(LumpId::CoreIndex)) {
         let data = level.lumps.bytes(LumpId::CoreData);
-        index.terrain(data).ok().flatten().into_iter().for_each(|bytes| add(bytes.span(), "Terrain".to_owned()));
+        if let Ok(Some(bytes)) = index.terrain(data) {
+            add(bytes.span(), "Terrain".to_owned());
+        }
         let blocks = [
             (header::OCCLUSION, "Occlusion"),
             (header::SKY, "Sky"),
@@ -35,12 +42,18 @@ pub fn landmarks(level: &Level, lump: LumpId) -> Vec<Landmark> {
             (header::OCTANTS, "Octant override"),
         ];
         for (word, name) in blocks {
-            index.block(word, data).ok().flatten().into_iter().for_each(|bytes| add(bytes.span(), name.to_owned()));
+            if let Ok(Some(bytes)) = index.block(word, data) {
+                add(bytes.span(), name.to_owned());
+            }
         }
     }
     for (model, class) in level.models.iter().filter_map(|model| Some((model, model.class?))) {
-        model.header.into_iter().for_each(|origin| add(origin.span, format!("Class {}:{class}", model.kind)));
-        model.entry.into_iter().for_each(|origin| add(origin.span, format!("Entry of class {}:{class}", model.kind)));
+        if let Some(header) = model.header {
+            add(header.span, format!("Class {}:{class}", model.kind));
+        }
+        if let Some(entry) = model.entry {
+            add(entry.span, format!("Entry of class {}:{class}", model.kind));
+        }
     }
     if all.iter().all(|landmark| landmark.offset > 0) {
         all.push(Landmark { offset: 0, name: "Start".to_owned() });

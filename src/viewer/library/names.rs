@@ -78,8 +78,9 @@ impl Library {
                 Ok(())
             })?;
         }
-        import.done.warnings.into_iter().take(3).for_each(|warning| commands.trigger(Notify::Warning(warning)));
-        names.map(|()| commands.trigger(Notify::Done(import.done.message)))
+        let done = import.report(&self.own_names, &self.own_layouts);
+        done.warnings.into_iter().take(3).for_each(|warning| commands.trigger(Notify::Warning(warning)));
+        names.map(|()| commands.trigger(Notify::Done(done.message)))
     }
 
     fn carry_out(&mut self, command: Annotate, commands: &mut Commands) -> Result<()> {

@@ -8,7 +8,6 @@ mod explain;
 mod find;
 pub mod flaws;
 mod grid;
-mod names;
 mod origins;
 pub mod pvars;
 mod rays;

@@ -1,4 +1,4 @@
-//! Named parameters: layouts, their import, and the commands that use them.
+//! Named parameters: layouts, and the commands that use them.
 
 use std::path::Path;
 
@@ -6,8 +6,8 @@ use glam::{Affine3A, vec3};
 use racview::Game;
 use racview::internal::level::{Kind, ObjectId};
 use racview::internal::platform::store;
-use racview::internal::tools::pvars::{FixUps, Layouts, import, links_of};
-use racview_pack;
+use racview::internal::tools::export::forge::ForgeId;
+use racview::internal::tools::pvars::{FixUps, Layouts, links_of};
 use serde_json::json;
 
 use super::{said, walls};
@@ -74,7 +74,7 @@ fn words_are_called_by_their_offsets_until_they_have_names() {
     );
 
     let (table, _) = said(run(folder.path(), "pvars halls.iso --class 500 --varying --format csv").assert().success());
-    assert!(table.contains("Speed") && !table.contains("Track"), "{table}");
+    assert_eq!(table.lines().next(), Some("level,mission,object,Speed *,0x08 *,Mood *"));
     for (condition, count) in [("speed>3", 3), ("Mood=angry", 2), ("0x0C=5", 5)] {
         let found = json_of(&mut run(folder.path(), &format!("find halls.iso --class 500 --field {condition}")));
         assert_eq!(list(&found).len(), count, "{condition}");
@@ -86,7 +86,8 @@ fn a_layout_that_does_not_fit_is_reported_and_not_applied() {
     let folder = workplace();
     run(folder.path(), "layouts set 500 0x20 Beyond --game rac4").assert().success();
     let (table, warning) = said(run(folder.path(), "pvars halls.iso --class 500").assert().success());
-    assert!(!table.contains("Beyond") && warning.contains("16"), "{warning}");
+    assert!(!table.contains("Beyond"), "{table}");
+    assert!(warning.contains("needs 36 bytes, and the block has 16"), "{warning}");
 }
 
 #[test]
@@ -95,33 +96,71 @@ fn a_search_by_name_with_no_names_says_so() {
     assert!(error.contains("has a name yet"), "{error}");
 }
 
-fn imported(name: &str, bytes: &[u8]) -> Vec<String> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), bytes).unwrap();
-    let layouts = import(&folder.path().join(name), Some(Game::Rac4)).unwrap().layouts;
-    let fields = layouts.of(Game::Rac4, Kind::Moby, 500).fields;
-    fields.iter().map(|field| format!("{} {} {} {}", field.name, field.offset, field.field_type, field.count)).collect()
+/// Forge's list for the crates, whose third word is 0 or 1 and whose fourth is 5.
+fn import_forge_list(folder: &Path, length: usize) {
+    let case = |name, data_type, value| {
+        let rule = json!({"Field": "Mode", "Op": "==", "Value": value});
+        json!({"Name": name, "DataType": data_type, "Offset": 12, "DisplayIf": [rule]})
+    };
+    let fields = [
+        json!({"Name": "Mode", "DataType": "Enum", "Offset": 8}),
+        case("Door", "MobyRef", "1"),
+        case("Delay", "Integer", "0"),
+    ];
+    let track = json!({"Name": "Track", "DataType": "SplineRef", "Offset": 4, "DisplayIf": [{"Field": "Mode", "Op": "in", "Values": ["1"]}]});
+    let list =
+        json!([{"RCVersion": 4, "MobyOClass": 500, "Length": length, "Overlay": ([&fields[..], &[track]].concat())}]);
+    std::fs::write(folder.join("forge.json"), list.to_string()).unwrap();
+    run(folder, "layouts import forge.json").assert().success();
 }
 
 #[test]
-fn forges_list_reads_as_people_save_it() {
-    let text = r#"[ // Crates
-        {"Name": "Crate", "RCVersion": 4, "MobyOClass": 500, "Length": 16, "Overlay": [
-            {"Name": "Speed", "DataType": "float", "Offset": 0},
-            {"Name": "Track", "DataType": "SplineRef", "Offset": 4},
-            {"Name": "Tint", "DataType": "colorrgb", "Offset": 8}, ]}]"#;
-    let utf16: Vec<u8> = [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.into(), format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into(), utf16] {
-        assert_eq!(imported("pvar_overlay.json", &bytes), ["Speed 0 f32 1", "Track 4 path 1", "Tint 8 u8 3"]);
+fn each_instance_has_the_fields_of_its_own_case() {
+    let folder = workplace();
+    import_forge_list(folder.path(), 16);
+    let pvars = json_of(&mut run(folder.path(), "pvars halls.iso --class 500"));
+    let names =
+        |index: usize| pvars["instances"][index]["fields"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    assert_eq!(names(0), ["0x00", "0x04", "Mode", "Delay"]);
+    assert_eq!(names(1), ["0x00", "Track", "Mode", "Door"]);
+    assert_eq!(list(&json_of(&mut run(folder.path(), "find halls.iso --class 500 --field Door=5"))).len(), 2);
+}
+
+#[test]
+fn a_link_for_another_case_is_no_link() {
+    let folder = workplace();
+    import_forge_list(folder.path(), 16);
+    let (layouts, level) = (store::load::<Layouts>(folder.path()).value, with_pvars().load(Game::Rac4).unwrap());
+    let paths = |index| {
+        let links =
+            links_of(&level, level.object(ObjectId::new(Kind::Moby, index)).unwrap(), &layouts, &FixUps::of(&level));
+        links.iter().filter(|link| link.to.kind == Kind::Path).count()
+    };
+    assert_eq!([paths(0), paths(1)], [0, 1]);
+}
+
+#[test]
+fn forges_length_is_a_minimum() {
+    for (length, mode) in [(13, json!(1)), (16, json!(1)), (20, json!(null))] {
+        let folder = workplace();
+        import_forge_list(folder.path(), length);
+        let pvars = json_of(&mut run(folder.path(), "pvars halls.iso --class 500"));
+        assert_eq!(pvars["instances"][1]["fields"]["Mode"], mode, "{length}");
     }
 }
 
 #[test]
-fn a_header_is_laid_out_as_its_compiler_would() {
-    let text = "#pragma wrench parser on\nstruct Pair { short a; char b; };\n\
-        struct update500 { char flag; float speed[2]; /* c */ Pair pair; mobylink door; };";
-    assert_eq!(
-        imported("moby500.h", text.as_bytes()),
-        ["flag 0 i8 1", "speed 4 f32 2", "pair.a 12 i16 1", "pair.b 14 i8 1", "door 16 moby 1"]
-    );
+fn an_import_that_does_not_fit_hides_no_typed_field() {
+    let folder = workplace();
+    run(folder.path(), "layouts set 500 0 Speed --type f32 --game rac4").assert().success();
+    import_forge_list(folder.path(), 64);
+    let pvars = json_of(&mut run(folder.path(), "pvars halls.iso --class 500"));
+    assert_eq!(pvars["instances"][1]["fields"]["Speed"], json!(2.469_135_8));
+}
+
+#[test]
+fn forge_has_no_occlusion_id_for_a_fragment() {
+    let level = &crate::common::levels()[0].0;
+    let ids = [Kind::Tfrag, Kind::Tie].map(|kind| ForgeId::of(level, &level.of_kind(kind)[0]).occlusion_id.is_some());
+    assert_eq!(ids, [false, true]);
 }

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use racview::Game;
 use racview::internal::level::Kind;
-use racview::internal::platform::store::{self, Kept, Stored};
+use racview::internal::platform::store::{self, ClassKey, Kept, Stored};
 use racview::internal::tools::names::ClassNames;
 use racview::internal::view::MAX_VIEWS;
 use racview::internal::view::Views;
@@ -17,7 +17,7 @@ use crate::common::fixture;
 fn sample() -> ClassNames {
     let mut names = ClassNames::default();
     names.set(Game::Rac1, Kind::Moby, 500, "Crate");
-    names.set(Game::Rac1, Kind::Tie, 500, "Tower");
+    names.set_imported(ClassKey { game: Game::Rac1, kind: Kind::Tie, class: 500 }, "Tower");
     names
 }
 
@@ -36,8 +36,10 @@ fn named(name: &str) -> SavedView {
 #[test]
 fn a_sample_of_every_version_reads_and_the_newest_is_what_is_written() {
     let path = |version| fixture(&format!("stored/class-names-{version}.json"));
+    let all =
+        |names: &ClassNames| names.all(Game::Rac1).map(|(kind, _, name)| format!("{kind} {name}")).collect::<Vec<_>>();
     for version in 1..=ClassNames::VERSION {
-        assert_eq!(store::read_from::<ClassNames>(&path(version)).unwrap().value, sample());
+        assert_eq!(all(&store::read_from::<ClassNames>(&path(version)).unwrap().value), ["tie Tower", "moby Crate"]);
     }
     let parent = tempfile::tempdir().unwrap();
     let folder = parent.path().join("not/made/yet");
@@ -53,7 +55,8 @@ fn each_damaged_file_is_set_aside_with_a_message() {
     for (number, damaged) in (1..).zip(["", "{\"version\": 1, \"ga", "{\"games\": {}}"]) {
         fs::write(folder.path().join(ClassNames::FILE), damaged).unwrap();
         let (read, aside) = (store::load::<ClassNames>(folder.path()), format!("class-names.damaged-{number}.json"));
-        assert!(read.value == ClassNames::default() && read.warnings.concat().contains(&aside), "{:?}", read.warnings);
+        assert_eq!(read.value, ClassNames::default());
+        assert!(read.warnings.concat().contains(&aside), "{:?}", read.warnings);
         assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), damaged);
         save(folder.path()).unwrap();
     }
@@ -78,6 +81,26 @@ fn what_is_not_understood_is_kept_and_written_back() {
     assert_eq!(read.value.iter().map(|saved| saved.name.as_str()).collect::<Vec<_>>(), ["a", "c"]);
     let written = fs::read_to_string(folder.path().join(Views::FILE)).unwrap();
     assert!(["owner", "rainbows", "stars", "noon"].iter().all(|word| written.contains(word)), "{written}");
+}
+
+#[test]
+fn a_bad_value_costs_only_its_view() {
+    let deep = format!("{}{}", "[".repeat(200), "]".repeat(200));
+    let bad_views = [
+        r#"{"view": {"time": "noon"}}"#,
+        "7",
+        r#"{"view": {}, "x": 1e999}"#,
+        &format!(r#"{{"view": {{}}, "x": {deep}}}"#),
+    ];
+    for bad in bad_views {
+        let text = format!(
+            r#"{{"version": 2, "views": [{{"name": "a", "view": {{}}}}, {bad}, {{"name": "c", "view": {{}}}}]}}"#
+        );
+        let read = Views::decode(&text).unwrap();
+        let names: Vec<String> = read.value.all_usable().unwrap().into_iter().map(|saved| saved.name).collect();
+        assert_eq!(names, ["a", "c"]);
+        assert!(read.warnings[0].starts_with("view 2 is left out"), "{:?}", read.warnings);
+    }
 }
 
 #[test]
@@ -120,7 +143,9 @@ fn start_naming(folder: &Path, class: usize) -> Child {
 fn commands_that_run_at_once_lose_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let running: Vec<Child> = (0..20).map(|class| start_naming(folder.path(), class)).collect();
-    running.into_iter().for_each(|mut child| assert!(child.wait().unwrap().success()));
+    for mut child in running {
+        assert!(child.wait().unwrap().success());
+    }
     assert_eq!(store::load::<ClassNames>(folder.path()).value.all(Game::Rac1).count(), 20);
 }
 
@@ -136,7 +161,9 @@ fn kills_at_random_moments_leave_the_file_whole() {
         child.kill().and_then(|()| child.wait()).unwrap();
         let read = store::load::<ClassNames>(folder.path());
         let count = read.value.all(Game::Rac1).count();
-        assert!(read.warnings.is_empty() && count >= std::mem::replace(&mut known, count));
+        assert_eq!(read.warnings, [""; 0]);
+        assert!(count >= known);
+        known = count;
     }
 }
 
@@ -150,6 +177,7 @@ fn saving_goes_through_a_link_and_keeps_the_permissions() {
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     symlink(&real, &link).unwrap();
     save(folder.path()).unwrap();
-    assert!(link.is_symlink() && fs::read_to_string(&real).unwrap().contains("Tower"));
+    assert!(link.is_symlink());
+    assert!(fs::read_to_string(&real).unwrap().contains("Tower"));
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
