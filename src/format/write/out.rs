@@ -20,6 +20,10 @@ impl Out {
         self.0.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn push<T: Pod>(&mut self, value: T) {
         self.0.extend_from_slice(bytemuck::bytes_of(&value));
     }
