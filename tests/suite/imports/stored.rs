@@ -126,7 +126,7 @@ fn a_field_that_cannot_be_used_costs_only_itself_and_is_written_back() {
         (1..40).map(|word| json!({"name": "Odd", "offset": 4 * word, "type": "spline"})).collect();
     bad.extend([json!({"name": "Odd", "offset": -1, "type": "i32"}), json!({"name": "Odd"}), json!(7)]);
     let settings = Settings::new();
-    let fields = [&[good.clone()], &bad[..]].concat();
+    let fields = [std::slice::from_ref(&good), &bad].concat();
     settings.write(Layouts::FILE, json!({"version": 1, "games": {"rac4": {"moby": {"500": {"fields": fields}}}}}));
 
     let told = settings.run("layouts set 500 0x400 New --game rac4");
