@@ -46,6 +46,8 @@ pub(in crate::stage) enum Pass {
     /// The selection again, shifted each way in a dark colour, and then less far in a light one.
     OutlineRim,
     Outline,
+    /// The frozen camera and its line of sight, which nothing may cover.
+    Signs,
 }
 
 /// Meshes are drawn from the least of these to the greatest. Neighbours with one mesh and material are one draw.

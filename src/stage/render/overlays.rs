@@ -131,11 +131,12 @@ impl Overlays<'_, '_> {
         for (entity, _) in self.entities.iter().filter(|(_, own)| **own == overlay) {
             self.commands.entity(entity).despawn();
         }
+        let pass = if matches!(overlay, Overlay::SignLines | Overlay::SignFaces) { Pass::Signs } else { Pass::Overlay };
         for mesh in meshes {
             let mesh = self.cache.meshes.add(mesh);
             for (step, program) in programs.iter().enumerate() {
                 let material = self.cache.material(program.clone(), Binding::default(), Filter::Smooth);
-                let order = DrawOrder::single(Pass::Overlay, overlay as usize, step);
+                let order = DrawOrder::single(pass, overlay as usize, step);
                 self.commands.spawn((
                     overlay,
                     Name::new(<&str>::from(overlay)),

@@ -83,6 +83,12 @@ impl Annotation<'_> {
         };
         if self.options.legend {
             let mut legend = scene.legend(sheet.size.x / sheet.size.y);
+            if let Some(object) = scene.view.selection.first().and_then(|&id| scene.level.object(id)) {
+                // The legend knows an object only by its id.
+                for entry in legend.entries.iter_mut().filter(|entry| entry.text == object.id.to_string()) {
+                    entry.text = self.names.label(scene.level.game(), object);
+                }
+            }
             if has_hollow_dots {
                 let text = "Hollow: behind something".to_owned();
                 legend.entries.push(Entry { swatch: Swatch::HollowDot, colour: colours::WHITE, text });

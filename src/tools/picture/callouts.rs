@@ -166,7 +166,7 @@ fn leader(sheet: &mut Sheet, callout: &PlacedCallout) {
     let em = sheet.em;
     let start = callout.plate.nearest_to(callout.anchor);
     let way = (callout.anchor - start).normalize_or_zero();
-    let length = (start.distance(callout.anchor) - 0.3 * em).max(0.0);
+    let length = (start.distance(callout.anchor) - if callout.is_behind { 0.4 * em } else { 0.0 }).max(0.0);
     let (period, dash) = if callout.is_behind { (0.6 * em, 0.25 * em) } else { (length.max(1.0), length) };
     for (colour, radius) in [(colours::RIM, 0.1 * em), (colours::WHITE, 0.045 * em)] {
         for number in 0..(length / period).ceil() as u32 {
@@ -174,5 +174,11 @@ fn leader(sheet: &mut Sheet, callout: &PlacedCallout) {
             sheet.line(start + way * from, start + way * (from + dash).min(length), radius, colour);
         }
     }
-    sheet.marker(callout.anchor, colours::WHITE, callout.is_behind);
+    if callout.is_behind {
+        sheet.marker(callout.anchor, colours::WHITE, true);
+    } else {
+        // A small dot leaves a small subject in view.
+        sheet.dot(callout.anchor, 0.24 * em, colours::RIM);
+        sheet.dot(callout.anchor, 0.15 * em, colours::WHITE);
+    }
 }

@@ -140,9 +140,14 @@ impl<'a> Sheet<'a> {
 
     /// A marker with a dark rim. One that is behind something is hollow.
     pub fn marker(&mut self, centre: Vec2, colour: Rgb, is_behind: bool) {
-        let hollow = if is_behind { 0.18 * self.em } else { f32::NEG_INFINITY };
-        self.ring(centre, hollow - 0.05 * self.em, 0.42 * self.em, [0; 3]);
-        self.ring(centre, hollow, 0.3 * self.em, colour);
+        let em = self.em;
+        if is_behind {
+            self.ring(centre, 0.2 * em, 0.48 * em, [0; 3]);
+            self.ring(centre, 0.27 * em, 0.41 * em, colour);
+        } else {
+            self.dot(centre, 0.42 * em, [0; 3]);
+            self.dot(centre, 0.3 * em, colour);
+        }
     }
 
     pub fn line(&mut self, from: Vec2, to: Vec2, radius: f32, colour: Rgb) {

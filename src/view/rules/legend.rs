@@ -102,7 +102,8 @@ impl Scene<'_> {
     fn culling_summary(&self) -> Option<String> {
         self.level.occlusion.as_ref()?;
         if !self.view.occlusion.mode.is_on() {
-            return Some("Occlusion off: nothing is culled".to_owned());
+            // Nobody expects culling of a map.
+            return self.view.camera.ortho.is_none().then(|| "Occlusion off: nothing is culled".to_owned());
         }
         let place = match self.active.source {
             MaskSource::Cell(cell) => format!("Cell {}, {}, {}", cell.at.x, cell.at.y, cell.at.z),
