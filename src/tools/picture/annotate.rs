@@ -11,8 +11,8 @@ use crate::level::{Kind, Object};
 use crate::tools::names::ClassNames;
 use crate::tools::search::{Marked, marked};
 use crate::view::rules::legend::{Entry, Swatch};
-use crate::view::rules::{Scene, colours, framing, grid};
-use crate::view::saved::PictureOptions;
+use crate::view::rules::{Scene, colours, grid};
+use crate::view::saved::{CalloutTarget, PictureOptions};
 use crate::view::{GridView, Labels};
 
 const MAX_LABELS: usize = 150;
@@ -134,9 +134,8 @@ fn sign_captions(sheet: &mut Sheet, scene: &Scene) {
         sheet
             .taken
             .extend(points.filter_map(|point| Some(Area::around(in_frame(scene, point, size)?, Vec2::splat(4.0)))));
-        let subject = framing::bounds_of(scene.level, &scene.view.selection);
-        let area = subject.and_then(|bounds| area_of(scene, &bounds.corners(), size));
-        sheet.taken.extend(area.filter(|area| area.size.y < size.y / 3.0));
+        let subject = scene.view.selection.first().and_then(|&id| Subject::of(sheet, scene, CalloutTarget::Object(id)));
+        sheet.taken.extend(subject.map(|subject| subject.area));
     }
     for (point, caption) in landed {
         beside(sheet, point, &caption.text, colours::WHITE, 12);
