@@ -27,27 +27,49 @@ use strum::VariantArray;
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Kind {
+    /// A fragment of the terrain.
     Tfrag,
+    /// A building or another large piece of scenery.
     Tie,
+    /// A plant or another small piece of scenery.
     Shrub,
+    /// Something that can move or be used.
     Moby,
+    /// A line of points that mobys and cameras follow.
     Path,
+    /// A rail that the player can slide along.
     GrindPath,
+    /// A trigger volume in the shape of a box.
     Cuboid,
+    /// A trigger volume in the shape of a ball.
     Sphere,
+    /// A trigger volume in the shape of a cylinder.
     Cylinder,
+    /// A trigger volume in the shape of a cylinder with round ends.
     Pill,
+    /// A set of paths and volumes that are used together.
     Area,
+    /// A place and its settings for the game's camera.
     Camera,
+    /// A source of sound.
     Sound,
+    /// A pair of directional lights that objects choose by number.
     LightSet,
+    /// A light with a position and a radius.
     PointLight,
+    /// A place that sets the light, the fog and the sound near it.
     EnvironmentPoint,
+    /// A box across which one environment fades into another.
     Transition,
+    /// Where the ship lands.
     Ship,
+    /// The height below which the player dies.
     DeathPlane,
+    /// Ties that the level's code treats as one.
     TieGroup,
+    /// Shrubs that the level's code treats as one.
     ShrubGroup,
+    /// Mobys that the level's code treats as one.
     MobyGroup,
     /// A face of the level's collision. There are too many to be objects, but they are named alike.
     Collision,
@@ -61,6 +83,7 @@ impl Kind {
     /// The kinds that occlusion can hide.
     pub const CULLED: [Kind; 3] = [Kind::Tfrag, Kind::Tie, Kind::Moby];
 
+    /// Whether it is a fragment, a tie, a shrub or a moby.
     pub fn is_scenery(self) -> bool {
         Self::SCENERY.contains(&self)
     }
@@ -71,11 +94,14 @@ impl Kind {
 #[cfg_attr(feature = "viewer", derive(bevy::reflect::Reflect))]
 #[serde(into = "String", try_from = "String")]
 pub struct ObjectId {
+    /// What sort of thing it is.
     pub kind: Kind,
+    /// Its place among the objects of that kind, from 0.
     pub index: usize,
 }
 
 impl ObjectId {
+    /// Names the object of this kind that has this index.
     pub const fn new(kind: Kind, index: usize) -> Self {
         Self { kind, index }
     }

@@ -8,10 +8,12 @@ use serde::Serialize;
 use crate::format::occlusion::{ALWAYS_VISIBLE, MASK_BITS, Mask};
 use crate::level::{Kind, Level, Object, ObjectId};
 
-/// Fragments, ties and mobys, always-visible ones included. Shrubs are never culled, so they are not counted.
+/// What some objects cost to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Cost {
+    /// How many objects there are.
     pub objects: usize,
+    /// Their triangles, at the highest detail.
     pub triangles: usize,
 }
 

@@ -100,17 +100,27 @@ pub struct Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Counts {
+    /// Fragments of the terrain.
     pub tfrags: usize,
+    /// Placed ties.
     pub ties: usize,
+    /// Placed shrubs.
     pub shrubs: usize,
     /// With the parked ship, which comes last.
     pub mobys: usize,
+    /// Classes of ties, placed or not.
     pub tie_classes: usize,
+    /// Classes of shrubs, placed or not.
     pub shrub_classes: usize,
+    /// Classes of mobys, placed or not.
     pub moby_classes: usize,
+    /// Layers of the sky.
     pub sky_shells: usize,
+    /// Parts of the terrain that the game holds one at a time.
     pub chunks: usize,
+    /// Cells of the occlusion grid.
     pub occlusion_cells: usize,
+    /// Masks of that grid. Cells can share one.
     pub occlusion_masks: usize,
     /// Of the fragments and of every instance, at the highest detail.
     pub placed_triangles: usize,

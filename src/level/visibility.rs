@@ -134,11 +134,15 @@ impl Occlusion {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Visible {
+    /// The position that was asked about.
     pub at: [f32; 3],
     /// `None` outside the grid.
     pub cell: Option<[i32; 3]>,
+    /// The fragments that its mask shows.
     pub tfrags: Vec<usize>,
+    /// The ties that it shows.
     pub ties: Vec<usize>,
+    /// The mobys that it shows.
     pub mobys: Vec<usize>,
 }
 
