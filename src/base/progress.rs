@@ -6,51 +6,95 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
+/// The length of the whole bar. Whole numbers make each part end exactly where the next begins.
+const WHOLE: u32 = 1 << 24;
+
 /// The state of one job. A clone is a handle to the same job.
 #[derive(Clone, Default)]
-pub struct Progress(Arc<State>);
+pub struct Progress {
+    state: Arc<State>,
+    /// The stretch of the bar that activities begun through this handle fill.
+    span: Span,
+}
+
+#[derive(Clone, Copy)]
+struct Span {
+    start: u32,
+    length: u32,
+}
+
+impl Default for Span {
+    fn default() -> Self {
+        Self { start: 0, length: WHOLE }
+    }
+}
+
+impl Span {
+    fn at(self, share: f32) -> u32 {
+        self.start + (self.length as f32 * share.clamp(0.0, 1.0)) as u32
+    }
+}
 
 #[derive(Default)]
 struct State {
-    activity: Mutex<&'static str>,
+    activity: Mutex<Activity>,
     done: AtomicU64,
-    total: AtomicU64,
     cancelled: AtomicBool,
+}
+
+#[derive(Default)]
+struct Activity {
+    title: &'static str,
+    total: u64,
+    span: Span,
 }
 
 impl Progress {
     /// Starts an activity of `total` steps.
-    pub fn begin(&self, activity: &'static str, total: u64) {
-        if let Ok(mut current) = self.0.activity.lock() {
-            *current = activity;
+    pub fn begin(&self, title: &'static str, total: u64) {
+        if let Ok(mut current) = self.state.activity.lock() {
+            *current = Activity { title, total, span: self.span };
+            self.state.done.store(0, Relaxed);
         }
-        self.0.done.store(0, Relaxed);
-        self.0.total.store(total, Relaxed);
+    }
+
+    /// A handle whose activities fill only a stretch of this one's bar, given from 0 to 1. A job that gives each
+    /// activity the next stretch has a bar that never runs backwards.
+    pub fn part(&self, from: f32, to: f32) -> Self {
+        let start = self.span.at(from);
+        Self { state: self.state.clone(), span: Span { start, length: self.span.at(to).saturating_sub(start) } }
+    }
+
+    /// One of `count` equal parts.
+    pub fn nth_part(&self, index: usize, count: usize) -> Self {
+        self.part(index as f32 / count as f32, (index + 1) as f32 / count as f32)
     }
 
     /// Counts finished steps, and fails once the job has been cancelled.
     pub fn advance(&self, steps: u64) -> Result<()> {
-        self.0.done.fetch_add(steps, Relaxed);
+        self.state.done.fetch_add(steps, Relaxed);
         ensure!(!self.is_cancelled(), "cancelled");
         Ok(())
     }
 
     /// Asks the job to stop at its next step.
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.state.cancelled.store(true, Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.state.cancelled.load(Relaxed)
     }
 
     /// What the job is doing, such as "Searching".
     pub fn activity(&self) -> &'static str {
-        self.0.activity.lock().map_or("", |activity| *activity)
+        self.state.activity.lock().map_or("", |activity| activity.title)
     }
 
-    /// How much of the current activity is done, from 0 to 1.
+    /// How much of the bar is filled, from 0 to 1.
     pub fn fraction(&self) -> f32 {
-        (self.0.done.load(Relaxed) as f32 / self.0.total.load(Relaxed).max(1) as f32).min(1.0)
+        let Ok(activity) = self.state.activity.lock() else { return 0.0 };
+        let share = self.state.done.load(Relaxed) as f32 / activity.total.max(1) as f32;
+        activity.span.at(share) as f32 / WHOLE as f32
     }
 }
