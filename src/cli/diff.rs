@@ -48,8 +48,9 @@ pub fn run(args: Args) -> Result<()> {
     let destination = args.result.open(&[old.files(), new.files()].concat())?;
 
     // A loose level is compared with whichever level the other source has for it.
-    let only = |source: &Source| {
-        if let [only] = source.levels() { Some(only.number).filter(|_| !source.is_disc()) } else { None }
+    let only = |source: &Source| match source.levels() {
+        [only] if !source.is_disc() => Some(only.number),
+        _ => None,
     };
     let chosen = match (&args.level, only(&old), only(&new)) {
         (None, before, after) => after.or(before),

@@ -115,7 +115,9 @@ impl<'a> Describer<'a> {
         if !members.is_empty() {
             fields.insert("members".to_owned(), json!(members));
         }
-        if let Some(ambient) = self.tie_ambient.get(&object.id.index).filter(|_| object.id.kind == Kind::Tie) {
+        if object.id.kind == Kind::Tie
+            && let Some(ambient) = self.tie_ambient.get(&object.id.index)
+        {
             fields.insert("ambient".to_owned(), digest(ambient.data()));
         }
         if object.pvar.is_some() {

@@ -138,7 +138,9 @@ impl Pairing {
         for (side, all) in [&self.olds, &self.news].into_iter().enumerate() {
             for (index, own) in all.iter().enumerate() {
                 let is_free = if side == 0 { self.partners[index].is_none() } else { !self.is_taken[index] };
-                if let Some(key) = key(own).filter(|_| is_free || must_be_unique) {
+                if (is_free || must_be_unique)
+                    && let Some(key) = key(own)
+                {
                     groups.entry(key).or_default()[side].push_back(index);
                 }
             }
@@ -158,7 +160,9 @@ impl Pairing {
     fn pair_neighbours(&mut self) {
         let unique_uids = |all: &[Description]| {
             let mut counts: HashMap<i32, usize> = HashMap::new();
-            all.iter().filter_map(|own| own.uid).for_each(|uid| *counts.entry(uid).or_default() += 1);
+            for uid in all.iter().filter_map(|own| own.uid) {
+                *counts.entry(uid).or_default() += 1;
+            }
             move |uid: Option<i32>| uid.is_some_and(|uid| uid >= 0 && counts[&uid] == 1)
         };
         let (is_old_identity, is_new_identity) = (unique_uids(&self.olds), unique_uids(&self.news));

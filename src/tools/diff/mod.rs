@@ -8,23 +8,29 @@ mod table;
 
 use anyhow::{Result, ensure};
 pub use assets::{AssetChange, How};
-pub use occlusion::OcclusionDiff;
+pub use occlusion::{OcclusionDiff, VisibilityChange};
 use serde::Serialize;
 use serde_json::Value;
 pub use table::table;
 
 use crate::Source;
+use crate::base::phrases::count;
 use crate::base::progress::Progress;
 use crate::level::{Kind, Level, ObjectId};
 
+/// All that changed from one level to another.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct LevelDiff {
-    /// By their indices in the new level.
+    /// The new objects, by their indices in the new level.
     pub added: Vec<Listed>,
-    /// By their indices in the old level.
+    /// The objects that are gone, by their indices in the old level.
     pub removed: Vec<Listed>,
     pub changed: Vec<Changed>,
     pub occlusion: OcclusionDiff,
+    /// The objects that some cells show and did not, those with the most cells first.
+    pub now_shown: Vec<VisibilityChange>,
+    /// The objects that some cells hide and did not, in the same order.
+    pub now_hidden: Vec<VisibilityChange>,
     /// Classes, textures, collision, the sky and missions.
     pub assets: Vec<AssetChange>,
     pub settings: Vec<FieldChange>,
@@ -54,6 +60,7 @@ pub struct Changed {
     pub values: Vec<FieldChange>,
 }
 
+/// A named value, as both levels have it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct FieldChange {
     pub field: String,
@@ -71,27 +78,47 @@ impl LevelDiff {
             let planes = |level: &Level| serde_json::json!(level.settings.chunk_planes);
             settings.push(FieldChange { field: "chunk_planes".to_owned(), old: planes(old), new: planes(new) });
         }
-        let occlusion = OcclusionDiff::new(old, new, &objects.pairs);
-        Self { added: objects.added, removed: objects.removed, changed: objects.changed, occlusion, assets, settings }
+        let occlusion = occlusion::compare(old, new, &objects.pairs);
+        Self {
+            added: objects.added,
+            removed: objects.removed,
+            changed: objects.changed,
+            occlusion: occlusion.grid,
+            now_shown: occlusion.now_shown,
+            now_hidden: occlusion.now_hidden,
+            assets,
+            settings,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 
-    /// Such as "2 objects added, 1 changed".
+    /// Such as "2 added, 1 changed", or "1 object now shown, 2 cells changed".
     pub fn summary(&self) -> String {
-        let cells = self.occlusion.cells_added + self.occlusion.cells_removed + self.occlusion.cells_changed;
+        let grid = &self.occlusion;
+        // Each is a number, what it counts if that must be said, and what became of them.
         let counts = [
-            (self.added.len(), "added"),
-            (self.removed.len(), "removed"),
-            (self.changed.len(), "changed"),
-            (cells, "in the cells"),
-            (self.assets.len() + usize::from(self.occlusion.octants_changed), "in the assets"),
-            (self.settings.len(), "in the settings"),
+            (self.added.len(), None, "added"),
+            (self.removed.len(), None, "removed"),
+            (self.changed.len(), None, "changed"),
+            (self.now_shown.len(), Some("object"), "now shown"),
+            (self.now_hidden.len(), Some("object"), "now hidden"),
+            (grid.cells_added, Some("cell"), "added"),
+            (grid.cells_removed, Some("cell"), "removed"),
+            (grid.cells_changed, Some("cell"), "changed"),
+            (self.assets.len() + usize::from(grid.octants_changed), None, "in the assets"),
+            (self.settings.len(), None, "in the settings"),
         ];
-        let parts: Vec<String> =
-            counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
+        let mut parts = Vec::new();
+        for (number, noun, what) in counts {
+            match noun {
+                _ if number == 0 => {}
+                Some(noun) => parts.push(format!("{} {what}", count(number, noun))),
+                None => parts.push(format!("{number} {what}")),
+            }
+        }
         if parts.is_empty() { "no changes".to_owned() } else { parts.join(", ") }
     }
 }
@@ -116,6 +143,7 @@ pub enum LevelState {
     Unreadable,
 }
 
+/// Refuses sources of two games.
 pub fn check_games(old: &Source, new: &Source) -> Result<()> {
     ensure!(
         old.game() == new.game(),

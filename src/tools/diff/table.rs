@@ -7,7 +7,7 @@ use crate::base::table::Table;
 use crate::level::{Level, ObjectId};
 use crate::tools::names::ClassNames;
 
-/// Of a value in a cell. The JSON has it whole.
+/// The most letters of a value that a cell of the table shows. The JSON has it whole.
 const MAX_LETTERS: usize = 60;
 
 impl FieldChange {
@@ -31,6 +31,7 @@ impl FieldChange {
     }
 }
 
+/// One row for each change. Those about objects come first.
 pub fn table(diff: &LevelDiff, old: &Level, new: &Level, names: &ClassNames) -> Table {
     let mut rows = Vec::new();
     let mut add = |how: How, what: String, name: Option<&str>, field: &str, values: [String; 2]| {
@@ -40,19 +41,27 @@ pub fn table(diff: &LevelDiff, old: &Level, new: &Level, names: &ClassNames) -> 
     };
     let name = |level: &Level, id: ObjectId| names.of(level.game(), level.object(id)?);
     for (how, level, listed) in [(How::Added, new, &diff.added), (How::Removed, old, &diff.removed)] {
-        listed
-            .iter()
-            .for_each(|listed| add(how, listed.id().to_string(), name(level, listed.id()), "", Default::default()));
+        for listed in listed {
+            add(how, listed.id().to_string(), name(level, listed.id()), "", Default::default());
+        }
     }
     for changed in &diff.changed {
         let id = ObjectId::new(changed.kind, changed.index);
-        changed
-            .values
-            .iter()
-            .for_each(|value| add(How::Changed, id.to_string(), name(new, id), &value.field, value.texts()));
+        for value in &changed.values {
+            add(How::Changed, id.to_string(), name(new, id), &value.field, value.texts());
+        }
     }
-    diff.settings.iter().for_each(|value| add(How::Changed, "settings".to_owned(), None, &value.field, value.texts()));
-    diff.assets.iter().for_each(|asset| add(asset.change, asset.what.clone(), None, &asset.detail, Default::default()));
+    for (field, changes) in [("now shown from", &diff.now_shown), ("now hidden from", &diff.now_hidden)] {
+        for change in changes {
+            add(How::Changed, change.id().to_string(), name(new, change.id()), field, [String::new(), change.places()]);
+        }
+    }
+    for value in &diff.settings {
+        add(How::Changed, "settings".to_owned(), None, &value.field, value.texts());
+    }
+    for asset in &diff.assets {
+        add(asset.change, asset.what.clone(), None, &asset.detail, Default::default());
+    }
     let occlusion = &diff.occlusion;
     for (how, count) in [
         (How::Added, occlusion.cells_added),
@@ -77,6 +86,7 @@ impl LevelDiff {
         let changed = self.changed.iter().flat_map(|changed| {
             std::iter::repeat_n((ObjectId::new(changed.kind, changed.index), How::Changed), changed.values.len())
         });
-        added.chain(removed).chain(changed).nth(row)
+        let in_cells = self.now_shown.iter().chain(&self.now_hidden).map(|change| (change.id(), How::Changed));
+        added.chain(removed).chain(changed).chain(in_cells).nth(row)
     }
 }
