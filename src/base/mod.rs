@@ -2,6 +2,7 @@
 
 pub mod choice;
 pub mod game;
+pub mod groups;
 pub mod id;
 pub mod limits;
 pub mod parse;

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 use serde_json::json;
+use strum::VariantArray;
 
 use super::args::SourceArgs;
 use super::destination::ResultArgs;
 use super::report::{note, warn_all};
-use crate::base::phrases::count;
+use crate::base::phrases::{count, short_list};
 use crate::base::table::TableFormat;
 use crate::level::LevelCache;
 use crate::level::flaws::{self, FlawKind};
@@ -21,7 +22,7 @@ pub struct Args {
     /// Only these flaws
     #[arg(long, value_name = "FLAW,…", value_delimiter = ',', ignore_case = true)]
     only: Vec<FlawKind>,
-    /// Exit with status 1 if any is found
+    /// Exit with status 1 if any is found, or if the collision could not be searched
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -34,18 +35,22 @@ pub fn run(args: Args) -> Result<()> {
     let destination = args.result.open(source.files())?;
     let loaded = LevelCache::new(args.input.load(&source, None)?);
     warn_all(&crate::base::problem::warnings(&loaded.level.collision().problems));
-    let found: Vec<_> =
-        loaded.flaws().iter().filter(|flaw| args.only.is_empty() || args.only.contains(&flaw.kind)).collect();
+    let kinds = if args.only.is_empty() { FlawKind::VARIANTS } else { &args.only };
+    let found: Vec<_> = loaded.flaws().iter().filter(|flaw| kinds.contains(&flaw.kind)).collect();
+    let unchecked = flaws::unchecked(&loaded.level, kinds);
 
     let written = destination.write_table(
         format,
         &flaws::table(found.iter().copied()),
-        || json!({ "level": loaded.level.number(), "flaws": found }),
+        || json!({ "level": loaded.level.number(), "flaws": found, "unchecked": unchecked }),
     );
     match loaded.level.collision().faces().count() {
         0 => note("This level has no collision to search."),
         faces => note(format_args!("{} in {}.", count(found.len(), "flaw"), count(faces, "face"))),
     }
-    ensure!(!args.strict || found.is_empty(), "the collision has {}", count(found.len(), "flaw"));
+    if args.strict {
+        ensure!(found.is_empty(), "the collision has {}", count(found.len(), "flaw"));
+        ensure!(unchecked.is_empty(), "it could not be checked: {}", short_list(&unchecked));
+    }
     written
 }

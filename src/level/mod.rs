@@ -23,6 +23,7 @@ mod markers;
 mod mobys;
 mod model;
 mod object;
+mod unread;
 mod vertex_colour;
 pub mod viewpoint;
 
@@ -48,7 +49,7 @@ pub use cache::LevelCache;
 pub use collision::LevelCollision;
 pub use loader::Search;
 pub use model::{Bangles, DetailRule, Model, Morphs, Rig};
-pub use object::{Lighting, Object, Shape, Unseen};
+pub use object::{Lighting, Object, RATCHET, Shape, Unseen};
 pub use textures::{Texture, TextureTable};
 pub use visibility::{Occlusion, OutsideRule, Visible};
 

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
-use super::groups::Groups;
 use super::{Flaw, FlawKind};
 use crate::Level;
+use crate::base::groups::Groups;
 use crate::base::id::{Kind, ObjectId};
 use crate::format::collision::{Face, UNITS};
 use crate::format::mesh::triangle_area;
@@ -114,17 +114,17 @@ impl Shell<'_> {
     /// flipped if they are smaller than a patch that they disagree with, which is not flipped itself.
     fn flipped(&self, meetings: &[&[Edge]]) -> Vec<Flaw> {
         let mut patches = Groups::new(self.faces.len());
-        let mut quarrels = Vec::new();
+        let mut conflicts = Vec::new();
         for meeting in meetings {
             match meeting {
                 [a, b] if a.from == b.to => patches.join(a.face, b.face),
-                // A face that is stored twice, with two types, is no quarrel.
-                [a, b] if self.faces[a.face].corners != self.faces[b.face].corners => quarrels.push([a.face, b.face]),
+                // A face that is stored twice, with two types, is no conflict.
+                [a, b] if self.faces[a.face].corners != self.faces[b.face].corners => conflicts.push([a.face, b.face]),
                 _ => {}
             }
         }
         let mut rivals: HashMap<usize, Vec<usize>> = HashMap::new();
-        for faces in quarrels {
+        for faces in conflicts {
             let [a, b] = faces.map(|face| patches.root(face));
             rivals.entry(a).or_default().push(b);
             rivals.entry(b).or_default().push(a);
@@ -172,13 +172,17 @@ impl Shell<'_> {
         for meeting in
             at_corner.values().filter(|meeting| meeting.iter().any(|&edge| matches!(beyond[edge], Beyond::Gap { .. })))
         {
-            meeting.iter().for_each(|&edge| is_crack[edge] |= lone[edge].length() <= WIDEST_CRACK);
+            for &edge in meeting {
+                is_crack[edge] |= lone[edge].length() <= WIDEST_CRACK;
+            }
         }
         let mut groups = Groups::new(lone.len());
         for meeting in at_corner.values() {
             for kind in [true, false] {
                 let alike: Vec<usize> = meeting.iter().copied().filter(|&edge| is_crack[edge] == kind).collect();
-                alike.windows(2).for_each(|pair| groups.join(pair[0], pair[1]));
+                for pair in alike.windows(2) {
+                    groups.join(pair[0], pair[1]);
+                }
             }
         }
         for (edge, &beyond) in beyond.iter().enumerate() {

@@ -1,17 +1,16 @@
 //! Places where a level's collision may let a player through.
 
 mod edges;
-mod groups;
 mod not_solid;
 
 use glam::Vec3;
 use serde::Serialize;
 use serde_json::json;
 
-use super::viewpoint::Viewpoint;
-use super::viewpoint::rounded;
+use super::viewpoint::{Viewpoint, rounded};
 use crate::Level;
 use crate::base::id::ObjectId;
+use crate::base::problem::{self, Fault};
 use crate::base::table::Table;
 use crate::format::mesh::Bounds;
 use crate::format::record::ToJson;
@@ -20,6 +19,7 @@ use crate::level::ray::CollisionRays;
 /// The lines that mark one flaw.
 const MAX_EDGES: usize = 600;
 
+/// What is wrong with the collision.
 #[derive(
     Clone,
     Copy,
@@ -50,6 +50,7 @@ pub enum FlawKind {
 }
 
 impl FlawKind {
+    /// What a flaw's size is measured in.
     pub fn unit(self) -> &'static str {
         if matches!(self, Self::Crack | Self::OpenEdge) { "units" } else { "square units" }
     }
@@ -63,7 +64,7 @@ pub struct Flaw {
     pub size: f32,
     /// A point on it.
     pub position: Vec3,
-    /// Of a crack, at its widest.
+    /// The width of a crack, at its widest.
     pub gap: Option<f32>,
     pub chunk: u8,
     /// One of its collision faces, or the object that is not solid.
@@ -88,7 +89,23 @@ impl Flaw {
     }
 }
 
-/// By kind, and within a kind the largest first.
+/// The reasons why finding no flaw of these kinds would prove nothing, one line each.
+pub fn unchecked(level: &Level, kinds: &[FlawKind]) -> Vec<String> {
+    let collision = level.collision();
+    let problems = collision.problems.iter();
+    let mut reasons = problem::lines(
+        problems.filter(|problem| matches!(problem.complaint.what, Fault::Unreadable | Fault::PastLimit)),
+    );
+    if reasons.is_empty() && collision.faces().next().is_none() {
+        reasons.push("the level has no collision".to_owned());
+    }
+    if kinds.iter().any(|kind| matches!(kind, FlawKind::FloorNotSolid | FlawKind::WallNotSolid)) {
+        reasons.extend(level.unread_parts());
+    }
+    reasons
+}
+
+/// The flaws by kind, and within a kind the largest first.
 pub fn find(level: &Level, rays: &CollisionRays) -> Vec<Flaw> {
     let (mut flaws, unsupported) = rayon::join(|| edges::find(level, rays), || not_solid::find(level, rays));
     flaws.extend(unsupported);
@@ -96,6 +113,7 @@ pub fn find(level: &Level, rays: &CollisionRays) -> Vec<Flaw> {
     flaws
 }
 
+/// One row for each flaw.
 pub fn table<'a>(flaws: impl IntoIterator<Item = &'a Flaw>) -> Table {
     let row = |flaw: &Flaw| {
         let [x, y, z] = flaw.position.to_array().map(f32::to_json);

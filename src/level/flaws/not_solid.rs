@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
-use super::groups::Groups;
 use super::{Flaw, FlawKind, MAX_EDGES};
+use crate::base::groups::Groups;
 use crate::format::collision::CELL_SIZE;
 use crate::format::material::Blend;
 use crate::format::mesh::{Bounds, triangle_area};

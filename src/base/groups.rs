@@ -8,10 +8,12 @@ pub struct Groups {
 }
 
 impl Groups {
+    /// Each number below `count` starts in a group of its own.
     pub fn new(count: usize) -> Self {
         Self { parents: (0..count).collect() }
     }
 
+    /// The least member of an item's group.
     pub fn root(&mut self, mut item: usize) -> usize {
         while self.parents[item] != item {
             self.parents[item] = self.parents[self.parents[item]];
@@ -20,6 +22,7 @@ impl Groups {
         item
     }
 
+    /// Makes one group of those that hold two items.
     pub fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.root(a), self.root(b));
         self.parents[a.max(b)] = a.min(b);
