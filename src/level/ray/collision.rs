@@ -7,6 +7,7 @@ use super::tree::{MISS, Tree, Triangle};
 use crate::format::mesh::Bounds;
 use crate::level::{Kind, LevelCollision, ObjectId};
 
+/// Which parts of the collision a ray can meet.
 #[derive(Clone, Copy, Debug)]
 pub struct CollisionOptions {
     /// Only this chunk's, or every chunk's.
@@ -23,13 +24,14 @@ impl Default for CollisionOptions {
     }
 }
 
+/// Where a ray meets the collision.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CollisionHit {
     /// Numbered as [`LevelCollision::faces`] and [`LevelCollision::hero_groups`] are.
     pub id: ObjectId,
     pub distance: f32,
     pub position: Vec3,
-    /// On the side that the ray came from.
+    /// The face's normal, on the side that the ray came from.
     pub normal: Vec3,
     /// The ray came from inside the solid.
     pub is_back: bool,
@@ -66,13 +68,17 @@ impl CollisionRays {
         Self { tree: Tree::new(faces.chain(walls)) }
     }
 
+    /// The nearest face along a ray, from either side.
     pub fn cast(&self, ray: Ray, options: &CollisionOptions) -> Option<CollisionHit> {
         let mut nearest = None;
         self.tree.walk(ray.for_tree()?, |ray, piece| {
             let is_wanted = options.chunk.is_none_or(|chunk| chunk == piece.chunk)
                 && options.only_surface.is_none_or(|only| piece.surface.is_some_and(|surface| surface & 0x1F == only))
                 && if piece.id.kind == Kind::Collision { options.faces } else { options.hero_groups };
-            let Some((distance, weights)) = piece.triangle.cross(ray).filter(|_| is_wanted) else { return MISS };
+            if !is_wanted {
+                return MISS;
+            }
+            let Some((distance, weights)) = piece.triangle.cross(ray) else { return MISS };
             let normal = piece.triangle.normal_facing(&Affine3A::IDENTITY, ray.direction.into());
             let position = piece.triangle.point(weights);
             let is_back = piece.triangle.normal().dot(ray.direction) > 0.0;

@@ -25,7 +25,7 @@ pub(super) struct Facet {
     uvs: [Vec2; 3],
     pub material: Material,
     pub texture: Option<u32>,
-    /// Unless it differs from texel to texel.
+    /// `None` if it differs from texel to texel.
     opacity: Option<Opacity>,
     /// The least choice of bangles that shows it.
     needs: Bangles,
@@ -69,7 +69,7 @@ impl Facet {
 }
 
 pub(super) struct ModelFacets {
-    /// In the rest pose, with every bangle.
+    /// It holds the rest pose, with every bangle.
     pub tree: Tree<Facet>,
     /// The area of the tree's facets, summed up to and including each.
     areas: Vec<f32>,
@@ -83,14 +83,7 @@ pub(super) struct ModelFacets {
 impl ModelFacets {
     pub fn new(level: &Level, model: &Model) -> Self {
         let vertices = || meshes(model).flat_map(|(_, mesh)| &mesh.vertices);
-        let mut joint_bounds = Vec::new();
-        for vertex in vertices().filter(|_| model.rig.is_some()) {
-            for (joint, _) in vertex.joints.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0) {
-                let joint = usize::from(joint);
-                joint_bounds.resize(joint_bounds.len().max(joint + 1), Bounds::EMPTY);
-                joint_bounds[joint] = joint_bounds[joint].union(Bounds::of([vertex.position]));
-            }
-        }
+        let joint_bounds = if model.rig.is_some() { joint_bounds(vertices()) } else { Vec::new() };
         let tree = Tree::new(posed(level, model, model.rest_skin()));
         let (mut areas, mut sum) = (Vec::with_capacity(tree.items().len()), 0.0);
         for facet in tree.items() {
@@ -129,6 +122,18 @@ impl ModelFacets {
         let moved = self.joint_bounds.iter().zip(skin).map(|(bounds, &matrix)| bounds.transformed(matrix));
         moved.fold(self.bind_bounds, Bounds::union)
     }
+}
+
+fn joint_bounds<'a>(vertices: impl Iterator<Item = &'a Vertex>) -> Vec<Bounds> {
+    let mut bounds = Vec::new();
+    for vertex in vertices {
+        for (joint, _) in vertex.joints.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0) {
+            let joint = usize::from(joint);
+            bounds.resize(bounds.len().max(joint + 1), Bounds::EMPTY);
+            bounds[joint] = bounds[joint].union(Bounds::of([vertex.position]));
+        }
+    }
+    bounds
 }
 
 /// The box around a model at rest, with every bangle.

@@ -15,17 +15,26 @@ pub use collision::{CollisionHit, CollisionOptions, CollisionRays};
 use facets::{Facet, ModelFacets, Opacity};
 use tree::{MISS, Tree, TreeRay};
 
+/// A line in world space that runs one way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
+    /// Where it starts.
     pub origin: Vec3,
-    /// Of any length; distances are in world units.
+    /// It may have any length, since distances are in world units.
     pub direction: Vec3,
+    /// Where it ends.
     pub max_distance: f32,
 }
 
 impl Ray {
+    /// A ray with no end.
     pub fn new(origin: Vec3, direction: Vec3) -> Self {
         Self { origin, direction, max_distance: f32::INFINITY }
+    }
+
+    /// The straight line from one point to another.
+    pub fn between(from: Vec3, to: Vec3) -> Self {
+        Self { origin: from, direction: to - from, max_distance: from.distance(to) }
     }
 
     /// How far along it meets a triangle, from either side.
@@ -36,7 +45,10 @@ impl Ray {
     /// A ray with no usable origin or direction hits nothing.
     #[inline]
     fn for_tree(self) -> Option<TreeRay> {
-        let direction = self.direction.try_normalize().filter(|_| self.origin.is_finite())?;
+        if !self.origin.is_finite() {
+            return None;
+        }
+        let direction = self.direction.try_normalize()?;
         Some(tree::transformed(
             &TreeRay::new(self.origin.into(), direction.into(), 0.0, self.max_distance),
             &Affine3A::IDENTITY,
@@ -47,7 +59,7 @@ impl Ray {
 /// An object's skinning matrices, if it is not in its rest pose. None at all is the bind pose.
 pub type SkinOf<'a> = &'a dyn Fn(usize) -> Option<&'a [Affine3A]>;
 
-/// Objects are named by their ordinals.
+/// What a ray can meet, and in which pose. Objects are named by their ordinals.
 #[derive(Clone, Copy, Default)]
 pub struct RayOptions<'a> {
     /// Rays pass through the objects for which this is false.
@@ -61,17 +73,17 @@ pub struct RayOptions<'a> {
 /// Where a ray meets what is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    /// Its ordinal.
+    /// The ordinal of the object that was met.
     pub object: usize,
     pub distance: f32,
     pub position: Vec3,
-    /// Of the triangle, on the side that the ray came from.
+    /// The triangle's normal, on the side that the ray came from.
     pub normal: Vec3,
-    /// In world space.
+    /// The triangle's corners, in world space.
     pub triangle: [Vec3; 3],
     pub uv: Vec2,
     pub material: Material,
-    /// Its place in the level's textures.
+    /// The texture's place in the level's textures.
     pub texture: Option<usize>,
 }
 
@@ -105,11 +117,14 @@ struct Instance {
 
 impl Instance {
     /// An object that has collapsed to no volume has no inverse, and is left out.
-    fn new(place: usize, object: &Object) -> Option<Self> {
-        let model = object.model.filter(|_| object.shape == Shape::Mesh)?;
+    fn new(ordinal: usize, object: &Object) -> Option<Self> {
+        if object.shape != Shape::Mesh {
+            return None;
+        }
+        let model = object.model?;
         let model_from_world = object.matrix.inverse();
         let is_usable = model_from_world.is_finite() && limits::is_sane(model_from_world.transform_vector3(Vec3::ONE));
-        is_usable.then_some(Self { object: place, model, model_from_world })
+        is_usable.then_some(Self { object: ordinal, model, model_from_world })
     }
 }
 
@@ -121,10 +136,11 @@ pub struct RayScene {
 }
 
 impl RayScene {
+    /// Builds only the tree over the objects, which is quick.
     pub fn new(level: &Level) -> Self {
         let bounds: Vec<_> = level.models.iter().map(facets::rest_bounds).collect();
-        let instances = level.scenery().iter().enumerate().filter_map(|(slot, object)| {
-            let instance = Instance::new(slot, object)?;
+        let instances = level.scenery().iter().enumerate().filter_map(|(ordinal, object)| {
+            let instance = Instance::new(ordinal, object)?;
             Some((bounds[instance.model].transformed(object.matrix), instance))
         });
         Self { instances: Tree::new(instances), models: bounds.iter().map(|_| OnceLock::new()).collect() }
@@ -145,16 +161,17 @@ impl RayScene {
         let mut ray = ray.for_tree()?;
         let (origin, direction) = (Vec3::from(ray.origin), Vec3::from(ray.direction));
         let is_shown = |instance: &Instance| options.is_shown.is_none_or(|is_shown| is_shown(instance.object));
-        let skin_of =
-            |instance: &Instance| options.skin.filter(|_| level.models[instance.model].rig.is_some())?(instance.object);
+        let skin_of = |instance: &Instance| {
+            let has_joints = level.models[instance.model].rig.is_some();
+            if has_joints { options.skin?(instance.object) } else { None }
+        };
         let moved = |object: usize| options.moved?(object);
         let mut nearest = None;
         let mut test = |object: usize, local: &TreeRay, facet: &Facet| {
-            let crossing = facet.triangle.cross(local).filter(|_| facet.is_shown(options.bangles));
-            let Some((distance, weights)) = crossing.filter(|&(_, at)| facet.opacity(level, at) != Opacity::CutOut)
-            else {
+            let Some((distance, weights)) = facet.triangle.cross(local) else { return MISS };
+            if !facet.is_shown(options.bangles) || facet.opacity(level, weights) == Opacity::CutOut {
                 return MISS;
-            };
+            }
             let matrix = moved(object).unwrap_or(level.objects[object].matrix);
             nearest = Some(Hit {
                 triangle: facet.triangle.corners().map(|corner| matrix.transform_point3(corner)),
@@ -173,8 +190,10 @@ impl RayScene {
         ray.tmax = ray.tmax.min(self.walk(level, ray, at_rest, &mut test));
 
         // A pose or a move can leave the boxes in the trees, so those objects are tried one by one.
-        let can_stray = options.skin.is_some() || options.moved.is_some();
-        for instance in self.instances.items().iter().filter(|_| can_stray) {
+        if options.skin.is_none() && options.moved.is_none() {
+            return nearest;
+        }
+        for instance in self.instances.items() {
             let (skin, matrix) = (skin_of(instance), moved(instance.object));
             if (skin.is_none() && matrix.is_none()) || !is_shown(instance) {
                 continue;
@@ -253,7 +272,9 @@ impl RayScene {
         let ray = Ray { max_distance: SAME_DEPTH, ..Ray::new(point, Vec3::ONE) };
         if let Some(ray) = ray.for_tree() {
             self.instances.walk(ray, |_, instance| {
-                objects.extend(level.objects[instance.object].bounds.contains(point).then_some(instance.object));
+                if level.objects[instance.object].bounds.contains(point) {
+                    objects.push(instance.object);
+                }
                 MISS
             });
         }

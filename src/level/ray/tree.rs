@@ -32,7 +32,7 @@ struct Node {
 /// obvhs builds a binary tree, which is then made four wide. That walks faster than obvhs's own two or eight.
 pub(super) struct Tree<T> {
     nodes: Vec<Node>,
-    /// In the order of the leaves.
+    /// The items lie in the order of the leaves.
     items: Vec<T>,
 }
 
@@ -117,11 +117,13 @@ fn widened(binary: &Bvh2) -> Vec<Node> {
         for (lane, child) in children.into_iter().enumerate() {
             let source = &binary.nodes[child];
             for axis in 0..3 {
-                (node.sides[0][axis][lane], node.sides[1][axis][lane]) =
-                    (source.aabb().min[axis], source.aabb().max[axis]);
+                node.sides[0][axis][lane] = source.aabb().min[axis];
+                node.sides[1][axis][lane] = source.aabb().max[axis];
             }
             node.children[lane] = if source.is_leaf() { LEAF | source.first_index } else { sources.len() as u32 };
-            sources.extend((!source.is_leaf()).then_some(child));
+            if !source.is_leaf() {
+                sources.push(child);
+            }
         }
         nodes.push(node);
     }

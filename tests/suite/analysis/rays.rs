@@ -72,7 +72,8 @@ fn a_ray_passes_cut_outs_and_hidden_objects_but_not_glass() {
     );
 
     let statue = scene.cast(&level, ray(Hall::Window, 0.0), &plain).unwrap();
-    assert!((statue.distance - 5.3).abs() < 0.01 && statue.normal.abs_diff_eq(Vec3::NEG_X, 1e-4));
+    assert!((statue.distance - 5.3).abs() < 0.01);
+    assert!(statue.normal.abs_diff_eq(Vec3::NEG_X, 1e-4));
     for useless in [
         Ray { max_distance: 5.0, ..ray(Hall::Window, 0.0) },
         Ray::new(Vec3::NAN, Vec3::X),
