@@ -5,7 +5,7 @@ use glam::IVec3;
 use glam::{Affine3A, Quat, Vec3};
 use racview::internal::format::gameplay::Fog;
 use racview::internal::format::occlusion::{ALWAYS_VISIBLE, cell_bounds};
-use racview::internal::tools::repair::bake::Bake;
+use racview::internal::tools::audit::RayOptions;
 use racview_pack::collision::ORDINARY;
 use racview_pack::{Collision, Level, Mesh, Moby, Shrub, Tie};
 use strum::VariantArray;
@@ -88,8 +88,8 @@ impl Builder {
     }
 
     /// What no cell sees is shown from the nearest, so that the only never-visible object is the planted one.
-    pub fn bake(&mut self, cells: &[IVec3], bake: Bake) -> Result<()> {
-        self.level.bake(GAME, cells, bake)?;
+    pub fn bake(&mut self, cells: &[IVec3], rays: RayOptions) -> Result<()> {
+        self.level.bake(GAME, cells, rays)?;
         let loaded = self.level.load(GAME)?;
         let cells = &mut self.level.occlusion.as_mut().context("the level has no occlusion")?.cells;
         for object in loaded.scenery().iter().filter(|object| object.bit() != ALWAYS_VISIBLE) {

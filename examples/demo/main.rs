@@ -27,7 +27,7 @@ use clap::{Parser, ValueEnum};
 
 use racview::Game;
 use racview::internal::platform::output::OutputFile;
-use racview::internal::tools::repair::bake::Bake;
+use racview::internal::tools::audit::RayOptions;
 use racview_pack::{Disc, Lumps};
 
 const GAME: Game = Game::Rac4;
@@ -57,12 +57,12 @@ enum Product {
 #[derive(Clone, Copy)]
 struct Quality {
     light_samples: usize,
-    occlusion: Bake,
+    occlusion: RayOptions,
 }
 
 impl Quality {
-    const FULL: Self = Self { light_samples: 64, occlusion: Bake { seed: 1, density: 6.0 } };
-    const DRAFT: Self = Self { light_samples: 12, occlusion: Bake { seed: 1, density: 0.02 } };
+    const FULL: Self = Self { light_samples: 64, occlusion: RayOptions { seed: 1, density: None } };
+    const DRAFT: Self = Self { light_samples: 12, occlusion: RayOptions { seed: 1, density: Some(0.02) } };
 }
 
 fn main() -> Result<()> {

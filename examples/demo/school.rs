@@ -51,10 +51,9 @@ pub fn level(seed: u64, quality: Quality) -> Result<Level> {
 
     let cells: Vec<IVec3> = (0..18 * 18 * 2).map(|i| ivec3(7 + i % 18, 7 + i / 18 % 18, 5 + i / 324)).collect();
     // Its only holes must be the planted ones.
-    builder.bake(
-        &cells,
-        racview::internal::tools::repair::bake::Bake { density: 3.0 * quality.occlusion.density, ..quality.occlusion },
-    )?;
+    let mut rays = quality.occlusion;
+    rays.density = Some(3.0 * rays.density_for(cells.len()));
+    builder.bake(&cells, rays)?;
     let mut level = builder.level;
     // The sand ends sooner here than around the canyon.
     level.settings.fog = level.settings.fog.map(|fog| Fog { distances: [60.0, 260.0], ..fog });

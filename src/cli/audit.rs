@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::args::{SourceArgs, density};
 use super::destination::{ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
-use crate::base::phrases::count;
+use crate::base::phrases::{count, short_list};
 use crate::base::table::TableFormat;
 use crate::level::LevelCache;
 use crate::platform::output::OutputFolder;
@@ -16,7 +16,7 @@ use crate::tools::audit::report::{Report, audit};
 use crate::tools::audit::{RayOptions, raw};
 use crate::tools::picture::OffscreenRenderer;
 
-///  Find faults in the occlusion data of one level, or of all
+/// Find faults in the occlusion data of one level, or of all
 ///
 /// Rays from each cell find holes (objects in plain sight that the mask hides) and waste (objects that the mask shows
 /// and no ray reaches). Both are estimates.
@@ -33,7 +33,7 @@ pub struct Args {
     /// Chooses the sample; the same seed gives the same report
     #[arg(long, default_value_t)]
     seed: u64,
-    /// Exit with status 1 if there is a hole
+    /// Exit with status 1 if there is a hole, or if something could not be checked
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -68,6 +68,7 @@ pub fn run(args: Args) -> Result<()> {
     let rays = (!args.no_rays).then_some(RayOptions { seed: args.seed, density: args.density });
 
     let (mut holes, mut failures) = (0, 0);
+    let mut unchecked = Vec::new();
     for &number in &numbers {
         let audited = source.load(number).and_then(|level| {
             warn_all(&level.warnings());
@@ -77,7 +78,10 @@ pub fn run(args: Args) -> Result<()> {
         match audited {
             Ok((loaded, audit)) => {
                 holes += audit.rays.hole_count;
-                raw_folder.iter().try_for_each(|folder| raw::save(&loaded.level, folder))?;
+                unchecked.extend(audit.unchecked.iter().map(|reason| format!("level {number}: {reason}")));
+                if let Some(folder) = &raw_folder {
+                    raw::save(&loaded.level, folder)?;
+                }
                 with_progress(|progress| report.add(&loaded, &audit, progress))?;
             }
             Err(error) if is_single => return Err(error),
@@ -94,5 +98,6 @@ pub fn run(args: Args) -> Result<()> {
     // Before any fault in writing, so that `| head` cannot turn a failed check into a pass.
     ensure!(!args.strict || holes == 0, "the occlusion data has {}", count(holes, "hole"));
     ensure!(!args.strict || failures == 0, "{} could not be audited", count(failures, "level"));
+    ensure!(!args.strict || unchecked.is_empty(), "not everything could be checked: {}", short_list(&unchecked));
     written
 }

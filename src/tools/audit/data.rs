@@ -31,9 +31,9 @@ pub struct DataAudit {
     /// One cell for each of the masks that show the most triangles.
     pub costliest_cells: Vec<CostlyCell>,
     pub bit_use: BitUse,
-    /// Largest first.
+    /// The patches of ground that have no cells, largest first.
     pub uncovered_ground: Vec<Uncovered>,
-    /// Largest on screen first.
+    /// The objects that vanish while they are large, the largest on screen first.
     pub short_draw_distances: Vec<super::distances::ShortDistance>,
 }
 
@@ -52,6 +52,7 @@ impl NeverVisible {
     }
 }
 
+/// A cell that shows many triangles.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct CostlyCell {
     pub cell: IVec3,
@@ -66,10 +67,11 @@ pub struct CostlyCell {
 pub struct BitUse {
     /// Bits with an object.
     pub used: usize,
-    /// Of those: with several objects, and set in every cell.
+    /// Used bits with several objects.
     pub shared: usize,
+    /// Used bits that every cell sets.
     pub always_set: usize,
-    /// Set in some cell, with no object.
+    /// Bits that some cell sets, with no object.
     pub idle: usize,
     pub most_objects_on_a_bit: usize,
     pub always_visible_objects: usize,
@@ -81,11 +83,13 @@ impl DataAudit {
         let (grid, bits) = (&occlusion.grid, BitTable::new(level));
         let costs = bits.mask_costs(level);
         let mut first_cells = vec![None; grid.masks.len()];
-        grid.cells.iter().rev().for_each(|&cell| first_cells[cell.mask] = Some(cell));
+        for &cell in grid.cells.iter().rev() {
+            first_cells[cell.mask] = Some(cell);
+        }
         let mut one_cell_per_mask: Vec<Cell> = first_cells.iter().flatten().copied().collect();
         let used_masks = || one_cell_per_mask.iter().map(|cell| &grid.masks[cell.mask]);
         let in_any = used_masks().fold(Mask::NONE, |all, mask| all.union(mask));
-        let in_all = used_masks().fold(Mask::ALL, |all, mask| Mask(std::array::from_fn(|i| all.0[i] & mask.0[i])));
+        let in_all = used_masks().fold(Mask::ALL, |all, mask| all.intersection(mask));
         let [tfrags, ties, mobys] = Kind::CULLED.map(|kind| {
             let hidden = level.of_kind(kind).iter().filter(|object| !in_any.shows(object.bit()));
             hidden.map(|object| object.id.index).collect()

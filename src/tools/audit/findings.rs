@@ -63,7 +63,8 @@ pub fn percent(share: f32) -> String {
 
 impl From<&Hole> for Finding {
     fn from(hole: &Hole) -> Self {
-        let detail = format!("Fills {} of the view.", percent(hole.fill));
+        let doubt = if hole.looks_buried { ", from inside something" } else { "" };
+        let detail = format!("Fills {} of the view{doubt}.", percent(hole.fill));
         Self { object: Some(hole.object()), cell: Some(hole.cell), detail, camera: Some(hole.camera) }
     }
 }
@@ -72,10 +73,14 @@ impl Audit {
     /// The overall picture, a sentence or two a line.
     pub fn summary(&self) -> Vec<String> {
         let (data, rays, bits) = (&self.data, &self.rays, self.data.bit_use);
+        let mut lines: Vec<String> = self.unchecked.iter().map(|reason| format!("Not checked: {reason}.")).collect();
         if data.cells == 0 {
-            return vec!["This level has no occlusion data, so nothing is ever hidden.".to_owned()];
+            if lines.is_empty() {
+                lines.push("This level has no occlusion data, so nothing is ever hidden.".to_owned());
+            }
+            return lines;
         }
-        let mut lines = vec![
+        lines.extend([
             format!(
                 "{} and {} ({} unused, {} repeated).",
                 count(data.cells, "cell"),
@@ -99,8 +104,8 @@ impl Audit {
                 bits.always_visible_objects,
                 data.never_visible.ids().count()
             ),
-        ];
-        let Some(effort) = rays.sampling else {
+        ]);
+        let Some(sampling) = rays.sampling else {
             lines.push("No rays were cast, so holes and waste are not known.".to_owned());
             return lines;
         };
@@ -117,10 +122,11 @@ impl Audit {
                 count(rays.waste.cells.len(), "cell")
             ),
             format!(
-                "Both are estimates, from a sample of rays (density {}, seed {}; {} left out).",
-                effort.density,
-                effort.seed,
-                count(effort.buried_cells, "buried cell")
+                "Both are estimates, from {} rays (density {}, seed {}; {} left out).",
+                sampling.rays,
+                sampling.density,
+                sampling.seed,
+                count(sampling.buried_cells, "buried cell")
             ),
         ]);
         lines
@@ -227,12 +233,12 @@ impl Audit {
         findings
     }
 
-    /// For a terminal, with at most `most_rows` in each section.
-    pub fn text(&self, level: &Level, names: &ClassNames, most_rows: usize) -> String {
+    /// For a terminal, with at most `max_rows` in each section.
+    pub fn text(&self, level: &Level, names: &ClassNames, max_rows: usize) -> String {
         let mut text = format!("Level {}: {}\n\n{}\n", self.number, self.name, self.summary().join("\n"));
         for section in self.sections(level) {
-            let table = section.table(level, names, most_rows, false);
-            text += &format!("\n{}. {}\n{}", section.heading(most_rows), section.meaning, table.text());
+            let table = section.table(level, names, max_rows, false);
+            text += &format!("\n{}. {}\n{}", section.heading(max_rows), section.meaning, table.text());
         }
         text
     }
@@ -325,14 +331,15 @@ impl Finding {
 }
 
 impl Section {
-    pub(super) fn heading(&self, most_rows: usize) -> String {
-        let shown = if self.findings.len() > most_rows { format!("first {most_rows} of ") } else { String::new() };
+    pub(super) fn heading(&self, max_rows: usize) -> String {
+        let shown = if self.findings.len() > max_rows { format!("first {max_rows} of ") } else { String::new() };
         format!("{} ({shown}{})", self.title, self.findings.len())
     }
 
-    pub(super) fn table(&self, level: &Level, names: &ClassNames, most_rows: usize, with_cameras: bool) -> Table {
-        let rows = self.findings.iter().take(most_rows).map(|finding| {
-            Finding { camera: finding.camera.filter(|_| with_cameras), ..finding.clone() }.cells(level, names)
+    pub(super) fn table(&self, level: &Level, names: &ClassNames, max_rows: usize, with_cameras: bool) -> Table {
+        let rows = self.findings.iter().take(max_rows).map(|finding| {
+            let camera = if with_cameras { finding.camera } else { None };
+            Finding { camera, ..finding.clone() }.cells(level, names)
         });
         Table::new(
             ["object", "class", "name", "cell", "detail", "eye", "look_at", "occlusion_id", "unity_position"],

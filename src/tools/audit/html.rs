@@ -36,7 +36,9 @@ pub fn level_part(level: &Level, audit: &Audit, names: &ClassNames, camera: Came
     let summary: String = audit.summary().iter().map(|line| format!("<li>{}</li>\n", encode_text(line))).collect();
     let mut html = format!("<h2>Level {}: {}</h2>\n<ul>\n{summary}</ul>\n", audit.number, encode_text(&audit.name));
     let worst: Vec<Hole> = audit.rays.objects_with_holes.iter().take(PICTURED_HOLES).map(|holed| holed.worst).collect();
-    html.extend(level.occlusion.iter().map(|occlusion| maps(level, &occlusion.grid, audit, &worst)));
+    if let Some(occlusion) = &level.occlusion {
+        html += &maps(level, &occlusion.grid, audit, &worst);
+    }
     if !worst.is_empty() {
         html += &worst_holes(level, names, &worst, camera);
     }

@@ -30,6 +30,7 @@ pub enum Fault {
     Doubtful,
 }
 
+/// A record and an object that do not pair up.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct MappingFault {
     pub fault: Fault,
@@ -88,9 +89,8 @@ fn of_object(level: &Level, object: &Object, records: &[MappingRecord]) -> Optio
 
 /// Names the first thing that fails the game's check.
 fn staleness(level: &Level, fragments: &[Object], records: &[MappingRecord]) -> MappingFault {
-    let misfit =
-        fragments.iter().zip(records).find(|(fragment, record)| record.id != stored_triangles(level, fragment));
-    let misfit = misfit.filter(|_| fragments.len() == records.len());
+    let is_misfit = |&(fragment, record): &(&Object, &MappingRecord)| record.id != stored_triangles(level, fragment);
+    let misfit = if fragments.len() == records.len() { fragments.iter().zip(records).find(is_misfit) } else { None };
     let cause = match misfit {
         Some((fragment, record)) => {
             format!("It has {} triangles and its record says {}", stored_triangles(level, fragment), record.id)

@@ -6,9 +6,11 @@ pub mod findings;
 pub mod html;
 mod map;
 pub mod mappings;
+mod masks;
 pub mod raw;
 pub mod rays;
 pub mod report;
+pub mod unchecked;
 mod uncovered;
 
 use anyhow::Result;
@@ -20,6 +22,7 @@ use crate::level::Level;
 use crate::level::ray::RayScene;
 pub use data::DataAudit;
 pub use findings::{Finding, Section, Topic};
+pub use masks::Masks;
 pub use rays::{Hole, RayAudit, RayOptions};
 pub use uncovered::Uncovered;
 
@@ -29,6 +32,8 @@ pub struct Audit {
     pub game: Game,
     pub number: u32,
     pub name: String,
+    /// Why finding no hole would prove nothing, one line for each reason.
+    pub unchecked: Vec<String>,
     #[serde(flatten)]
     pub data: DataAudit,
     /// Empty, with no `sampling`, until rays have been cast.
@@ -40,7 +45,14 @@ impl Audit {
     /// The quick part. A level with no occlusion has no cells and no findings.
     pub fn of_data(level: &Level) -> Self {
         let (game, number, name) = (level.game(), level.number(), level.name().to_owned());
-        Self { game, number, name, data: DataAudit::new(level), rays: RayAudit::default() }
+        Self {
+            game,
+            number,
+            name,
+            unchecked: unchecked::reasons(level),
+            data: DataAudit::new(level),
+            rays: RayAudit::default(),
+        }
     }
 
     /// Adds the slow part, which fails only when cancelled or past a limit.
@@ -51,19 +63,11 @@ impl Audit {
         options: RayOptions,
         progress: &Progress,
     ) -> Result<()> {
-        self.rays = RayAudit::new(level, scene, &self.data, options, rays::Depth::Full, progress)?;
-        Ok(())
-    }
-
-    /// Only finds the holes: their sizes are guesses, and waste is not looked for.
-    pub fn find_holes(
-        &mut self,
-        level: &Level,
-        scene: &RayScene,
-        options: RayOptions,
-        progress: &Progress,
-    ) -> Result<()> {
-        self.rays = RayAudit::new(level, scene, &self.data, options, rays::Depth::HolesOnly, progress)?;
+        self.rays = RayAudit::new(level, scene, &self.data, options, progress)?;
+        if let Some(sampling) = self.rays.sampling {
+            self.unchecked = unchecked::reasons(level);
+            self.unchecked.extend(unchecked::too_many_buried(sampling.buried_cells, self.data.cells));
+        }
         Ok(())
     }
 }

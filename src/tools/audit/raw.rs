@@ -40,7 +40,9 @@ fn mappings(level: &Level, occlusion: &Occlusion) -> Table {
         let records = occlusion.records(kind);
         let mut owners = vec![Vec::new(); records.len()];
         for object in level.of_kind(kind) {
-            object.mapping.record().into_iter().for_each(|record| owners[record].push(object.id.to_string()));
+            if let Some(record) = object.mapping.record() {
+                owners[record].push(object.id.to_string());
+            }
         }
         records.iter().zip(owners).enumerate().map(move |(number, (record, owners))| {
             let (lump, offset) = (record.span.lump.to_string(), record.span.offset);

@@ -19,7 +19,7 @@ use crate::view::{Camera, View};
 pub fn audit(loaded: &LevelCache, rays: Option<RayOptions>, progress: &Progress) -> Result<Audit> {
     let level = &loaded.level;
     let mut audit = Audit::of_data(level);
-    if let Some(options) = rays.filter(|_| level.occlusion.is_some()) {
+    if let Some(options) = rays {
         let cast = audit.cast_rays(level, loaded.rays(), options, progress);
         cast.with_context(|| format!("cannot audit level {} without --no-rays", level.number()))?;
     }

@@ -59,7 +59,9 @@ fn replace(container: &mut Vec<u8>, game: Game, at: usize, lump: &[u8]) -> Resul
         Some(next) if end > next => {
             let (shift, old_len) = ((end - next).next_multiple_of(ALIGNMENT), container.len());
             container.splice(next..next, vec![0; shift]);
-            ranges.iter().for_each(|(place, later)| set_word(container, *place, later.start + shift));
+            for (place, later) in &ranges {
+                set_word(container, *place, later.start + shift);
+            }
             // The padding after the last lump can take up some of the shift.
             let used = ranges.iter().map(|(_, later)| later.end + shift).fold(old_len, usize::max);
             container.truncate(used);

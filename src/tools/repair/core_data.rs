@@ -52,7 +52,9 @@ impl CoreLayout {
         let next_after =
             |start: usize| offsets.iter().copied().filter(|&offset| offset > start).fold(data.len(), usize::min);
 
-        let (mut room, mut grid_size, mut has_strange_end) = (0..0, 0, false);
+        let mut room = 0..0;
+        let mut grid_size = 0;
+        let mut has_strange_end = false;
         match index.u32(GRID)? {
             0 => {
                 let after_terrain = [SKY, COLLISION, TEXTURES]
@@ -84,7 +86,8 @@ impl CoreLayout {
         {
             tables.push(MaskTable { offset: offset + QW, masks: 8 });
         }
-        for at in RADIAL_TABLES.into_iter().filter(|_| lumps.game != Game::Rac1) {
+        let radial_tables = if lumps.game == Game::Rac1 { &[][..] } else { &RADIAL_TABLES };
+        for &at in radial_tables {
             let offset = index.u32(at)?;
             let space = next_after(offset).saturating_sub(offset);
             if offset >= room.end && (size(RADIAL_MASKS)..size(RADIAL_MASKS) + 0x1000).contains(&space) {
@@ -109,7 +112,11 @@ impl CoreLayout {
                 bytemuck::cast_slice_mut::<u8, Mask>(&mut data[table.offset..][..table.masks * size_of::<Mask>()])
             {
                 let old = std::mem::replace(mask, Mask::NONE);
-                pairs.iter().filter(|(bit, _)| old.shows(*bit)).for_each(|&(_, new)| mask.set(new));
+                for &(old_bit, new_bit) in &pairs {
+                    if old.shows(old_bit) {
+                        mask.set(new_bit);
+                    }
+                }
             }
         }
     }
@@ -128,7 +135,9 @@ impl CoreLayout {
             let moved = self.pointers.iter().filter(|&&at| moves(at)).map(|&at| Ok((at, index.u32(at)? + growth)));
             let mut words: Vec<(usize, usize)> = moved.collect::<Result<_>>()?;
             words.extend([(GRID, start), (DATA_SIZE, old_size + growth)]);
-            words.into_iter().for_each(|(at, word)| set_word(lumps.bytes_mut(LumpId::CoreIndex), at, word));
+            for (at, word) in words {
+                set_word(lumps.bytes_mut(LumpId::CoreIndex), at, word);
+            }
         }
         let mut block = grid.to_vec();
         block.resize(end - start + growth, 0);

@@ -149,7 +149,9 @@ impl Records {
         }
         file[start..][..self.section.len()].copy_from_slice(&self.section);
         set_word(file, pointer, start);
-        id_places.into_iter().zip(&self.tie_ids).for_each(|(at, &id)| set_word(file, at, id as usize));
+        for (at, &id) in id_places.into_iter().zip(&self.tie_ids) {
+            set_word(file, at, id as usize);
+        }
         Ok(())
     }
 }
@@ -160,6 +162,8 @@ fn unique_ids(mut ids: Vec<i32>) -> Vec<i32> {
     let needy: Vec<usize> =
         (0..ids.len()).filter(|&tie| !(TIE_KEYS.contains(&ids[tie]) && taken.insert(ids[tie]))).collect();
     let free = (0..).filter(|id| !taken.contains(id));
-    needy.into_iter().zip(free).for_each(|(tie, id)| ids[tie] = id);
+    for (tie, id) in needy.into_iter().zip(free) {
+        ids[tie] = id;
+    }
     ids
 }

@@ -20,6 +20,8 @@ pub struct Frame<'a> {
     object: usize,
     /// What is drawn when the object is not.
     mask: &'a Mask,
+    /// The bit of each piece of scenery.
+    bits: &'a [u16],
     eye: Vec3,
     right: Vec3,
     up: Vec3,
@@ -28,10 +30,21 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(sight: &'a Sight<'a>, object: usize, mask: &'a Mask, view: Viewpoint) -> Self {
+    /// The picture from `view`, which must face the object.
+    pub fn new(sight: &'a Sight<'a>, object: usize, mask: &'a Mask, bits: &'a [u16], view: Viewpoint) -> Self {
         let forward = (view.look_at - view.eye).normalize_or(Vec3::Y);
         let right = forward.cross(Vec3::Z).normalize_or(Vec3::X);
-        Self { sight, object, mask, eye: view.eye, right, up: right.cross(forward), forward, contacts: Vec::new() }
+        Self {
+            sight,
+            object,
+            mask,
+            bits,
+            eye: view.eye,
+            right,
+            up: right.cross(forward),
+            forward,
+            contacts: Vec::new(),
+        }
     }
 
     /// Whether the change is a few pixels wide, and not a ray that slipped through a crack.
@@ -80,7 +93,7 @@ impl<'a> Frame<'a> {
         // A copy in the same place looks the same, and of two surfaces in one place the later is drawn.
         let stands_in = |contact: &Contact| {
             let other = &level.objects[contact.object];
-            let is_drawn = self.mask.shows(other.bit()) && other.unseen.is_none();
+            let is_drawn = self.mask.shows(self.bits[contact.object]) && other.unseen.is_none();
             let is_copy = other.model == level.objects[object].model;
             is_drawn
                 && contact.is_solid
@@ -100,7 +113,8 @@ impl<'a> Frame<'a> {
                 return (-HALF_FRAME, HALF_FRAME);
             }
             let point = Vec2::new(offset.dot(self.right), offset.dot(self.up)) / depth;
-            (low, high) = (low.min(point), high.max(point));
+            low = low.min(point);
+            high = high.max(point);
         }
         (low.max(-HALF_FRAME), high.min(HALF_FRAME))
     }

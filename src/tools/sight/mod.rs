@@ -3,16 +3,19 @@
 //! Solid texels of terrain, ties and shrubs block a ray. Mobys move, so they are seen but block nothing. Only what the
 //! eye's own chunk draws exists, and nothing blocks from beyond its draw distance.
 
+mod camera_space;
+mod edge_sweeps;
+mod eyes;
 mod frame;
 mod goal;
-mod lookout;
-mod open_air;
-mod rails;
+mod ray_count;
+mod ray_origin;
 mod shadows;
-mod site;
-pub mod survey;
+mod surroundings;
+mod survey;
 mod visit;
 
+use std::collections::HashMap;
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
@@ -20,9 +23,13 @@ use glam::{IVec3, Quat, Vec2, Vec3, Vec4};
 
 use crate::level::ray::{CollisionRays, Contact, Obstacle, Ray, RayScene, SAME_DEPTH};
 use crate::level::{Kind, Level, Shape};
+use camera_space::CameraSpace;
+pub use eyes::EyePlacement;
 pub use frame::Frame;
-pub use lookout::RayOrigin;
-pub use open_air::WhenUnsure;
+pub use goal::{Goal, Sighting};
+use ray_count::RayCount;
+pub use ray_origin::RayOrigin;
+pub use survey::{Aim, Pass, Survey};
 
 /// A stream of random numbers for one piece of work, so that the order of the work does not matter.
 pub fn random_for(seed: u64, key: IVec3) -> Rng {
@@ -54,17 +61,26 @@ impl Target {
     }
 }
 
-/// A level, ready for questions of sight. Objects are named by their slots.
+/// A level and its cells, ready for questions of sight. Objects are named by their ordinals, and cells by their
+/// indices in `cells`.
 pub struct Sight<'a> {
+    /// The level whose geometry the rays meet. Its own masks are never read.
     pub level: &'a Level,
+    /// The cells that are looked from.
+    pub cells: Vec<IVec3>,
     rays: &'a RayScene,
     collision: CollisionRays,
     /// One for each piece of scenery that has a mesh.
     targets: Vec<Option<Target>>,
+    cell_indices: HashMap<IVec3, usize>,
+    camera_space: CameraSpace,
+    ray_count: RayCount,
 }
 
 impl<'a> Sight<'a> {
-    pub fn new(level: &'a Level, rays: &'a RayScene) -> Self {
+    /// Also works out where in these cells a camera can be.
+    pub fn new(level: &'a Level, rays: &'a RayScene, cells: &[IVec3]) -> Self {
+        rays.prepare(level);
         let targets = level.scenery().iter().map(|object| {
             (object.shape == Shape::Mesh && !object.bounds.is_empty()).then(|| Target {
                 centre: object.bounds.centre(),
@@ -74,8 +90,28 @@ impl<'a> Sight<'a> {
                 blocks: object.id.kind != Kind::Moby && object.unseen.is_none(),
             })
         });
+        let mut sight = Self {
+            level,
+            cells: cells.to_vec(),
+            rays,
+            collision: CollisionRays::new(level.collision()),
+            targets: targets.collect(),
+            cell_indices: cells.iter().copied().zip(0..).collect(),
+            camera_space: CameraSpace::default(),
+            ray_count: RayCount::default(),
+        };
+        sight.camera_space = CameraSpace::find(&sight);
+        sight
+    }
 
-        Self { level, rays, collision: CollisionRays::new(level.collision()), targets: targets.collect() }
+    /// A cell's index in `cells`.
+    pub fn index_of(&self, cell: IVec3) -> Option<usize> {
+        self.cell_indices.get(&cell).copied()
+    }
+
+    /// How many rays have been cast at the scenery so far.
+    pub fn rays_cast(&self) -> u64 {
+        self.ray_count.total()
     }
 
     /// Whether an object is within its draw distance of an eye.
@@ -88,17 +124,18 @@ impl<'a> Sight<'a> {
         self.rays.point_on(self.level, &self.level.objects[object], random)
     }
 
-    /// Whether a camera could move straight from one point to another.
-    pub fn is_clear_between(&self, from: Vec3, to: Vec3) -> bool {
-        let ray = Ray { max_distance: from.distance(to), ..Ray::new(from, to - from) };
+    /// Whether no solid scenery lies between two points.
+    fn is_clear_between(&self, from: Vec3, to: Vec3) -> bool {
         let chunk = self.level.chunk_at(from);
-        self.rays.obstacle(self.level, ray, |object| self.blocks(object, from, chunk)).is_none()
+        self.ray_count.add(1);
+        self.rays.obstacle(self.level, Ray::between(from, to), |object| self.blocks(object, from, chunk)).is_none()
     }
 
     /// Something other than the object itself that is between an eye and one of its points.
     #[inline]
     fn obstacle(&self, eye: Vec3, chunk: Option<u8>, object: usize, point: Vec3) -> Option<Obstacle> {
         let ray = Ray { max_distance: eye.distance(point) - SAME_DEPTH, ..Ray::new(eye, point - eye) };
+        self.ray_count.add(1);
         self.rays.obstacle(self.level, ray, |other| other != object && self.blocks(other, eye, chunk))
     }
 
@@ -111,22 +148,37 @@ impl<'a> Sight<'a> {
         self.targets[object].is_some_and(|target| target.blocks && target.is_in(chunk) && target.reaches(eye))
     }
 
-    /// Puts all that is in sight along a ray into `contacts`, and returns what ends the ray.
-    fn cast(&self, ray: Ray, chunk: Option<u8>, contacts: &mut Vec<Contact>) -> Option<Contact> {
+    /// The nearest solid scenery along a ray.
+    fn first_solid(&self, ray: Ray) -> Option<Contact> {
+        let chunk = self.level.chunk_at(ray.origin);
         let mut nearest: Option<Contact> = None;
-        contacts.clear();
-        let is_present = |object| self.is_present(object, chunk);
-        let end = self.rays.trace(self.level, ray, is_present, |contact| {
-            contacts.push(contact);
-            let stops = contact.is_solid && self.blocks(contact.object, ray.origin, chunk);
-            if stops && nearest.is_none_or(|nearest| contact.distance < nearest.distance) {
+        let blocks = |object| self.blocks(object, ray.origin, chunk);
+        self.ray_count.add(1);
+        self.rays.trace(self.level, ray, blocks, |contact| {
+            if contact.is_solid && nearest.is_none_or(|nearest| contact.distance < nearest.distance) {
                 nearest = Some(contact);
             }
-            stops
+            contact.is_solid
         });
-        contacts.retain(|contact| contact.distance <= end + SAME_DEPTH);
         nearest
     }
+
+    /// Puts all that is in sight along a ray into `contacts`.
+    fn cast(&self, ray: Ray, chunk: Option<u8>, contacts: &mut Vec<Contact>) {
+        contacts.clear();
+        let is_present = |object| self.is_present(object, chunk);
+        self.ray_count.add(1);
+        let end = self.rays.trace(self.level, ray, is_present, |contact| {
+            contacts.push(contact);
+            contact.is_solid && self.blocks(contact.object, ray.origin, chunk)
+        });
+        contacts.retain(|contact| contact.distance <= end + SAME_DEPTH);
+    }
+}
+
+/// The eight corners of a unit cube, with X in the lowest bit of their order.
+fn cube() -> impl Iterator<Item = IVec3> {
+    (0..8).map(|i| IVec3::new(i & 1, (i >> 1) & 1, i >> 2))
 }
 
 /// A Fibonacci spiral over the sphere, turned at random.

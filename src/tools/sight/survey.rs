@@ -4,20 +4,18 @@
 //! one corner finds is then looked for from the corners beside it, and an eye that found something looks again, until
 //! nothing new turns up.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 use fastrand::Rng;
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
-use super::goal::Finds;
-pub use super::goal::{Goal, Sighting};
-use super::rails::EdgeSweeps;
-pub use super::site::EyePlacement;
-use super::site::{SiteCell, eye_of_sighting, eyes_at};
+use super::edge_sweeps::EdgeSweeps;
+use super::eyes::{Eye, EyePlacement, NearCell, eyes_at};
+use super::goal::{Finds, Goal, Sighting};
 use super::visit::Visit;
-use super::{Sight, random_for};
+use super::{Sight, cube, random_for};
 use crate::base::progress::Progress;
 use crate::format::occlusion::{CELL_SIZE, cell_order, cells_beside};
 
@@ -28,37 +26,71 @@ const BLOCK_SIZE: f32 = BLOCK as f32 * CELL_SIZE;
 const BATCH: usize = 32;
 /// Of objects that look smaller than this, in radians, only a sample is aimed at.
 const SMALL: f32 = 0.02;
-/// The points of a lead that the eyes on rails look for, besides the one that was seen.
-const BEACONS_PER_LEAD: usize = 3;
+/// The points of a lead that the sliding eyes look for, besides the one that was seen.
+const TARGETS_PER_LEAD: usize = 3;
+/// An eye that found something is rare, so it can have many rays.
 const SECOND_LOOK_RAYS: usize = 6000;
 /// Eyes nearer to each other than this share a second look.
 const SPOT_SIZE: f32 = 0.4;
 
+/// Which objects get the most rays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aim {
+    /// Large ones get more, but small ones get their share.
+    AtAll,
+    /// Rays go by the area that an object covers, so that a small part of a large one is found too.
+    AtLarge,
+}
+
+impl Aim {
+    /// The weight of an object that looks this large, in radians.
+    pub(super) fn weight(self, radius: f32) -> f32 {
+        let radius = radius.clamp(SMALL, 0.5);
+        match self {
+            Self::AtAll => radius,
+            Self::AtLarge => radius * radius,
+        }
+    }
+}
+
 /// How hard one pass looks. The same values always give the same answer.
 #[derive(Clone, Copy, Debug)]
 pub struct Pass {
+    /// What the progress bar says meanwhile.
     pub title: &'static str,
+    /// Chooses the eyes and the rays.
     pub seed: u64,
-    pub stance: EyePlacement,
-    /// From the fixed eyes of each corner: rays spread evenly, and rays aimed at objects. Both may be 0.
-    pub sweep_rays: usize,
+    /// Where the eyes may be.
+    pub placement: EyePlacement,
+    /// Which objects get the most rays.
+    pub aim: Aim,
+    /// The rays that the fixed eyes of each corner spread evenly.
+    pub even_rays: usize,
+    /// The rays that they aim at objects.
     pub aimed_rays: usize,
-    /// For each block, the points of objects that the eyes on its rails look for.
-    pub beacons: usize,
-    /// The most rays or beacons that one object gets from one place, and the rays that a lead gets.
+    /// For each block, the points of objects that its sliding eyes look for.
+    pub sweep_targets: usize,
+    /// The most rays or points that one object gets from one place, and the rays that a lead gets.
     pub rays_per_object: usize,
     /// How many of the eyes that find something may look again.
     pub second_looks: usize,
 }
 
+impl Pass {
+    fn max_rays_per_object(&self) -> usize {
+        if self.aim == Aim::AtLarge { 8 * self.rays_per_object } else { self.rays_per_object }
+    }
+}
+
 /// What is left to follow.
+#[derive(Default)]
 struct FollowUps {
     /// By corner in the order of [`cell_order`]: objects that were seen from next door, and the points that were seen.
     leads: BTreeMap<[i32; 3], BTreeMap<usize, Vec3>>,
     spots: Vec<Spot>,
     /// Each spot of this pass, in units of [`SPOT_SIZE`].
     known_spots: HashSet<IVec3>,
-    most_spots: usize,
+    max_spots: usize,
 }
 
 /// An eye that found something. It is likely to be at a gap that more shows through.
@@ -72,7 +104,7 @@ impl FollowUps {
         for beside in cells_beside(corner).chain([corner]) {
             self.leads.entry(cell_order(beside)).or_default().insert(sighting.object, sighting.point);
         }
-        if self.known_spots.len() < self.most_spots
+        if self.known_spots.len() < self.max_spots
             && self.known_spots.insert((sighting.eye / SPOT_SIZE).round().as_ivec3())
         {
             self.spots.push(Spot { corner, eye: sighting.eye });
@@ -83,15 +115,10 @@ impl FollowUps {
 /// The casting of rays from all of a level's cells.
 pub struct Survey<'a> {
     sight: &'a Sight<'a>,
-    cells: HashMap<IVec3, usize>,
     /// The corners of all cells, by block.
     blocks: Vec<Vec<IVec3>>,
     /// For each cell, whether any pass has found a place in it for an eye.
     pub is_open: Vec<bool>,
-}
-
-fn cube() -> impl Iterator<Item = IVec3> {
-    (0..8).map(|i| IVec3::new(i & 1, (i >> 1) & 1, i >> 2))
 }
 
 fn middle_of_block(corner: IVec3) -> Vec3 {
@@ -100,7 +127,7 @@ fn middle_of_block(corner: IVec3) -> Vec3 {
 
 /// Turns each object's weight into its share of `tries`. Fractions are carried over, so that even the smallest object
 /// is tried from some places.
-fn share_out(
+pub(super) fn share_out(
     tries: usize,
     weights: Vec<(usize, f32)>,
     random: &mut Rng,
@@ -114,65 +141,59 @@ fn share_out(
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(sight: &'a Sight<'a>, cells: &[IVec3]) -> Self {
-        sight.rays.prepare(sight.level);
+    /// A survey that has not looked from anywhere yet.
+    pub fn new(sight: &'a Sight<'a>) -> Self {
         let block_of = |corner: &IVec3| cell_order(corner.div_euclid(IVec3::splat(BLOCK)));
-        let mut corners: Vec<IVec3> = cells.iter().flat_map(|&cell| cube().map(move |step| cell + step)).collect();
+        let mut corners: Vec<IVec3> =
+            sight.cells.iter().flat_map(|&cell| cube().map(move |step| cell + step)).collect();
         corners.par_sort_unstable_by_key(|corner| (block_of(corner), cell_order(*corner)));
         corners.dedup();
         let blocks = corners.chunk_by(|a, b| block_of(a) == block_of(b)).map(<[_]>::to_vec).collect();
-        Self { sight, cells: cells.iter().copied().zip(0..).collect(), blocks, is_open: vec![false; cells.len()] }
-    }
-
-    /// A cell's index in the survey's list.
-    pub fn index_of(&self, cell: IVec3) -> Option<usize> {
-        self.cells.get(&cell).copied()
+        Self { sight, blocks, is_open: vec![false; sight.cells.len()] }
     }
 
     /// Looks from every corner and edge, then follows what the goal finds worth following.
     pub fn run(&mut self, goal: &mut impl Goal, pass: &Pass, progress: &Progress) -> Result<()> {
         progress.begin(pass.title, self.blocks.len() as u64);
-        let mut trails = FollowUps {
-            leads: BTreeMap::new(),
-            spots: Vec::new(),
-            known_spots: HashSet::new(),
-            most_spots: pass.second_looks,
-        };
+        let mut follow_ups = FollowUps { max_spots: pass.second_looks, ..FollowUps::default() };
         for first in (0..self.blocks.len()).step_by(BATCH) {
             let batch = &self.blocks[first..self.blocks.len().min(first + BATCH)];
             let search = |block: &Vec<IVec3>| progress.advance(1).map(|()| self.search_block(block, goal, pass));
             let finds = batch.par_iter().with_max_len(1).map(search).collect::<Result<_>>()?;
-            self.take_in(finds, goal, &mut trails);
+            self.take_in(finds, goal, &mut follow_ups);
         }
         let mut pass = *pass;
-        while !trails.leads.is_empty() {
+        while !follow_ups.leads.is_empty() {
             pass.seed = pass.seed.wrapping_add(0x9E37_79B9);
             let look_again = |spot| progress.advance(0).map(|()| vec![self.look_again(&spot, goal, &pass)]);
-            let finds = std::mem::take(&mut trails.spots).into_par_iter().map(look_again).collect::<Result<_>>()?;
-            self.take_in(finds, goal, &mut trails);
+            let finds = std::mem::take(&mut follow_ups.spots).into_par_iter().map(look_again).collect::<Result<_>>()?;
+            self.take_in(finds, goal, &mut follow_ups);
             let follow = |([z, y, x], leads): ([i32; 3], _)| {
                 progress.advance(0).map(|()| self.follow(IVec3::new(x, y, z), leads, goal, &pass))
             };
-            let finds = std::mem::take(&mut trails.leads).into_par_iter().map(follow).collect::<Result<_>>()?;
-            self.take_in(finds, goal, &mut trails);
+            let finds = std::mem::take(&mut follow_ups.leads).into_par_iter().map(follow).collect::<Result<_>>()?;
+            self.take_in(finds, goal, &mut follow_ups);
         }
         Ok(())
     }
 
-    fn take_in(&mut self, finds: Vec<Vec<Finds>>, goal: &mut impl Goal, trails: &mut FollowUps) {
+    fn take_in(&mut self, finds: Vec<Vec<Finds>>, goal: &mut impl Goal, follow_ups: &mut FollowUps) {
         for Finds { corner, sightings, open_cells } in finds.into_iter().flatten() {
-            open_cells.into_iter().for_each(|cell| self.is_open[cell] = true);
+            for cell in open_cells {
+                self.is_open[cell] = true;
+            }
             let mut followed = None;
             for sighting in sightings {
-                if goal.record(sighting) && followed.replace(sighting.object) != Some(sighting.object) {
-                    trails.add(corner, &sighting);
+                if goal.record(sighting) && followed != Some(sighting.object) {
+                    followed = Some(sighting.object);
+                    follow_ups.add(corner, &sighting);
                 }
             }
         }
     }
 
-    fn cells_at(&self, corner: IVec3) -> Vec<SiteCell> {
-        let cell = |step| Some(SiteCell { index: self.index_of(corner - step)?, at: corner - step });
+    fn cells_at(&self, corner: IVec3) -> Vec<NearCell> {
+        let cell = |step| Some(NearCell { index: self.sight.index_of(corner - step)?, at: corner - step });
         cube().filter_map(cell).collect()
     }
 
@@ -188,31 +209,32 @@ impl<'a> Survey<'a> {
         (0..self.sight.targets.len()).filter(is_sampled).collect()
     }
 
-    fn visit<'v, G: Goal>(&'v self, corner: IVec3, cells: &[SiteCell], goal: &'v G, pass: &Pass) -> Visit<'v, G> {
+    fn visit<'v, G: Goal>(&'v self, corner: IVec3, cells: &[NearCell], goal: &'v G, pass: &Pass) -> Visit<'v, G> {
         let mut random = random_for(pass.seed, corner);
-        let eyes = eyes_at(self.sight, corner, cells, pass.stance, &mut random);
-        Visit::new(self.sight, goal, pass.stance, corner, eyes, random)
+        let eyes = eyes_at(self.sight, corner, cells, pass.placement, &mut random);
+        Visit::new(self.sight, goal, pass.placement, corner, eyes, random)
     }
 
     fn search_block(&self, corners: &[IVec3], goal: &impl Goal, pass: &Pass) -> Vec<Finds> {
         let mut random = random_for(!pass.seed, corners[0]);
         let candidates = self.candidates(corners[0], &mut random);
         let mut finds = Vec::new();
-        if pass.sweep_rays + pass.aimed_rays > 0 {
+        if pass.even_rays + pass.aimed_rays > 0 {
             for &corner in corners {
                 let cells = self.cells_at(corner);
                 let mut visit = self.visit(corner, &cells, goal, pass);
-                visit.sweep(pass.sweep_rays);
-                finds.push(self.aim_at_all(visit, &cells, &candidates, goal, pass));
+                visit.sweep(pass.even_rays);
+                visit.aim_at_all(&cells, &candidates, pass.aim, pass.aimed_rays, pass.max_rays_per_object());
+                finds.push(visit.finds);
             }
         }
-        if pass.beacons > 0 {
-            finds.extend(self.search_rails(corners, &candidates, goal, pass, random));
+        if pass.sweep_targets > 0 {
+            finds.extend(self.sweep_edges(corners, &candidates, goal, pass, random));
         }
         finds
     }
 
-    fn search_rails(
+    fn sweep_edges(
         &self,
         corners: &[IVec3],
         candidates: &[usize],
@@ -220,67 +242,38 @@ impl<'a> Survey<'a> {
         pass: &Pass,
         mut random: Rng,
     ) -> Vec<Finds> {
-        let (mut rails, mut finds) = (EdgeSweeps::new(self.sight, goal, pass.stance), Vec::new());
+        let mut sweeps = EdgeSweeps::new(self.sight, goal, pass.placement);
         for &corner in corners {
-            rails.lay_from(corner, &self.cells_at(corner), &mut random);
+            sweeps.add_corner(corner, &self.cells_at(corner), &mut random);
         }
-        let (middle, cells) = (middle_of_block(corners[0]), rails.cells());
+        let middle = middle_of_block(corners[0]);
+        let cells = sweeps.cells();
         let interest = goal.interest(&cells);
         let weighed = |&object: &usize| {
-            let (target, worth) = (self.sight.targets[object]?, interest(object));
+            let target = self.sight.targets[object]?;
+            let worth = interest(object);
             let is_in_range = target.centre.distance(middle) < target.reach + BLOCK_SIZE;
             (worth > 0.0 && is_in_range)
-                .then(|| (object, worth * target.apparent_radius(middle).clamp(SMALL, 0.5).powf(0.7)))
+                .then(|| (object, worth * pass.aim.weight(target.apparent_radius(middle)).powf(0.7)))
         };
-        for (object, beacons) in share_out(pass.beacons, candidates.iter().filter_map(weighed).collect(), &mut random) {
+        let weights = candidates.iter().filter_map(weighed).collect();
+        let mut finds = Vec::new();
+        for (object, tries) in share_out(pass.sweep_targets, weights, &mut random) {
             let points =
-                (0..beacons.min(pass.rays_per_object)).filter_map(|_| self.sight.point_on(object, &mut random));
-            finds.extend(rails.search(object, points));
+                (0..tries.min(pass.max_rays_per_object())).filter_map(|_| self.sight.point_on(object, &mut random));
+            finds.extend(sweeps.search(object, points));
         }
         finds
     }
 
-    fn aim_at_all<G: Goal>(
-        &self,
-        mut visit: Visit<G>,
-        cells: &[SiteCell],
-        candidates: &[usize],
-        goal: &G,
-        pass: &Pass,
-    ) -> Finds {
-        let Some(first) = visit.eyes.first() else { return visit.finds };
-        let (eye, chunk) = (first.lookout.eye, first.lookout.chunk);
-        let has_two_chunks = visit.eyes.iter().any(|eye| eye.lookout.chunk != chunk);
-        let indices: Vec<usize> = cells.iter().map(|cell| cell.index).collect();
-        let interest = goal.interest(&indices);
-        let mut weights = Vec::new();
-        for &object in candidates {
-            let worth = interest(object);
-            if let Some(target) =
-                self.sight.targets[object].filter(|target| worth > 0.0 && (has_two_chunks || target.is_in(chunk)))
-            {
-                let in_range = if target.reaches(eye) { 1.0 } else { 0.1 };
-                weights.push((object, worth * in_range * target.apparent_radius(eye).clamp(SMALL, 0.5)));
-            }
-        }
-        for (object, rays) in share_out(pass.aimed_rays, weights, &mut visit.random) {
-            visit.aim(object, rays.min(pass.rays_per_object), None);
-        }
-        visit.finds
-    }
-
     fn look_again(&self, &Spot { corner, eye }: &Spot, goal: &impl Goal, pass: &Pass) -> Finds {
-        let pass = Pass { aimed_rays: SECOND_LOOK_RAYS, rays_per_object: SECOND_LOOK_RAYS / 64, ..*pass };
-        let (cells, mut random) = (self.cells_at(corner), random_for(pass.seed, (eye / SPOT_SIZE).as_ivec3()));
+        let cells = self.cells_at(corner);
+        let mut random = random_for(pass.seed, (eye / SPOT_SIZE).as_ivec3());
         let candidates = self.candidates(corner, &mut random);
-        let eyes = eye_of_sighting(self.sight, eye, &cells, pass.stance).into_iter().collect();
-        self.aim_at_all(
-            Visit::new(self.sight, goal, pass.stance, corner, eyes, random),
-            &cells,
-            &candidates,
-            goal,
-            &pass,
-        )
+        let eyes = Eye::of_sighting(self.sight, eye, &cells, pass.placement).into_iter().collect();
+        let mut visit = Visit::new(self.sight, goal, pass.placement, corner, eyes, random);
+        visit.aim_at_all(&cells, &candidates, pass.aim, SECOND_LOOK_RAYS, SECOND_LOOK_RAYS / 64);
+        visit.finds
     }
 
     fn follow(&self, corner: IVec3, mut leads: BTreeMap<usize, Vec3>, goal: &impl Goal, pass: &Pass) -> Vec<Finds> {
@@ -293,13 +286,14 @@ impl<'a> Survey<'a> {
         for (&object, &point) in &leads {
             visit.aim(object, pass.rays_per_object, Some(point));
         }
-        let (mut finds, mut random) = (vec![visit.finds], visit.random);
-        if pass.beacons > 0 {
-            let mut rails = EdgeSweeps::new(self.sight, goal, pass.stance);
-            rails.lay_from(corner, &cells, &mut random);
+        let mut finds = vec![visit.finds];
+        let mut random = visit.random;
+        if pass.sweep_targets > 0 {
+            let mut sweeps = EdgeSweeps::new(self.sight, goal, pass.placement);
+            sweeps.add_corner(corner, &cells, &mut random);
             for (object, point) in leads {
-                let others = (0..BEACONS_PER_LEAD).filter_map(|_| self.sight.point_on(object, &mut random));
-                finds.extend(rails.search(object, [point].into_iter().chain(others)));
+                let others = (0..TARGETS_PER_LEAD).filter_map(|_| self.sight.point_on(object, &mut random));
+                finds.extend(sweeps.search(object, [point].into_iter().chain(others)));
             }
         }
         finds

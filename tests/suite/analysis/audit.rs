@@ -12,7 +12,7 @@ use racview::internal::level::{Kind, ObjectId};
 use racview::internal::tools::audit::mappings::Fault;
 use racview::internal::tools::audit::{Audit, RayOptions, Topic, html};
 use racview::internal::tools::names::ClassNames;
-use racview::internal::tools::sight::{Sight, WhenUnsure};
+use racview::internal::tools::sight::Sight;
 use racview::{Game, Level};
 use racview_pack::occlusion::mappings;
 use racview_pack::{self, Fields, Fragment, Mesh};
@@ -52,7 +52,7 @@ fn every_planted_hole_is_found_and_no_other() {
         assert_eq!(holes(&audit_with(&walls::sound().load(game).unwrap(), options)), set([]));
         let audit = audit_with(&holed.load(game).unwrap(), options);
         assert_eq!((holes(&audit), audit.rays.hole_count), (set(planted.clone()), planted.len()));
-        assert!(audit.rays.holes.is_sorted_by(|a, b| a.fill >= b.fill));
+        assert!(audit.rays.holes.is_sorted_by_key(|hole| (hole.looks_buried, -hole.fill)));
         assert!(audit.rays.holes.iter().all(|hole| cell_of(hole.camera.eye) == hole.cell));
     }
 }
@@ -78,6 +78,22 @@ fn a_hole_fills_as_much_of_the_view_as_a_count_of_pixels_says() {
             pixels.filter_map(cast).filter(|hit| level.objects[hit.object].id == hole.object()).count() as f32 / 1e4;
         assert!((hole.fill / share - 1.0).abs() < 0.2, "{hole:?} fills {share}");
     }
+}
+
+#[test]
+fn the_rays_that_were_cast_are_counted() {
+    let level = walls::holed().0.load(Game::Rac1).unwrap();
+    let [thin, dense] = [1.0, 8.0]
+        .map(|density| audit_with(&level, RayOptions { seed: 0, density: Some(density) }).rays.sampling.unwrap());
+    assert_eq!(thin.rays_per_cell, thin.rays / 80);
+    assert!(dense.rays > 2 * thin.rays);
+    // Where the masks show everything there is nothing to aim at.
+    let mut open = walls::sound();
+    for (_, mask) in cells(&mut open) {
+        *mask = Mask::ALL;
+    }
+    let idle = audit_with(&open.load(Game::Rac1).unwrap(), RayOptions { seed: 0, density: Some(8.0) });
+    assert!(idle.rays.sampling.unwrap().rays < dense.rays);
 }
 
 #[test]
@@ -113,11 +129,8 @@ fn an_eye_just_under_a_shore_is_buried_though_water_lies_below() {
     level.terrain.extend([water, shore]);
     let level = level.load(Game::Rac1).unwrap();
     let rays = RayScene::new(&level);
-    let sight = Sight::new(&level, &rays);
-    assert_eq!(
-        [10.0, 11.5, 12.5].map(|z| sight.is_buried(vec3(150.0, 50.0, z), WhenUnsure::Buried)),
-        [false, true, false]
-    );
+    let sight = Sight::new(&level, &rays, &[]);
+    assert_eq!([10.0, 11.5, 12.5].map(|z| sight.looks_buried(vec3(150.0, 50.0, z))), [false, true, false]);
 }
 
 #[test]
@@ -215,8 +228,8 @@ fn the_inside_of_overlapping_rocks_is_buried_with_no_collision() {
     };
     let level = level.load(Game::Rac4).unwrap();
     let rays = RayScene::new(&level);
-    let sight = Sight::new(&level, &rays);
-    assert_eq!([20.0, 28.0].map(|x| sight.is_buried(vec3(x, 20.0, 20.0), WhenUnsure::Buried)), [true, false]);
+    let sight = Sight::new(&level, &rays, &[]);
+    assert_eq!([20.0, 28.0].map(|x| sight.looks_buried(vec3(x, 20.0, 20.0))), [true, false]);
 }
 
 #[test]
@@ -320,9 +333,8 @@ fn the_page_holds_its_pictures_and_keeps_names_as_text() {
     let (page, worst) = (html::page("a <b> title", &[part]), audit.rays.holes[0].camera);
     assert_eq!(taken[..2], [(worst, true), (worst, false)]);
     assert_eq!((page.matches("src=\"data:image/png").count(), page.matches("<svg").count()), (10, 2));
-    assert!(
-        page.contains("&lt;script&gt;") && !["<script", "a <b>", "http", "href"].iter().any(|text| page.contains(text))
-    );
+    assert!(page.contains("&lt;script&gt;"));
+    assert!(!["<script", "a <b>", "http", "href"].iter().any(|text| page.contains(text)));
     assert!(
         html::level_part(&level, &audit, &names, &mut |_, _| anyhow::bail!("no adapter"))
             .contains("no pictures: no adapter")

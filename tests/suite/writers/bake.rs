@@ -1,7 +1,7 @@
 //! The baker, on a yard that one wall cuts in two.
 
 use glam::{Affine3A, Vec3, ivec3, vec3};
-use racview::internal::tools::repair::bake::Bake;
+use racview::internal::tools::audit::RayOptions;
 use racview::{Game, OutsideRule};
 use racview_pack::{self, Fragment, Mesh, Texture, Tie, TieClass};
 
@@ -21,13 +21,15 @@ fn a_wall_hides_the_far_side_even_when_bits_are_shared() {
             ..Default::default()
         };
         let cells: Vec<_> = (2..9).flat_map(|y| [ivec3(1, y, 0), ivec3(3, y, 0), ivec3(11, y, 0)]).collect();
-        level.bake(game, &cells, Bake::default()).unwrap();
+        level.bake(game, &cells, RayOptions { seed: 0, density: Some(1.0) }).unwrap();
         let level = load(&level, game);
         let visible = |x: f32| level.visible_from([x, 18.0, 2.0], OutsideRule::All);
         let (near, far) = (visible(14.0), visible(46.0));
         assert_eq!((near.tfrags, far.tfrags), (vec![0], vec![0]));
-        assert!(near.ties.len() > per_side * 9 / 10 && near.ties.iter().all(|&tie| tie < per_side), "{game}");
-        assert!(far.ties.len() > per_side * 9 / 10 && far.ties.iter().all(|&tie| tie >= per_side), "{game}");
+        assert!(near.ties.len() > per_side * 9 / 10, "{game}");
+        assert!(near.ties.iter().all(|&tie| tie < per_side), "{game}");
+        assert!(far.ties.len() > per_side * 9 / 10, "{game}");
+        assert!(far.ties.iter().all(|&tie| tie >= per_side), "{game}");
         assert!(
             level
                 .scenery()

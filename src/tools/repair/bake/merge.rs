@@ -56,7 +56,9 @@ pub fn merge_masks(cells: &[IVec3], masks: &mut [Mask], triangles: &[u64; MASK_B
     };
     let pairs = candidate_pairs(cells, &cluster_of, &clusters).into_iter();
     let mut queue: BinaryHeap<_> = pairs.map(|[a, b]| Reverse((cost(&clusters, a, b), a, b))).collect();
-    while let Some(Reverse((queued, a, b))) = queue.pop().filter(|_| left > most) {
+    while left > most
+        && let Some(Reverse((queued, a, b))) = queue.pop()
+    {
         let (a, b) = (root(&mut clusters, a), root(&mut clusters, b));
         if a == b {
             continue;

@@ -8,13 +8,14 @@ mod share;
 use anyhow::Result;
 use glam::IVec3;
 
+use super::closing::{Closer, Start};
 use crate::base::progress::Progress;
 use crate::format::occlusion::{ALWAYS_VISIBLE, MASK_BITS, Mask};
 use crate::level::Level;
 use crate::level::ray::RayScene;
-use crate::tools::sight::survey::{EyePlacement, Pass, Survey};
-use crate::tools::sight::{Sight, WhenUnsure};
-pub use cells::{camera_space, missing_floor_cells};
+use crate::tools::audit::{Masks, RayOptions};
+use crate::tools::sight::{Aim, EyePlacement, Pass, Sight, Survey};
+pub(super) use cells::{cells_above_ground, missing_floor_cells};
 pub use merge::merge_masks;
 use seen::Seen;
 
@@ -22,104 +23,99 @@ use seen::Seen;
 pub const BITS: usize = 1022;
 /// Past this many, neighbouring objects are joined before any ray is cast, which bounds the memory for each cell.
 const MAX_GROUPS: usize = 8192;
+/// The first pass finds most things, and the others look beside what it found.
+const PASSES: usize = 3;
 
-/// How hard to look.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bake {
-    pub seed: u64,
-    /// Scales the number of rays.
-    pub density: f32,
+/// Masks from a first look, which still miss what shows through slits.
+pub(super) struct Baked {
+    pub masks: Masks,
+    /// The cells that no ray was cast from.
+    pub buried_cells: Vec<usize>,
 }
 
-impl Default for Bake {
-    fn default() -> Self {
-        Self { seed: 0, density: 1.0 }
-    }
+/// Gives masks to `cells`, and bits to `groups`, each a list of objects that must share one.
+pub fn bake(
+    level: &Level,
+    cells: &[IVec3],
+    groups: Vec<Vec<usize>>,
+    rays: RayOptions,
+    progress: &Progress,
+) -> Result<Masks> {
+    let scene = RayScene::new(level);
+    let sight = Sight::new(level, &scene, cells);
+    let mut masks = first_look(&sight, groups, rays, &progress.part(0.0, 0.3))?.masks;
+    let closer = Closer { sight: &sight, rays, check_density: rays.density_for(cells.len()), min_fill: 0.0 };
+    closer.close_all(&mut masks, Start::Baked, &progress.part(0.3, 1.0))?;
+    Ok(masks)
 }
 
-/// New masks, and the bits that go with them.
-pub struct Baked {
-    /// One for each cell.
-    pub masks: Vec<Mask>,
-    /// One for each piece of scenery.
-    pub bits: Vec<u16>,
+pub(super) fn first_look(
+    sight: &Sight,
+    groups: Vec<Vec<usize>>,
+    rays: RayOptions,
+    progress: &Progress,
+) -> Result<Baked> {
+    let level = sight.level;
+    let groups = share::join_neighbours(level, groups, MAX_GROUPS);
+    let mut column_of = vec![None; level.scenery().len()];
+    for (column, group) in (0..).zip(&groups) {
+        for &object in group {
+            column_of[object] = Some(column);
+        }
+    }
+    let mut seen = Seen::new(sight.cells.len(), groups.len(), column_of);
+    let buried_cells = look(sight, &mut seen, rays, &progress.part(0.0, 0.95))?;
+
+    progress.part(0.95, 1.0).begin("Sharing bits", 1);
+    let mut masks =
+        Masks { of_cells: vec![Mask::NONE; sight.cells.len()], bits: vec![ALWAYS_VISIBLE; level.scenery().len()] };
+    for (bit, shared) in (0..).zip(share::share_bits(level, groups, &seen)) {
+        for &object in &shared.members {
+            masks.bits[object] = bit;
+        }
+        for cell in shared.cells() {
+            masks.of_cells[cell].set(bit);
+        }
+    }
+    Ok(Baked { masks, buried_cells })
 }
 
-impl Bake {
-    /// Gives bits to `groups`, each a list of objects that must share one, and masks to `cells`.
-    pub fn anew(&self, level: &Level, cells: &[IVec3], groups: Vec<Vec<usize>>, progress: &Progress) -> Result<Baked> {
-        let groups = share::join_neighbours(level, groups, MAX_GROUPS);
-        let mut column_of = vec![None; level.scenery().len()];
-        for (column, group) in (0..).zip(&groups) {
-            group.iter().for_each(|&object| column_of[object] = Some(column));
-        }
-        let mut seen = Seen::new(cells.len(), groups.len(), column_of);
-        self.look(level, cells, &mut seen, 0, progress)?;
-
-        progress.begin("Sharing bits", 1);
-        let mut baked =
-            Baked { masks: vec![Mask::NONE; cells.len()], bits: vec![ALWAYS_VISIBLE; level.scenery().len()] };
-        for (bit, shared) in (0..).zip(share::share_bits(level, groups, &seen)) {
-            shared.members.iter().for_each(|&object| baked.bits[object] = bit);
-            shared.cells().for_each(|cell| baked.masks[cell].set(bit));
-        }
-        Ok(baked)
+/// Sets the bit of whatever is in sight, and keeps each object's own bit. Returns the cells that no ray was cast from.
+pub(super) fn add_to(sight: &Sight, masks: &mut Masks, rays: RayOptions, progress: &Progress) -> Result<Vec<usize>> {
+    let column_of = masks.bits.iter().map(|&bit| (bit < ALWAYS_VISIBLE).then_some(bit.into()));
+    let mut seen = Seen::new(sight.cells.len(), MASK_BITS, column_of.collect());
+    for (cell, mask) in masks.of_cells.iter().enumerate() {
+        bytemuck::cast_slice_mut(seen.row_mut(cell)).copy_from_slice(&mask.0);
     }
-
-    /// Sets the bit of whatever is in sight, and keeps each object's own bit. The first `settled` cells have masks
-    /// that are worth keeping where the cell is buried.
-    pub fn add_to(
-        &self,
-        level: &Level,
-        cells: &[IVec3],
-        masks: &mut [Mask],
-        settled: usize,
-        progress: &Progress,
-    ) -> Result<()> {
-        let column_of =
-            level.scenery().iter().map(|object| (object.bit() < ALWAYS_VISIBLE).then_some(object.bit().into()));
-        let mut seen = Seen::new(cells.len(), MASK_BITS, column_of.collect());
-        for (cell, mask) in masks.iter().enumerate() {
-            bytemuck::cast_slice_mut(seen.row_mut(cell)).copy_from_slice(&mask.0);
-        }
-        self.look(level, cells, &mut seen, settled, progress)?;
-        for (cell, mask) in masks.iter_mut().enumerate() {
-            mask.0.copy_from_slice(bytemuck::cast_slice(seen.row(cell)));
-        }
-        Ok(())
+    let buried_cells = look(sight, &mut seen, rays, progress)?;
+    for (cell, mask) in masks.of_cells.iter_mut().enumerate() {
+        mask.0.copy_from_slice(bytemuck::cast_slice(seen.row(cell)));
     }
+    Ok(buried_cells)
+}
 
-    fn look(&self, level: &Level, cells: &[IVec3], seen: &mut Seen, settled: usize, progress: &Progress) -> Result<()> {
-        const TITLES: [&str; 4] = ["Looking, 1 of 4", "Looking, 2 of 4", "Looking, 3 of 4", "Looking, 4 of 4"];
-        let rays = RayScene::new(level);
-        let sight = Sight::new(level, &rays);
-        let mut survey = Survey::new(&sight, cells);
-        // A small level can afford more, and its audit looks harder too.
-        let density = self.density * (2_000.0 / cells.len() as f32).sqrt().clamp(0.2, 2.0);
-        let scaled = |rays: f32| ((rays * density) as usize).max(1);
-        for (number, title) in (0..).zip(TITLES) {
-            // What barely shows from a cell's corner is plain to see from a little beyond it.
-            let margin = if number == 0 { 0.0 } else { 0.7 };
-            let pass = Pass {
-                title,
-                seed: !self.seed.wrapping_mul(1000).wrapping_add(number),
-                stance: EyePlacement { margin, clearance: 0.1, doubt: WhenUnsure::Open },
-                sweep_rays: scaled(if number == 0 { 192.0 } else { 64.0 }),
-                aimed_rays: scaled(600.0),
-                rays_per_object: scaled(24.0).max(8),
-                // Slits are left to the audit that follows, which then has far less to look for.
-                beacons: 0,
-                second_looks: 0,
-            };
-            // At first everything is new, and the next pass looks beside it anyway.
-            seen.follows_leads = number > 0;
-            survey.run(seen, &pass, progress)?;
-        }
-        progress.begin("Adding a margin", 1);
-        seen.add_margin(&sight, cells, |cell| survey.index_of(cell));
-        let mut is_known = survey.is_open.clone();
-        is_known[..settled].fill(true);
-        seen.fill_buried(cells, |cell| survey.index_of(cell), is_known);
-        Ok(())
+/// Returns the cells that no ray was cast from.
+fn look(sight: &Sight, seen: &mut Seen, rays: RayOptions, progress: &Progress) -> Result<Vec<usize>> {
+    let mut survey = Survey::new(sight);
+    // The search for holes that follows makes better use of many rays.
+    let density = rays.density_for(sight.cells.len()).min(1.0);
+    let scaled = |rays: f32| ((rays * density) as usize).max(1);
+    for number in 0..PASSES {
+        let pass = Pass {
+            title: "Baking",
+            seed: !rays.seed.wrapping_mul(1000).wrapping_add(number as u64),
+            placement: EyePlacement { enters_small_rooms: true, ..EyePlacement::CAMERA },
+            aim: Aim::AtAll,
+            even_rays: scaled(if number == 0 { 192.0 } else { 64.0 }),
+            aimed_rays: scaled(600.0),
+            rays_per_object: scaled(24.0).max(8),
+            sweep_targets: 0,
+            second_looks: 0,
+        };
+        // At first everything is new, and the next pass looks beside it anyway.
+        seen.follows_leads = number > 0;
+        survey.run(seen, &pass, &progress.nth_part(number, PASSES))?;
     }
+    seen.fill_buried(sight, survey.is_open.clone());
+    Ok((0..sight.cells.len()).filter(|&cell| !survey.is_open[cell]).collect())
 }

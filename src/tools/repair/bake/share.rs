@@ -82,7 +82,8 @@ pub fn share_bits(level: &Level, groups: Vec<Vec<usize>>, seen: &Seen) -> Vec<Sh
             if !has_changed[first] && !has_changed[second] {
                 let (before, after) = groups.split_at_mut(second);
                 before[first].take_in(&mut after[0]);
-                (has_changed[first], has_changed[second]) = (true, true);
+                has_changed[first] = true;
+                has_changed[second] = true;
             }
         }
         groups.retain(|group| !group.members.is_empty());

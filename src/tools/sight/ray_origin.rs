@@ -8,12 +8,15 @@ use super::shadows::Shadows;
 /// One point from which rays are cast.
 pub struct RayOrigin<'a> {
     sight: &'a Sight<'a>,
+    /// Where the rays start.
     pub eye: Vec3,
+    /// The chunk that the game holds there.
     pub chunk: Option<u8>,
     shadows: Shadows,
 }
 
 impl<'a> RayOrigin<'a> {
+    /// An origin that knows of no obstacle yet.
     pub fn new(sight: &'a Sight<'a>, eye: Vec3) -> Self {
         Self { sight, eye, chunk: sight.level.chunk_at(eye), shadows: Shadows::default() }
     }
