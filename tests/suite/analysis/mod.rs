@@ -8,11 +8,13 @@ mod explain;
 mod find;
 pub mod flaws;
 mod grid;
+pub mod indoors;
 mod origins;
 pub mod pvars;
 mod rays;
 mod routes;
 mod store;
+mod strict;
 pub mod walls;
 
 use proptest::test_runner::{Config, RngSeed};

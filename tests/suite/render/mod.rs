@@ -9,6 +9,7 @@ mod objects;
 mod pixels;
 mod pools;
 mod references;
+mod repairs;
 mod shaders;
 mod shadows;
 mod shot;
