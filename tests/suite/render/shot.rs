@@ -129,6 +129,16 @@ fn batches_name_each_picture_and_one_bad_view_costs_only_itself() {
 }
 
 #[test]
+fn a_value_that_cannot_be_read_costs_only_its_picture() {
+    let folder = studio();
+    let views = r#"{"name": "bad", "view": {"time": "noon"}}, {"name": "good", "view": {"level": 0}}"#;
+    std::fs::write(folder.path().join("views.json"), format!(r#"{{"version": 2, "views": [{views}]}}"#)).unwrap();
+    let (_, error) = said(run(&folder, "shot rac1.iso --views views.json --size 32x32 -o some").code(1));
+    assert_eq!(names_in(&folder.path().join("some")), ["good.png"]);
+    assert!(error.contains("view 1 is left out"), "{error}");
+}
+
+#[test]
 fn refusals_are_plain_and_write_nothing() {
     let folder = studio();
     for (line, code, words) in [
