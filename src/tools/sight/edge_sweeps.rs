@@ -61,7 +61,7 @@ impl<'a, G: Goal> EdgeSweeps<'a, G> {
             let mut start = near_lattice(corner, self.placement, random);
             let mut cells: Vec<NearCell> = cells.iter().filter(|cell| cell.at[axis] == corner[axis]).copied().collect();
             if random.f32() < ACROSS_A_FACE {
-                let across = (axis + random.usize(1..3)) % 3;
+                let across = (axis + random.u64(1..3) as usize) % 3;
                 start[across] += CELL_SIZE * random.f32();
                 cells.retain(|cell| cell.at[across] == corner[across]);
             }

@@ -155,11 +155,12 @@ pub fn eyes_at<'a>(
         eyes.extend(Eye::new(sight, beyond, false, cells, margin));
     }
 
-    let across_a_face =
-        (2.0 * unit_cube(random) - 1.0).reject_from_normalized(Vec3::AXES[random.usize(..3)]).normalize_or(Vec3::X);
+    let across_a_face = (2.0 * unit_cube(random) - 1.0)
+        .reject_from_normalized(Vec3::AXES[random.u64(..3) as usize])
+        .normalize_or(Vec3::X);
     for direction in cells_beside(IVec3::ZERO).map(|step| step.as_vec3()).chain([across_a_face]) {
         let along = match sight.first_solid(Ray { max_distance: CELL_SIZE + clearance, ..Ray::new(start, direction) }) {
-            Some(wall) if random.usize(..4) > 0 => wall.distance - clearance,
+            Some(wall) if random.u64(..4) > 0 => wall.distance - clearance,
             Some(wall) => (wall.distance - clearance) * random.f32(),
             None if direction.max_element() > 0.0 => CELL_SIZE * random.f32(),
             // The corner at the other end takes care of this edge.

@@ -97,11 +97,12 @@ impl<'a, G: Goal> Visit<'a, G> {
             Some(model) if looks_small => sight.rays.samples_of(sight.level, model),
             _ => &[],
         };
-        let mut samples = samples.iter().cycle().skip(self.random.usize(..samples.len().max(1)));
+        let mut samples = samples.iter().cycle().skip(self.random.u64(..samples.len().max(1) as u64) as usize);
         for number in 0..tries {
             let known = if number < eyes.len() { lead } else { None };
             // The corner itself gets more rays than the rest.
-            let rank = if known.is_some() { number } else { self.random.usize(..=eyes.len()).saturating_sub(1) };
+            let rank =
+                if known.is_some() { number } else { self.random.u64(..=eyes.len() as u64).saturating_sub(1) as usize };
             let Some(&eye) = eyes.get(rank) else { break };
             let sample = known.or_else(|| samples.next().map(|&sample| placed.matrix.transform_point3(sample)));
             let Some(point) = sample.or_else(|| sight.point_on(object, &mut self.random)) else { continue };

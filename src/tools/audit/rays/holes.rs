@@ -151,7 +151,7 @@ impl<'a> Holes<'a> {
         let mut random = random_for(sample.seed, IVec3::new(object as i32, -1, 0));
         let distance = |&cell: &usize| cell_bounds(sight.cells[cell]).centre().distance_squared(centre);
         let attempt = |number: usize| {
-            let draws = (0..1 << (number % 11)).map(|_| random.usize(..sight.cells.len()));
+            let draws = (0..1 << (number % 11)).map(|_| random.u64(..sight.cells.len() as u64) as usize);
             let cell = draws.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
             let bounds = cell_bounds(sight.cells[cell]);
             let within = Vec3::new(random.f32(), random.f32(), random.f32());
