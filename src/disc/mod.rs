@@ -100,6 +100,7 @@ pub struct Source {
     boot: Option<Boot>,
     levels: Vec<LevelEntry>,
     is_disc: bool,
+    is_demo: bool,
     is_rebuilt: bool,
     /// For each level of a custom map, what its files are called.
     map_names: Vec<MapName>,
@@ -127,10 +128,16 @@ impl Source {
             boot: None,
             levels,
             is_disc: false,
+            is_demo: false,
             is_rebuilt: false,
             map_names: Vec::new(),
             doubt: None,
         }
+    }
+
+    /// Whether it is the built-in demo disc.
+    pub fn is_demo(&self) -> bool {
+        self.is_demo
     }
 
     /// The game, as told by the structure of the data.

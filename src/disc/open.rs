@@ -22,7 +22,7 @@ impl Source {
     /// Opens a file, with what the user knows about it.
     pub fn open_with(path: &Path, hints: Hints, progress: &Progress) -> Result<Self> {
         if path == Path::new(DEMO) {
-            return Self::from_image(Image::from_bytes(DEMO_IMAGE.to_vec()), hints);
+            return Ok(Self { is_demo: true, ..Self::from_image(Image::from_bytes(DEMO_IMAGE.to_vec()), hints)? });
         }
         let mut read = Vec::new();
         let source = Self::from_path(path, hints, progress, &mut read);

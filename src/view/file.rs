@@ -44,8 +44,7 @@ struct Entry {
 impl Views {
     /// The tour that comes with a source. Only the demo has one.
     pub fn built_in(source: &Source) -> Self {
-        let is_demo = source.files().is_empty();
-        if is_demo { Self::decode(DEMO_TOUR).expect("a test reads the tour").value } else { Self::default() }
+        if source.is_demo() { Self::decode(DEMO_TOUR).expect("a test reads the tour").value } else { Self::default() }
     }
 
     /// Those that can be used.

@@ -100,7 +100,7 @@ impl ClassNames {
 
     /// The names to show with a source: these, over the built-in ones if it is the demo.
     pub fn for_source(&self, source: &Source) -> Self {
-        let mut names = if source.files().is_empty() { Self::of_demo() } else { Self::default() };
+        let mut names = if source.is_demo() { Self::of_demo() } else { Self::default() };
         for (kind, class, name) in self.all(source.game()) {
             names.set(source.game(), kind, class, name);
         }
