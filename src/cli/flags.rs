@@ -63,9 +63,9 @@ pub struct ViewArgs {
     /// Hide the mobys of every other mission
     #[arg(long, value_name = "NUMBER", allow_hyphen_values = true)]
     mission_filter: Option<i32>,
-    /// Objects to highlight
+    /// Objects to highlight, such as moby:12, or class:500 for all of a class
     #[arg(long, value_name = "OBJECT,…", value_delimiter = ',')]
-    select: Vec<ObjectId>,
+    select: Vec<crate::tools::picture::flags::Selector>,
     /// Objects to leave out
     #[arg(long, value_name = "OBJECT,…", value_delimiter = ',')]
     without: Vec<ObjectId>,

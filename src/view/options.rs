@@ -186,13 +186,25 @@ impl ClassId {
             .filter(|&kind| self.kind.is_none_or(|own| own == kind))
             .find_map(|kind| level.find_class(kind, self.class))
     }
+
+    /// Such as "tie class 500", which cannot be taken for an object and parses too.
+    pub fn spelt_out(self) -> String {
+        self.kind.map_or_else(|| format!("class {}", self.class), |kind| format!("{kind} class {}", self.class))
+    }
 }
 
 impl FromStr for ClassId {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (kind, number) = text.split_once(':').map_or((None, text), |(kind, number)| (Some(kind), number));
+        let (kind, number) = match text.split_once("class") {
+            Some((kind, number)) => (kind.trim_end_matches([' ', ':']), number.trim_start_matches([' ', ':'])),
+            None => match text.split_once(':') {
+                Some(parts) => parts,
+                None => return Ok(Self { kind: None, class: parse::class_number(text)? }),
+            },
+        };
+        let kind = (!kind.trim().is_empty()).then_some(kind);
         let kind = kind.map(|kind| kind.trim().parse().ok().context("expected tie, shrub or moby before the colon"));
         Ok(Self { kind: kind.transpose()?, class: parse::class_number(number)? })
     }

@@ -26,6 +26,34 @@ pub enum Fit {
     Selection,
 }
 
+/// What `--select` names: one object such as `moby:12`, or every instance of a class, such as `class:500`.
+#[derive(Clone, Debug)]
+pub enum Selector {
+    Object(ObjectId),
+    Class(ClassRef),
+}
+
+impl Selector {
+    /// The object, if it names one.
+    pub fn object(&self) -> Option<ObjectId> {
+        match self {
+            Self::Object(id) => Some(*id),
+            Self::Class(_) => None,
+        }
+    }
+}
+
+impl std::str::FromStr for Selector {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(match text.strip_prefix("class:") {
+            Some(class) => Self::Class(class.parse()?),
+            None => Self::Object(text.parse()?),
+        })
+    }
+}
+
 /// Changes to a view. Each field stands for the flag of its name, and changes nothing while it is empty.
 #[derive(Clone, Debug, Default)]
 pub struct ViewFlags {
@@ -43,7 +71,7 @@ pub struct ViewFlags {
     pub chunk: Option<Chunk>,
     pub mission: Option<u8>,
     pub mission_filter: Option<i32>,
-    pub select: Vec<ObjectId>,
+    pub select: Vec<Selector>,
     pub without: Vec<ObjectId>,
     pub isolate: Vec<ObjectId>,
     pub measure: Vec<Vec3>,
@@ -84,7 +112,7 @@ impl ViewFlags {
         for &layer in &self.hide {
             view.layers.set(layer, false);
         }
-        view.selection.extend(&self.select);
+        view.selection.extend(self.select.iter().filter_map(Selector::object));
         view.hidden.extend(&self.without);
         view.isolated.extend(&self.isolate);
         replace(&mut view.camera.fov, self.fov);

@@ -7,7 +7,7 @@ use crate::format::mesh::Bounds;
 use crate::level::LevelCache;
 use crate::level::{Kind, Level, ObjectId};
 use crate::tools::names::ClassNames;
-use crate::tools::picture::flags::{Fit, ViewFlags};
+use crate::tools::picture::flags::{Fit, Selector, ViewFlags};
 use crate::view::Views;
 use crate::view::rules::framing;
 use crate::view::saved::{SavedView, SourceId};
@@ -51,6 +51,11 @@ impl ViewRequest {
         let mut view = View { game: Some(level.game()), level: Some(level.number()), ..self.view.clone() };
         if let Some(class) = &flags.class {
             view.previewed_class = Some(class.one(level, names)?);
+        }
+        for selector in &flags.select {
+            if let Selector::Class(class) = selector {
+                view.selection.extend(instances_of(level, class, names)?);
+            }
         }
         let previewed = self.check(level, &view)?;
 
@@ -97,7 +102,8 @@ impl ViewRequest {
     /// Gives the model of the class that is shown alone.
     fn check(&self, level: &Level, view: &View) -> Result<Option<usize>> {
         let flags = &self.flags;
-        for &id in [&flags.select, &flags.without, &flags.isolate, &flags.frame].into_iter().flatten() {
+        let selected = flags.select.iter().filter_map(Selector::object).collect();
+        for &id in [&selected, &flags.without, &flags.isolate, &flags.frame].into_iter().flatten() {
             check_exists(level, id)?;
         }
         if let Some(Chunk::Only(chunk)) = flags.chunk {
@@ -137,6 +143,16 @@ impl ViewRequest {
         );
         Ok(fitted(level, self.flags.fit.unwrap_or_default(), view, &self.marks))
     }
+}
+
+fn instances_of(level: &Level, class: &crate::tools::names::ClassRef, names: &ClassNames) -> Result<Vec<ObjectId>> {
+    let classes = class.all(level.game(), names)?;
+    let is_wanted = |object: &&crate::level::Object| {
+        classes.iter().any(|id| object.class == Some(id.class) && id.kind.is_none_or(|kind| kind == object.id.kind))
+    };
+    let instances: Vec<ObjectId> = level.objects.iter().filter(is_wanted).map(|object| object.id).collect();
+    ensure!(!instances.is_empty(), "level {} has no object of {}", level.number(), classes[0].spelt_out());
+    Ok(instances)
 }
 
 /// Refuses the name of an object or a collision face that the level does not have.
