@@ -189,8 +189,13 @@ impl View {
 
     /// Leaves the game's camera where this view's is, so that the mask stays while the view moves on.
     pub fn freeze(&mut self) {
-        self.occlusion.frozen_at = Some(self.camera.eye);
-        self.occlusion.frozen_look_at = Some(self.camera.look_at);
+        self.freeze_at(self.camera);
+    }
+
+    /// Leaves the game's camera at another one.
+    pub fn freeze_at(&mut self, camera: Camera) {
+        self.occlusion.frozen_at = Some(camera.eye);
+        self.occlusion.frozen_look_at = Some(camera.look_at);
     }
 
     /// Lets the mask follow the camera again.

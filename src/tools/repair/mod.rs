@@ -11,6 +11,7 @@ mod image;
 pub mod levels;
 mod map_files;
 mod mappings;
+pub mod patch;
 
 use anyhow::{Result, bail, ensure};
 use glam::IVec3;

@@ -28,7 +28,7 @@ pub fn good_view(level: &Level) -> Option<Camera> {
     })
 }
 
-fn behind_ratchet(level: &Level) -> Option<Camera> {
+pub(super) fn behind_ratchet(level: &Level) -> Option<Camera> {
     let ratchet = level.of_kind(Kind::Moby).iter().find(|moby| moby.is_ratchet())?;
     let (feet, facing) = (ratchet.position(), Vec3::from(ratchet.matrix.x_axis));
     let bounds = if level.main_chunk() == 0 { level.bounds() } else { level.playable_bounds() };
@@ -73,7 +73,7 @@ fn is_in_the_ship(level: &Level, point: Vec3) -> bool {
 }
 
 /// Cells of the grid, or else points above the scenery, each facing the middle of them all.
-fn candidates(level: &Level) -> Vec<Camera> {
+pub(super) fn candidates(level: &Level) -> Vec<Camera> {
     let bounds = level.playable_bounds();
     let is_usable = |&eye: &Vec3| {
         bounds.contains(eye.with_z(bounds.centre().z))
@@ -92,7 +92,7 @@ fn candidates(level: &Level) -> Vec<Camera> {
 }
 
 /// More for each object in sight and for a long view, and less for what is close or seen from behind.
-fn worth(level: &Level, rays: &RayScene, camera: &Camera) -> f32 {
+pub(super) fn worth(level: &Level, rays: &RayScene, camera: &Camera) -> f32 {
     let chunk = level.chunk_at(camera.eye);
     let is_drawn = |slot: usize| {
         let object = &level.objects[slot];
