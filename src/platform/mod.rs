@@ -5,6 +5,7 @@ pub mod ffmpeg;
 #[cfg(feature = "viewer")]
 pub mod fonts;
 pub mod input;
+pub mod jobs;
 pub mod link;
 pub mod output;
 pub mod store;

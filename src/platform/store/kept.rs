@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::{Stored, json};
 
@@ -57,13 +56,14 @@ impl<T: Stored> Kept<T> {
     /// Saves those values that differ between `before` and `after`, and leaves the others as they are stored.
     pub fn change_values(&mut self, before: &T, after: &T) -> Result<()>
     where
-        T: Serialize + DeserializeOwned,
+        T: Serialize,
     {
         let (before, after) = (serde_json::to_value(before)?, serde_json::to_value(after)?);
         self.change(move |stored| {
             let mut merged = serde_json::to_value(&*stored)?;
             json::copy_changes(&before, after.clone(), &mut merged);
-            *stored = serde_json::from_value(merged)?;
+            merged["version"] = T::VERSION.into();
+            *stored = T::decode(&merged.to_string())?.value;
             Ok(())
         })
     }
