@@ -204,8 +204,7 @@ fn time_frames(loaded: &Arc<LevelCache>, view: &View, args: &Args, report: &mut 
 
 fn time_window(view: View, flight: Vec<View>, args: &Args) -> Result<()> {
     viewer::check_display()?;
-    let source =
-        viewer::levels::loading::OpenSource::new(args.input.open()?, &args.input.source, args.input.hints.into());
+    let source = viewer::levels::OpenSource::new(args.input.open()?, &args.input.source, args.input.hints.into());
     let saved = crate::view::saved::SavedView { view, ..Default::default() };
     let start = viewer::Start { source: Some(source), saved: Some(saved), ..Default::default() };
     let report = viewer::bench::measure(Gpu::open(&args.adapter.choice())?, start, flight)?;

@@ -13,8 +13,8 @@ use crate::gpu::{AdapterChoice, Gpu};
 use crate::platform::store;
 use crate::tools::WrongUsage;
 use crate::view::saved::SavedView;
-use crate::viewer::commands::Game;
-use crate::viewer::levels::loading::OpenSource;
+use crate::viewer::game::FollowGame;
+use crate::viewer::levels::OpenSource;
 use crate::viewer::{self, Start, failure};
 
 /// How many adapters have failed to show a window. A process can open only one, so racview starts itself again.
@@ -49,8 +49,11 @@ pub fn run(args: Args) -> Result<()> {
 fn show(args: Args) -> Result<()> {
     let saved = args.view.view.as_deref().map(SavedView::read).transpose()?.map(with_warnings);
     let flags = args.view.flags()?;
-    let game =
-        args.game.memory.map(Game::OpenMemory).or(args.game.live.then_some(Game::Connect { slot: args.game.slot }));
+    let game = args
+        .game
+        .memory
+        .map(FollowGame::OpenMemory)
+        .or(args.game.live.then_some(FollowGame::Connect { slot: args.game.slot }));
     let needs_source = saved.is_some() || game.is_some();
     ensure!(
         args.source.is_some() || !needs_source,

@@ -1,7 +1,6 @@
 //! Times the viewer itself: applying a mask to the entities, and the real window through a flight and many loads.
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bevy::prelude::*;
@@ -9,9 +8,13 @@ use bevy::window::{PresentMode, RequestRedraw};
 use serde::Serialize;
 
 use super::Start;
-use super::commands::{Desktop, EditView, Open};
+use super::command::send;
+use super::levels::Open;
+use super::shell::Desktop;
+use super::viewport::change_view;
 use crate::gpu::{Gpu, RedrawGate};
 use crate::level::LevelCache;
+use crate::platform::jobs::Instant;
 use crate::stage::{LevelSystems, LevelView, ShowLevel, UploadPace};
 use crate::view::View;
 use crate::view::rules::Scene;
@@ -112,12 +115,12 @@ pub fn measure(gpu: Gpu, start: Start, flight: Vec<View>) -> Result<WindowReport
 
 fn step(
     shared: Res<Shared>,
-    (jobs, notices, shutter): (Res<Jobs>, Res<Notices>, Res<RedrawGate>),
+    (jobs, notices, gate): (Res<Jobs>, Res<Notices>, Res<RedrawGate>),
     mut redraw: MessageWriter<RequestRedraw>,
     mut commands: Commands,
 ) {
     let (mut run, ms) =
-        (shared.0.lock().unwrap_or_else(PoisonError::into_inner), shutter.preparing_time().as_secs_f64() * 1000.0);
+        (shared.0.lock().unwrap_or_else(PoisonError::into_inner), gate.preparing_time().as_secs_f64() * 1000.0);
     if std::mem::take(&mut run.was_flying) {
         run.flight_times.push(ms);
     } else if run.loads > SETTLING_LOADS {
@@ -125,22 +128,22 @@ fn step(
     }
     redraw.write(RequestRedraw);
     if notices.errors_so_far() > 0 {
-        return commands.trigger(Desktop::Quit);
+        return commands.queue(|world: &mut World| send(world, Desktop::Close));
     }
-    if jobs.running().next().is_some() || shutter.is_waiting() || shutter.pictures() == 0 {
+    if jobs.running().next().is_some() || gate.is_waiting() || gate.pictures() == 0 {
         return;
     }
     if let Some(view) = run.flight.pop() {
         run.was_flying = true;
-        commands.trigger(EditView(view));
+        commands.queue(move |world: &mut World| change_view(world, |current| *current = view));
     } else if run.loads < SETTLING_LOADS + LOADS {
         if run.loads == SETTLING_LOADS {
             run.report.mib_before_loads = memory_mib("VmRSS");
         }
         run.loads += 1;
-        commands.trigger(Open::Reload);
+        commands.queue(|world: &mut World| send(world, Open::Reload));
     } else {
         run.report.mib_after_loads = memory_mib("VmRSS");
-        commands.trigger(Desktop::Quit);
+        commands.queue(|world: &mut World| send(world, Desktop::Close));
     }
 }

@@ -1,136 +1,219 @@
-//! Work on other threads, so that no frame waits for it.
+//! The window's background work, so that no frame waits for it.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::JoinHandle;
+use bevy::prelude::PreUpdate;
 
-use anyhow::Result;
-use bevy::prelude::*;
+use super::command::report;
+use super::prelude::*;
+use crate::platform::jobs::{Job, Waker};
 
-use crate::base::progress::Progress;
-use crate::tools::Done;
-use crate::viewer::commands::{CancelJob, JobKind, Notify, send};
+/// How much of what is left of a bar each stage of a job fills. A job does not know how many stages it will have.
+const STAGE_SHARE: f32 = 0.6;
 
-pub(in crate::viewer) fn plugin(app: &mut App) {
-    app.init_resource::<Jobs>().init_resource::<Waker>().add_observer(cancel).add_systems(PreUpdate, finish_jobs);
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Jobs>().add_systems(PreUpdate, deliver_replies);
 }
 
-/// Makes a sleeping window run a frame. Any thread can call it.
-#[derive(Resource, Clone)]
-pub struct Waker(pub Arc<dyn Fn() + Send + Sync>);
+/// The kinds of background work. Starting one cancels another of its kind, except for `Write`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JobKind {
+    Load,
+    /// Shows another version of the open level.
+    Switch,
+    Prepare,
+    FileDialog,
+    Write,
+    /// The audit's quick part, which runs unasked.
+    CheckData,
+    Audit,
+    Repair,
+    RestoreRepair,
+    Compare,
+    Flaws,
+    Search,
+    Pvars,
+    Verify,
+    Survey,
+    Memory,
+    Cost,
+    CostliestPlaces,
+    Preview,
+    Thumbnail,
+    Still,
+}
 
-impl Default for Waker {
-    fn default() -> Self {
-        Self(Arc::new(|| {}))
+impl JobKind {
+    /// Whether the user asked for it, and so sees a bar for it.
+    pub fn is_shown(self) -> bool {
+        use JobKind::*;
+        matches!(self, Load | Write | Audit | Repair | Compare | Flaws | Search | Pvars | Verify | Memory)
     }
 }
 
-/// What a job does to the world when it is over.
-pub type Finish = Box<dyn FnOnce(&mut World) + Send>;
-
-pub fn then(finish: impl FnOnce(&mut World) + Send + 'static) -> Result<Finish> {
-    Ok(Box::new(finish))
-}
-
-/// Ends a job by telling the user what it did.
-pub fn then_tell(done: Done) -> Result<Finish> {
-    then(move |world| {
-        send(world, Notify::Success);
-        done.warnings.into_iter().take(3).for_each(|warning| send(world, Notify::Warning(warning)));
-        send(world, Notify::Done(done.message));
-    })
-}
-
-pub fn then_tell_saved(path: &std::path::Path) -> Result<Finish> {
-    then_tell(Done { message: format!("Saved {}", path.display()), warnings: Vec::new() })
-}
-
-/// Work on another thread.
-pub struct Job {
-    pub kind: JobKind,
-    pub title: String,
-    pub progress: Progress,
-    is_over: Arc<AtomicBool>,
-    thread: JoinHandle<Result<Finish>>,
-}
-
+/// The jobs that have not been answered yet.
 #[derive(Resource, Default)]
-pub struct Jobs(Vec<Job>);
+pub struct Jobs {
+    all: Vec<RunningJob>,
+    started: u64,
+    /// Makes a sleeping window run a frame.
+    pub waker: Waker,
+}
+
+/// One job, as the panels show it.
+pub struct RunningJob {
+    pub kind: JobKind,
+    pub title: &'static str,
+    pub progress: Progress,
+    pub bar: Bar,
+    number: u64,
+    pending: Box<dyn Pending>,
+    /// Who hears how it went. Usually that is the user, and only of a failure.
+    on_end: fn(&mut World, Result<()>),
+}
+
+/// A progress bar that never runs backwards, although a job's stages each start from nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Bar {
+    stage_start: f32,
+    within_stage: f32,
+}
+
+impl Bar {
+    /// Takes in how far the current stage has come.
+    pub fn advance(&mut self, within_stage: f32) {
+        if within_stage < self.within_stage {
+            self.stage_start = self.fraction();
+        }
+        self.within_stage = within_stage;
+    }
+
+    /// From 0 to 1.
+    pub fn fraction(self) -> f32 {
+        self.stage_start + (1.0 - self.stage_start) * STAGE_SHARE * self.within_stage
+    }
+}
+
+/// A job together with what is to be done with its reply.
+trait Pending: Send + Sync {
+    fn is_over(&self) -> bool;
+    /// Waits for the reply. With no world, it is thrown away.
+    fn finish(self: Box<Self>, world: Option<&mut World>) -> Result<()>;
+}
+
+impl<Reply, Then> Pending for (Job<Reply>, Then)
+where
+    Reply: Send + 'static,
+    Then: FnOnce(&mut World, Reply) -> Result<()> + Send + Sync,
+{
+    fn is_over(&self) -> bool {
+        self.0.is_over()
+    }
+
+    fn finish(self: Box<Self>, world: Option<&mut World>) -> Result<()> {
+        let (job, then) = *self;
+        let reply = job.reply()?;
+        world.map_or(Ok(()), |world| then(world, reply))
+    }
+}
 
 impl Jobs {
     /// Those that have not been cancelled.
-    pub fn running(&self) -> impl Iterator<Item = &Job> {
-        self.0.iter().filter(|job| !job.progress.is_cancelled())
+    pub fn running(&self) -> impl Iterator<Item = &RunningJob> {
+        self.all.iter().filter(|job| !job.progress.is_cancelled())
     }
 
-    pub fn get(&self, kind: JobKind) -> Option<&Job> {
+    /// The one of this kind that is running.
+    pub fn get(&self, kind: JobKind) -> Option<&RunningJob> {
         self.running().find(|job| job.kind == kind)
     }
 
     /// Whether not even a cancelled one of this kind is still at work.
     pub fn is_clear_of(&self, kind: JobKind) -> bool {
-        self.0.iter().all(|job| job.kind != kind)
+        self.all.iter().all(|job| job.kind != kind)
+    }
+
+    /// Whether not even a cancelled one is still at work.
+    pub fn is_idle(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// How many have been started so far.
+    pub fn started(&self) -> u64 {
+        self.started
+    }
+
+    /// Sends the outcome of the first job since `started` that reads a file to `on_end`, and gives that job's kind.
+    pub fn redirect_reader(&mut self, started: u64, on_end: fn(&mut World, Result<()>)) -> Option<JobKind> {
+        let reads_a_file = |kind| matches!(kind, JobKind::Load | JobKind::Compare | JobKind::Memory);
+        let job = self.all.iter_mut().find(|job| job.number >= started && reads_a_file(job.kind))?;
+        job.on_end = on_end;
+        Some(job.kind)
     }
 
     /// Lets files that are being written finish, and stops the rest.
     pub fn end(&mut self) {
-        self.0.iter().filter(|job| job.kind != JobKind::Write).for_each(|job| job.progress.cancel());
-        for job in self.0.drain(..).filter(|job| job.kind == JobKind::Write) {
-            _ = job.thread.join();
+        let (writers, others): (Vec<_>, Vec<_>) = self.all.drain(..).partition(|job| job.kind == JobKind::Write);
+        for job in others {
+            job.progress.cancel();
+        }
+        for job in writers {
+            // The window is gone, so there is nobody to tell.
+            _ = job.pending.finish(None);
         }
     }
 }
 
-pub trait StartJob {
-    fn start(
-        &mut self,
-        kind: JobKind,
-        title: impl Into<String>,
-        work: impl FnOnce(&Progress) -> Result<Finish> + Send + 'static,
-    );
+/// Starts a job. `then` gets its reply on the main thread, unless it fails or is cancelled.
+pub fn start<R: Request>(
+    world: &mut World,
+    kind: JobKind,
+    title: &'static str,
+    request: R,
+    then: impl FnOnce(&mut World, R::Reply) -> Result<()> + Send + Sync + 'static,
+) {
+    if kind != JobKind::Write {
+        cancel(world, &[kind]);
+    }
+    let mut jobs = world.resource_mut::<Jobs>();
+    let progress = Progress::default();
+    let pending = Box::new((Job::start(request, progress.clone(), jobs.waker.clone()), then));
+    let number = jobs.started;
+    jobs.started += 1;
+    jobs.all.push(RunningJob { kind, title, progress, bar: Bar::default(), number, pending, on_end: report });
 }
 
-impl StartJob for Commands<'_, '_> {
-    fn start(
-        &mut self,
-        kind: JobKind,
-        title: impl Into<String>,
-        work: impl FnOnce(&Progress) -> Result<Finish> + Send + 'static,
-    ) {
-        let title = title.into();
-        self.queue(move |world: &mut World| {
-            if kind != JobKind::Write {
-                send(world, CancelJob(kind));
-            }
-            let (progress, is_over) = (Progress::default(), Arc::<AtomicBool>::default());
-            let (own_progress, own_flag, waker) =
-                (progress.clone(), is_over.clone(), world.resource::<Waker>().clone());
-            let thread = std::thread::spawn(move || {
-                // The panic's message has been logged, and the window lives on.
-                let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&own_progress)));
-                own_flag.store(true, Ordering::Release);
-                waker.0();
-                result.unwrap_or_else(|_| {
-                    Err(anyhow::anyhow!("that crashed, which is a fault in racview. Please report it"))
-                })
-            });
-            world.resource_mut::<Jobs>().0.push(Job { kind, title, progress, is_over, thread });
-        });
+/// Stops the jobs of these kinds. Their replies are never delivered.
+pub fn cancel(world: &World, kinds: &[JobKind]) {
+    for job in &world.resource::<Jobs>().all {
+        if kinds.contains(&job.kind) {
+            job.progress.cancel();
+        }
     }
 }
 
-fn cancel(command: On<CancelJob>, jobs: Res<Jobs>) {
-    jobs.0.iter().filter(|job| job.kind == command.0).for_each(|job| job.progress.cancel());
+/// Whether a job of this kind is running.
+pub fn is_running(world: &World, kind: JobKind) -> bool {
+    world.resource::<Jobs>().get(kind).is_some()
 }
 
-fn finish_jobs(world: &mut World) {
-    let is_over = |job: &Job| job.is_over.load(Ordering::Acquire);
-    while let Some(number) = world.resource::<Jobs>().0.iter().position(is_over) {
-        let job = world.resource_mut::<Jobs>().0.remove(number);
-        match job.thread.join() {
-            Ok(Ok(finish)) if !job.progress.is_cancelled() => finish(world),
-            Ok(Err(error)) if !job.progress.is_cancelled() => send(world, Notify::Error(format!("{error:#}"))),
-            _ => {}
+/// Stops the jobs of one kind.
+pub struct CancelJob(pub JobKind);
+
+impl Command for CancelJob {
+    fn run(self, world: &mut World) -> Result<()> {
+        cancel(world, &[self.0]);
+        Ok(())
+    }
+}
+
+fn deliver_replies(world: &mut World) {
+    for job in &mut world.resource_mut::<Jobs>().all {
+        job.bar.advance(job.progress.fraction());
+    }
+    while let Some(index) = world.resource::<Jobs>().all.iter().position(|job| job.pending.is_over()) {
+        let job = world.resource_mut::<Jobs>().all.remove(index);
+        if !job.progress.is_cancelled() {
+            let outcome = job.pending.finish(Some(world));
+            (job.on_end)(world, outcome);
         }
     }
 }

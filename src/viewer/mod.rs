@@ -1,7 +1,7 @@
 //! The window.
 //!
-//! Each folder is one feature, with its state and its panel. Panels send `commands`. `desktop` is what needs a real
-//! window: the picture, the keyboard, the pointer and native dialogs.
+//! Each folder is one feature, with its state, its commands and its panel. Panels only read, and send a
+//! [`command::Command`]. `desktop` is what needs a real window: the picture, the keyboard, the pointer and native dialogs.
 
 // Systems take their resources by long types.
 #![allow(clippy::type_complexity)]
@@ -10,7 +10,7 @@ pub mod actions;
 pub mod bench;
 pub mod camera;
 pub mod capture;
-pub mod commands;
+pub mod command;
 mod desktop;
 pub mod failure;
 pub mod files;
@@ -22,7 +22,9 @@ pub mod library;
 pub mod measure;
 pub mod objects;
 pub mod occlusion;
+pub mod palette;
 pub mod places;
+mod prelude;
 pub mod problems;
 pub mod route;
 pub mod search;
@@ -30,6 +32,7 @@ pub mod settings;
 pub mod shell;
 pub mod ui;
 pub mod viewport;
+pub mod work;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -38,14 +41,15 @@ use anyhow::{Result, anyhow, ensure};
 use bevy::log::{Level as LogLevel, LogPlugin};
 use bevy::prelude::*;
 
-use self::commands::{Game, LevelOpened, Open, send};
+use self::command::{ViewerState, send};
+use self::game::FollowGame;
+use self::levels::{Open, OpenSource, fresh_view};
+use self::settings::ConfigFolder;
+use self::viewport::Graphics;
 use crate::gpu::{self, AdapterChoice, BackgroundRenderer, Gpu};
 use crate::tools::picture::flags::ViewFlags;
 use crate::tools::picture::request::ViewRequest;
 use crate::view::saved::SavedView;
-use crate::viewer::levels::loading::{OpenSource, StartWith, fresh_view};
-use crate::viewer::settings::preferences::{ConfigFolder, Preferences};
-use crate::viewer::viewport::size::Graphics;
 
 /// What the window opens with.
 #[derive(Clone, Default)]
@@ -55,7 +59,7 @@ pub struct Start {
     pub saved: Option<SavedView>,
     pub flags: ViewFlags,
     /// Sent once the source is open.
-    pub game: Option<Game>,
+    pub game: Option<FollowGame>,
     /// Where settings are kept. With none, nothing is.
     pub folder: Option<PathBuf>,
 }
@@ -111,7 +115,7 @@ fn app(gpu: Gpu, start: Start) -> Result<App> {
 /// The viewer's state and the level's entities, with no window and no renderer. Pictures still work.
 pub fn app_without_window(start: Start) -> Result<App> {
     let mut app = scene_without_renderer();
-    app.world_mut().spawn((crate::stage::LevelCamera, crate::stage::ViewDriven::default()));
+    app.world_mut().spawn((crate::stage::LevelCamera, crate::stage::ViewDriven::default(), Msaa::Off));
     add_state(&mut app, "none".to_owned(), false, AdapterChoice::default(), start.folder.clone());
     app.finish();
     gpu::run_on_one_thread(&mut app);
@@ -132,52 +136,27 @@ pub fn scene_without_renderer() -> App {
 fn add_state(app: &mut App, adapter: String, is_software: bool, choice: AdapterChoice, folder: Option<PathBuf>) {
     app.insert_resource(Graphics { adapter, is_software, renderer: Arc::new(BackgroundRenderer::new(choice)) })
         .insert_resource(ConfigFolder(folder))
-        .add_plugins((add_features, shell::layout::plugin));
+        .add_plugins(add_features);
 }
 
 fn begin(world: &mut World, start: Start) -> Result<()> {
-    let preferences = world.resource::<Preferences>();
-    let Some(open) = start.source else {
-        if !preferences.has_been_welcomed {
+    let Some(source) = start.source else {
+        if !world.settings().has_been_welcomed {
             send(world, Open::Path(crate::disc::DEMO.into()));
         }
         return Ok(());
     };
-    let saved =
-        start.saved.unwrap_or_else(|| SavedView { view: fresh_view(preferences, world.resource()), ..default() });
-    let wish = ViewRequest::new(&open.source, &saved, start.level, start.flags)?;
-    let mut game = start.game;
-    world.add_observer(move |_: On<LevelOpened>, mut commands: Commands| {
-        game.take().into_iter().for_each(|command| commands.trigger(command))
-    });
-    send(world, StartWith(open, wish));
+    let is_saved_view = start.saved.is_some();
+    let saved = start.saved.unwrap_or_else(|| SavedView { view: fresh_view(world), ..default() });
+    let request = ViewRequest::new(&source.source, &saved, start.level, start.flags)?.into();
+    send(world, Open::AtStart { source, request, is_saved_view, game: start.game });
     Ok(())
 }
 
 fn add_features(app: &mut App) {
-    app.add_plugins((
-        shell::notices::plugin,
-        jobs::plugin,
-        settings::preferences::plugin,
-        viewport::size::plugin,
-        shell::open_dialogs::plugin,
-        files::request::plugin,
-    ))
-    .add_plugins((
-        library::names::plugin,
-        levels::loading::plugin,
-        levels::watcher::plugin,
-        camera::navigation::plugin,
-        objects::selection::plugin,
-        places::bookmarks::plugin,
-    ))
-    .add_plugins((
-        occlusion::flight::plugin,
-        capture::save::plugin,
-        ui::thumbnails::plugin,
-        problems::audit::plugin,
-        problems::repair::plugin,
-        problems::compare::plugin,
-    ))
-    .add_plugins((search::queries::plugin, route::state::plugin, game::link::plugin, viewport::extras::plugin));
+    // The others read the settings as they are built, and may have something to say.
+    app.add_plugins((shell::plugin, jobs::plugin, settings::plugin, ui::plugin, files::plugin, actions::plugin))
+        .add_plugins((levels::plugin, library::plugin, work::plugin, camera::plugin, viewport::plugin, measure::plugin))
+        .add_plugins((objects::plugin, inspector::plugin, search::plugin, places::plugin, occlusion::plugin))
+        .add_plugins((problems::plugin, route::plugin, game::plugin, capture::plugin));
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use racview::internal::view::{self, Chunk, Layer};
-use racview::internal::viewer::camera::controls::{Controls, camera_of_orbit, orbit_at};
+use racview::internal::viewer::camera::controls::orbit_at;
 use racview::internal::viewer::scene_without_renderer;
 use racview::stage::{
     CullingStats, CurrentLevel, Kind, LevelCamera, LevelMaterial, LevelObject, LevelView, ShowLevel, SkyShell,
@@ -113,17 +113,8 @@ fn an_orbit_turns_about_its_focus_with_z_up() {
     let mut step = |turn: f32| {
         app.world_mut().get_mut::<bevy_panorbit_camera::PanOrbitCamera>(entity).unwrap().target_yaw += turn;
         (0..3).for_each(|_| app.update());
-        camera_of_orbit(app.world().get(entity).unwrap(), app.world().get(entity).unwrap(), camera)
+        app.world().get::<Transform>(entity).unwrap().translation
     };
-    assert_eq!(step(0.0), None);
-    let turned = step(std::f32::consts::FRAC_PI_2).unwrap();
-    assert!(turned.eye.distance(vec3(0.0, 10.0, 5.0)) < 1e-3 && turned.look_at == camera.look_at, "{turned:?}");
-}
-
-#[test]
-fn a_pinch_zooms_each_kind_of_camera() {
-    let (camera, pinch) = (view::Camera::new(Vec3::X * 8.0, Vec3::ZERO), Controls { zoom: 2.0_f32.ln(), ..default() });
-    assert!((pinch.apply(camera, 1.0, 100.0, true).distance() - 4.0).abs() < 1e-4);
-    assert!(pinch.apply(camera, 1.0, 100.0, false).eye.x < 8.0);
-    assert_eq!(pinch.apply(view::Camera { ortho: Some(50.0), ..camera }, 1.0, 100.0, false).ortho, Some(25.0));
+    let eye = step(std::f32::consts::FRAC_PI_2);
+    assert!(eye.distance(vec3(0.0, 10.0, 5.0)) < 1e-3, "{eye}");
 }

@@ -89,6 +89,12 @@ impl ShowLevel {
         );
         Self { loaded, arrays, images, tables, meshes }
     }
+
+    /// Makes it the [`CurrentLevel`] at once, and not at the end of the frame.
+    pub(crate) fn show_now(self, world: &mut World) {
+        world.write_message(self);
+        world.run_system_cached(begin).expect("the level plugin has been added");
+    }
 }
 
 /// What has yet to go to the GPU.

@@ -8,12 +8,22 @@ use std::collections::BTreeMap;
 use bevy::prelude::Resource;
 use egui::{Key, KeyboardShortcut};
 
-use crate::viewer::actions::list::{Action, entries};
+use super::list::{Action, entries};
 
 /// By their letters on a US keyboard.
 const MOVEMENT: [char; 6] = ['W', 'A', 'S', 'D', 'Q', 'E'];
 /// French and Belgian keyboards swap these.
 const AZERTY: [(char, char); 4] = [('W', 'Z'), ('Z', 'W'), ('A', 'Q'), ('Q', 'A')];
+
+/// Who the keyboard is for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Audience {
+    #[default]
+    View,
+    /// A text field or a menu, which leaves over the keys that cannot be meant for it.
+    Field,
+    Dialog,
+}
 
 /// The letters that differ from a US keyboard's, by the US letter of their key.
 #[derive(Resource, Default)]
@@ -73,9 +83,8 @@ impl KeyLayout {
         })
     }
 
-    /// The actions whose keys went down. `typing_in` is the layer of the field that has the keyboard.
-    pub(in crate::viewer) fn pressed(&self, context: &egui::Context, typing_in: Option<egui::Order>) -> Vec<Action> {
-        let is_menu_open = egui::Popup::is_any_open(context);
+    /// The actions whose keys went down.
+    pub(super) fn pressed(&self, context: &egui::Context, audience: Audience) -> Vec<Action> {
         let action = |event: &egui::Event| {
             let &egui::Event::Key { key, physical_key, pressed: true, repeat, modifiers } = event else {
                 return None;
@@ -90,17 +99,21 @@ impl KeyLayout {
             let entry = entries().find(|entry| entry.shortcut.is_some_and(is_it))?;
 
             let is_function_key = (Key::F1..=Key::F35).contains(&key);
-            let edits_text = !is_function_key && (!modifiers.command || matches!(key, Key::A | Key::C));
-            // Escape only leaves a panel's field, but closes a dialog from within its field.
-            let is_typing = typing_in.is_some_and(|layer| key != Key::Escape || layer == egui::Order::Background);
-            (!(edits_text && (is_typing || is_menu_open))).then_some(entry.action)
+            let is_heard = match audience {
+                Audience::View => true,
+                Audience::Field => {
+                    is_function_key || (modifiers.command && !matches!(key, Key::A | Key::C | Key::Z | Key::Y))
+                }
+                Audience::Dialog => entry.action == Action::Quit,
+            };
+            is_heard.then_some(entry.action)
         };
         context.input(|input| input.events.iter().filter_map(action).collect())
     }
 }
 
 /// What was pasted in this frame.
-pub(in crate::viewer) fn pasted(context: &egui::Context) -> Option<String> {
+pub(super) fn pasted(context: &egui::Context) -> Option<String> {
     let is_paste = |event: &egui::Event| matches!(event, egui::Event::Key { key: Key::V, pressed: true, modifiers, .. } if modifiers.command);
     context.input(|input| {
         input.events.iter().find_map(|event| match event {
@@ -110,4 +123,13 @@ pub(in crate::viewer) fn pasted(context: &egui::Context) -> Option<String> {
             _ => None,
         })
     })
+}
+
+/// Whether a key that moves the camera went down in this frame.
+pub(super) fn is_flying_key_pressed(context: &egui::Context) -> bool {
+    let flies = |event: &egui::Event| {
+        let &egui::Event::Key { key, physical_key, pressed: true, .. } = event else { return false };
+        letter_of(physical_key.unwrap_or(key)).is_some_and(|letter| MOVEMENT.contains(&letter))
+    };
+    context.input(|input| input.events.iter().any(flies))
 }

@@ -1,391 +1,300 @@
-//! Everything in the menus, with its shortcut and the commands that it sends.
+//! Every action, with its label, icon and keys, in the groups that the menus show.
 
-use bevy::prelude::World;
 use egui::{Key, KeyboardShortcut, Modifiers};
-use strum::VariantArray;
+use egui_phosphor::regular as icons;
 
-use crate::view::{Layer, Switch, View};
-use crate::viewer::camera::navigation::{Clocks, Navigation};
-use crate::viewer::capture::save::command_for;
-use crate::viewer::commands::{
-    self, Annotate, Bookmark, Capture, Compare, Desktop, Destination, Dialog, EditRoute, Game, Measure, Navigate,
-    Notify, Open, Play, Select, ShowDialog,
-};
-use crate::viewer::files::request::{AskPath, PathRequest, Wanted};
-use crate::viewer::game::link::RunningGame;
-use crate::viewer::objects::selection::Pointing;
-use crate::viewer::problems::audit::AuditState;
-use crate::viewer::settings::stored::{LeftTab, RightTab};
-use crate::viewer::shell::notices::Notices;
-use crate::viewer::shell::open_dialogs::Dialogs;
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::viewport::size::Viewport;
-
-/// An entry of a menu.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Something that the user can ask for by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Action {
     Open,
     OpenPath,
     Demo,
+    Levels,
     Reload,
+    Undo,
+    Redo,
     Compare,
     OpenMemory,
     FollowGame,
+    Export,
+    Verify,
+    ImportNames,
     ImportLayouts,
     ExportLayouts,
+    ImportBookmarks,
+    ExportBookmarks,
     Quit,
-    Show(Dialog),
-    LeftPanel,
-    RightPanel,
-    FullScreen,
-    Larger,
-    Smaller,
-    Collision,
-    Play,
+    Palette,
+    Find,
+    SearchDisc,
+    Assets,
+    Bytes,
     Back,
     Forward,
     Start,
-    TopDown,
-    Orbit,
+    GoTo,
     CopyPosition,
+    Orbit,
+    TopDown,
     AddRouteKey,
-    Find,
     Frame,
     SelectClass,
+    NextOfClass,
+    PreviousOfClass,
+    ShowClass,
+    FindClass,
+    ComparePvars,
+    CopySelection,
+    CopySelectionAsJson,
     Hide,
     Isolate,
     ShowAll,
     Escape,
-    Measure,
+    Reveal,
     Occlusion,
     Freeze,
-    Reveal,
     NextCulledLook,
     NextGrid,
-    Audit,
+    FindHoles,
+    FindFlaws,
+    NextProblem,
+    PreviousProblem,
     Screenshot,
+    PictureDialog,
     CopyPicture,
+    WindowPicture,
+    Film,
+    ClassPictures,
     CopyCommand,
     CopyView,
     Bookmark,
-    ClassPictures,
+    Collision,
+    Measure,
+    Play,
+    LeftPanel,
+    RightPanel,
+    Minimap,
+    FullScreen,
+    Larger,
+    Smaller,
+    Tour,
+    Keys,
+    Words,
+    About,
 }
 
-/// An action as a menu shows it.
+/// An action as the user sees it.
 pub struct Entry {
     pub action: Action,
+    pub icon: &'static str,
     pub label: &'static str,
     pub shortcut: Option<KeyboardShortcut>,
 }
 
-const fn item(action: Action, label: &'static str) -> Entry {
-    Entry { action, label, shortcut: None }
+/// Entries that stand together.
+pub struct Group {
+    pub menu: &'static str,
+    /// What the palette and the help file them under.
+    pub topic: &'static str,
+    /// Whether they are a menu of their own, named after the topic, within `menu`.
+    pub is_submenu: bool,
+    pub entries: &'static [Entry],
 }
 
-const fn keyed(action: Action, label: &'static str, modifiers: Modifiers, key: Key) -> Entry {
-    Entry { action, label, shortcut: Some(KeyboardShortcut::new(modifiers, key)) }
+const fn item(action: Action, icon: &'static str, label: &'static str) -> Entry {
+    Entry { action, icon, label, shortcut: None }
 }
 
-const BARE: Modifiers = Modifiers::NONE;
-const CTRL: Modifiers = Modifiers::COMMAND;
-const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const fn inline(menu: &'static str, topic: &'static str, entries: &'static [Entry]) -> Group {
+    Group { menu, topic, is_submenu: false, entries }
+}
 
-/// Each menu's groups of entries.
-pub const MENUS: &[(&str, &[&[Entry]])] = {
+const fn submenu(menu: &'static str, topic: &'static str, entries: &'static [Entry]) -> Group {
+    Group { menu, topic, is_submenu: true, entries }
+}
+
+impl Entry {
+    const fn with(self, modifiers: Modifiers, key: Key) -> Self {
+        Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+    }
+
+    const fn key(self, key: Key) -> Self {
+        self.with(Modifiers::NONE, key)
+    }
+
+    const fn ctrl(self, key: Key) -> Self {
+        self.with(Modifiers::COMMAND, key)
+    }
+
+    const fn ctrl_shift(self, key: Key) -> Self {
+        self.with(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+    }
+}
+
+/// The menus, from left to right.
+pub const MENUS: [&str; 3] = ["File", "View", "Help"];
+
+/// All of them, in the order of the menus.
+pub const GROUPS: &[Group] = {
     use Action::*;
     &[
-        (
+        inline(
+            "File",
             "File",
             &[
-                &[
-                    keyed(Open, "Open disc…", CTRL, Key::O),
-                    keyed(OpenPath, "Open by path…", CTRL, Key::L),
-                    item(Demo, "Open the demo"),
-                    keyed(Reload, "Reload", BARE, Key::F5),
-                ],
-                &[
-                    item(Compare, "Compare with…"),
-                    item(OpenMemory, "Open a save state…"),
-                    item(FollowGame, "Follow the game in PCSX2"),
-                ],
-                &[keyed(Show(Dialog::Export), "Export…", CTRL, Key::E), item(Show(Dialog::Verify), "Verify the disc…")],
-                &[
-                    item(Show(Dialog::ImportNames), "Import class names…"),
-                    item(ImportLayouts, "Import pvar layouts…"),
-                    item(ExportLayouts, "Save pvar layouts…"),
-                ],
-                &[keyed(Quit, "Quit", CTRL, Key::Q)],
+                item(Open, icons::FOLDER_OPEN, "Open a disc…").ctrl(Key::O),
+                item(OpenPath, icons::TEXTBOX, "Open by path…").ctrl(Key::L),
+                item(Demo, icons::PLANET, "Open the demo"),
+                item(Levels, icons::SQUARES_FOUR, "Choose a level…").key(Key::L),
+                item(Reload, icons::ARROWS_CLOCKWISE, "Reload").key(Key::F5),
             ],
         ),
-        (
-            "View",
+        inline(
+            "File",
+            "File",
             &[
-                &[keyed(Collision, "Collision", BARE, Key::C), keyed(Play, "Play animations", BARE, Key::P)],
-                &[
-                    keyed(LeftPanel, "Left panel", BARE, Key::F2),
-                    keyed(RightPanel, "Right panel", BARE, Key::F3),
-                    keyed(FullScreen, "Full screen", BARE, Key::F11),
-                    keyed(Larger, "Larger text", CTRL, Key::Plus),
-                    keyed(Smaller, "Smaller text", CTRL, Key::Minus),
-                ],
+                item(Undo, icons::ARROW_U_UP_LEFT, "Undo").ctrl(Key::Z),
+                item(Redo, icons::ARROW_U_UP_RIGHT, "Redo").ctrl_shift(Key::Z),
             ],
         ),
-        (
+        inline(
+            "File",
+            "File",
+            &[
+                item(Compare, icons::GIT_DIFF, "Compare with…"),
+                item(OpenMemory, icons::MEMORY, "Open a save state…"),
+                item(FollowGame, icons::GAME_CONTROLLER, "Follow the game in PCSX2"),
+                item(Verify, icons::SEAL_CHECK, "Verify the disc…"),
+                item(Export, icons::EXPORT, "Export…").ctrl(Key::E),
+            ],
+        ),
+        submenu(
+            "File",
+            "Pictures",
+            &[
+                item(Screenshot, icons::CAMERA, "Save a screenshot").key(Key::F12),
+                item(PictureDialog, icons::IMAGE, "Screenshot with options…").with(Modifiers::SHIFT, Key::F12),
+                item(CopyPicture, icons::COPY, "Copy the picture").ctrl_shift(Key::C),
+                item(WindowPicture, icons::APP_WINDOW, "Save a picture of the whole window"),
+                item(Film, icons::FILM_STRIP, "Film…"),
+                item(ClassPictures, icons::IMAGES, "A picture of every class…"),
+                item(CopyCommand, icons::TERMINAL, "Copy as command"),
+                item(CopyView, icons::BRACKETS_CURLY, "Copy the view as text"),
+            ],
+        ),
+        submenu(
+            "File",
+            "Names and bookmarks",
+            &[
+                item(ImportNames, icons::TAG, "Import class names…"),
+                item(ImportLayouts, icons::LIST_NUMBERS, "Import pvar layouts…"),
+                item(ExportLayouts, icons::FLOPPY_DISK, "Save pvar layouts…"),
+                item(ImportBookmarks, icons::BOOKMARKS_SIMPLE, "Add bookmarks from a file…"),
+                item(ExportBookmarks, icons::FLOPPY_DISK, "Save bookmarks to a file…"),
+            ],
+        ),
+        inline("File", "File", &[item(Quit, icons::SIGN_OUT, "Quit").ctrl(Key::Q)]),
+        submenu(
+            "View",
+            "Find",
+            &[
+                item(Palette, icons::MAGNIFYING_GLASS, "Find an object, a place or a command").ctrl(Key::K),
+                item(Find, icons::CUBE, "Find in this level").ctrl(Key::F),
+                item(SearchDisc, icons::DISC, "Search the disc").ctrl_shift(Key::F),
+                item(Assets, icons::SHAPES, "Classes and textures…").ctrl(Key::T),
+                item(Bytes, icons::BINARY, "The level's bytes"),
+            ],
+        ),
+        submenu(
+            "View",
             "Go",
             &[
-                &[
-                    keyed(Back, "Back", Modifiers::ALT, Key::ArrowLeft),
-                    keyed(Forward, "Forward", Modifiers::ALT, Key::ArrowRight),
-                    keyed(Start, "To the start", BARE, Key::Home),
-                    keyed(Show(Dialog::GoTo), "To a position…", CTRL, Key::G),
-                    keyed(CopyPosition, "Copy the position", CTRL, Key::C),
-                ],
-                &[keyed(Orbit, "Orbit", BARE, Key::R), keyed(TopDown, "Top-down map", BARE, Key::T)],
-                &[keyed(AddRouteKey, "Add this view to the route", BARE, Key::K)],
+                item(Back, icons::ARROW_LEFT, "Back").with(Modifiers::ALT, Key::ArrowLeft),
+                item(Forward, icons::ARROW_RIGHT, "Forward").with(Modifiers::ALT, Key::ArrowRight),
+                item(Start, icons::HOUSE, "Go to the start").key(Key::Home),
+                item(GoTo, icons::MAP_PIN, "Go to a position…").ctrl(Key::G),
+                item(CopyPosition, icons::COPY, "Copy the position").ctrl(Key::C),
+                item(Orbit, icons::ARROWS_COUNTER_CLOCKWISE, "Orbit").key(Key::R),
+                item(TopDown, icons::MAP_TRIFOLD, "Top-down map").key(Key::T),
+                item(Bookmark, icons::BOOKMARK_SIMPLE, "Bookmark this view").key(Key::B),
+                item(AddRouteKey, icons::PATH, "Add this view to the route").key(Key::K),
             ],
         ),
-        (
-            "Objects",
+        submenu(
+            "View",
+            "Selection",
             &[
-                &[
-                    keyed(Find, "Find in this level", CTRL, Key::F),
-                    keyed(Show(Dialog::Search), "Search the disc…", CTRL_SHIFT, Key::F),
-                    keyed(Show(Dialog::Assets), "Classes and textures…", CTRL, Key::T),
-                    item(Show(Dialog::Pvars), "Compare a class's pvars…"),
-                    item(Show(Dialog::Hex), "The level's bytes…"),
-                    keyed(Measure, "Measure", BARE, Key::M),
-                ],
-                &[
-                    keyed(Frame, "Frame the selection", BARE, Key::F),
-                    keyed(SelectClass, "Select all of its class", CTRL, Key::A),
-                    keyed(Hide, "Hide the selection", BARE, Key::H),
-                    keyed(Isolate, "Isolate the selection", BARE, Key::I),
-                    keyed(ShowAll, "Show all again", BARE, Key::U),
-                    keyed(Escape, "Deselect", BARE, Key::Escape),
-                ],
+                item(Frame, icons::CROSSHAIR, "Go to the selection").key(Key::F),
+                item(Hide, icons::EYE_SLASH, "Hide the selection").key(Key::H),
+                item(Isolate, icons::SELECTION, "Isolate the selection").key(Key::I),
+                item(ShowAll, icons::EYE, "Show all again").key(Key::U),
+                item(SelectClass, icons::SELECTION_ALL, "Select all of its class").ctrl(Key::A),
+                item(NextOfClass, icons::CARET_RIGHT, "Next of its class").key(Key::Period),
+                item(PreviousOfClass, icons::CARET_LEFT, "Previous of its class").key(Key::Comma),
+                item(ShowClass, icons::CUBE_FOCUS, "Show its class alone"),
+                item(FindClass, icons::DISC, "Find its class on the disc"),
+                item(ComparePvars, icons::TABLE, "Compare its class's pvars"),
+                item(CopySelection, icons::COPY, "Copy its data"),
+                item(CopySelectionAsJson, icons::BRACKETS_CURLY, "Copy its data as JSON"),
+                item(Escape, icons::X, "Deselect, or leave a mode").key(Key::Escape),
             ],
         ),
-        (
+        submenu(
+            "View",
             "Occlusion",
             &[
-                &[
-                    keyed(Reveal, "See what is culled", BARE, Key::V),
-                    keyed(Occlusion, "Apply occlusion", BARE, Key::O),
-                    keyed(Freeze, "Freeze here", BARE, Key::Z),
-                ],
-                &[
-                    keyed(NextCulledLook, "Cycle culled objects' look", BARE, Key::X),
-                    keyed(NextGrid, "Cycle the grid's view", BARE, Key::G),
-                ],
-                &[item(Audit, "Audit this level")],
+                item(Reveal, icons::BINOCULARS, "See what is culled").key(Key::V),
+                item(Occlusion, icons::TOGGLE_RIGHT, "Occlusion on or off").key(Key::O),
+                item(Freeze, icons::SNOWFLAKE, "Freeze occlusion").key(Key::Z),
+                item(NextCulledLook, icons::GHOST, "Next look for what is culled").key(Key::X),
+                item(NextGrid, icons::GRID_FOUR, "Next view of the cells").key(Key::G),
             ],
         ),
-        (
-            "Picture",
+        submenu(
+            "View",
+            "Problems",
             &[
-                &[
-                    keyed(Screenshot, "Save a screenshot", BARE, Key::F12),
-                    keyed(Show(Dialog::Screenshot), "Screenshot or map…", Modifiers::SHIFT, Key::F12),
-                    item(Show(Dialog::Film), "Film…"),
-                    item(ClassPictures, "A picture of every class…"),
-                    keyed(Bookmark, "Bookmark this view", BARE, Key::B),
-                ],
-                &[
-                    keyed(CopyPicture, "Copy the picture", CTRL_SHIFT, Key::C),
-                    item(CopyCommand, "Copy as command"),
-                    item(CopyView, "Copy the view as text"),
-                ],
+                item(FindHoles, icons::SCAN, "Look for holes"),
+                item(FindFlaws, icons::BANDAIDS, "Look for collision flaws"),
+                item(NextProblem, icons::CARET_DOWN, "Next problem").key(Key::N),
+                item(PreviousProblem, icons::CARET_UP, "Previous problem").with(Modifiers::SHIFT, Key::N),
             ],
         ),
-        (
+        inline(
+            "View",
+            "Tools",
+            &[
+                item(Collision, icons::WALL, "Show what is solid").key(Key::C),
+                item(Measure, icons::RULER, "Measure").key(Key::M),
+                item(Play, icons::PLAY, "Play animations").key(Key::P),
+            ],
+        ),
+        inline(
+            "View",
+            "Window",
+            &[
+                item(LeftPanel, icons::SIDEBAR_SIMPLE, "Left panel").key(Key::F2),
+                item(RightPanel, icons::INFO, "Right panel").key(Key::F3),
+                item(Minimap, icons::COMPASS, "Minimap"),
+                item(FullScreen, icons::CORNERS_OUT, "Full screen").key(Key::F11),
+                item(Larger, icons::MAGNIFYING_GLASS_PLUS, "Larger text").ctrl(Key::Plus),
+                item(Smaller, icons::MAGNIFYING_GLASS_MINUS, "Smaller text").ctrl(Key::Minus),
+            ],
+        ),
+        inline(
             "Help",
-            &[&[
-                keyed(Show(Dialog::Keys), "Keys", BARE, Key::F1),
-                item(Show(Dialog::Words), "Tfrags, ties and other words"),
-                item(Show(Dialog::About), "About racview"),
-            ]],
+            "Window",
+            &[
+                item(Tour, icons::SIGNPOST, "Take the tour"),
+                item(Keys, icons::KEYBOARD, "Keys").key(Key::F1),
+                item(Words, icons::BOOK_OPEN, "Tfrags, ties and other words"),
+                item(About, icons::INFO, "About racview"),
+            ],
         ),
     ]
 };
 
+/// Every entry of every group.
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
-    MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten())
-}
-
-fn next<T: VariantArray + PartialEq + Copy>(choice: &mut T) {
-    *choice = T::VARIANTS.iter().cycle().skip_while(|&other| other != choice).nth(1).copied().unwrap_or(*choice);
-}
-
-/// Switching it off brings back any scenery that was put away to see it.
-fn toggle_collision(view: &mut View) {
-    let is_on = !view.layers.has(Layer::Collision);
-    view.layers.set(Layer::Collision, is_on);
-    view.layers.set(Layer::HeroCollision, is_on);
-    if !is_on && Layer::SCENERY.iter().all(|&layer| !view.layers.has(layer)) {
-        Layer::SCENERY.into_iter().chain([Layer::Water]).for_each(|layer| view.layers.set(layer, true));
-    }
-}
-
-fn toggle_freeze(view: &mut View) {
-    let is_frozen = view.occlusion.mode.is_on() && view.occlusion.frozen_at.is_some();
-    (view.occlusion.mode, view.occlusion.frozen_at) = (Switch::On, (!is_frozen).then_some(view.camera.eye));
-}
-
-/// The view as a quick screenshot has it. A tint is for finding things on screen, and would spoil the picture.
-fn untinted(view: &View) -> View {
-    let needs_selection = view.layers.has(Layer::Skeletons) || view.occlusion.grid == crate::view::GridView::Seeing;
-    View { selection: if needs_selection { view.selection.clone() } else { Default::default() }, ..view.clone() }
-}
-
-/// Leaves the innermost thing that can be left.
-fn escape(viewer: &Viewer) {
-    if let Some(&dialog) = viewer.get::<Dialogs>().open().last() {
-        viewer.send(ShowDialog::Close(dialog));
-    } else if !viewer.get::<Notices>().standing().is_empty() {
-        viewer.send(Notify::Dismiss);
-    } else if viewer.get::<Pointing>().is_measuring() {
-        viewer.send(Measure::Toggle);
-    } else if viewer.view().previewed_class.is_some() {
-        viewer.send(Navigate::LeaveClass);
-    } else if !viewer.view().selection.is_empty() {
-        viewer.send(Select::All(Vec::new()));
-    } else if viewer.get::<AuditState>().visited().is_some() {
-        viewer.send(commands::Audit::EndVisit);
-    } else if viewer.get::<Navigation>().is_revealing() {
-        viewer.send(Navigate::ToggleReveal);
-    }
-}
-
-impl Action {
-    pub fn entry(self) -> &'static Entry {
-        entries().find(|entry| entry.action == self).expect("every action is in a menu")
-    }
-
-    pub(in crate::viewer) fn is_enabled(self, viewer: &Viewer) -> bool {
-        use Action::*;
-        let (level, view, navigation) = (viewer.opened().level(), viewer.view(), viewer.get::<Navigation>());
-        match self {
-            Open | OpenPath | Demo | Quit | FullScreen | Larger | Smaller | Escape => true,
-            Show(Dialog::Keys | Dialog::Words | Dialog::About) => true,
-            Back => navigation.can_go_back() && view.previewed_class.is_none(),
-            Forward => navigation.can_go_forward() && view.previewed_class.is_none(),
-            Frame | SelectClass | Hide => !view.selection.is_empty(),
-            Isolate => !view.selection.is_empty() || !view.isolated.is_empty(),
-            ShowAll => !view.hidden.is_empty() || !view.isolated.is_empty(),
-            Occlusion | Freeze | Reveal | NextCulledLook | NextGrid | Audit => {
-                level.is_some_and(|level| level.occlusion.is_some())
-            }
-            _ => level.is_some(),
-        }
-    }
-
-    /// Whether it is a switch that is on.
-    pub(in crate::viewer) fn is_on(self, viewer: &Viewer) -> bool {
-        let view = viewer.view();
-        match self {
-            Self::LeftPanel => viewer.settings().shows_left_panel,
-            Self::RightPanel => viewer.settings().shows_right_panel,
-            Self::FollowGame => viewer.get::<RunningGame>().status().is_some(),
-            Self::Collision => view.layers.has(Layer::Collision),
-            Self::Play => viewer.get::<Clocks>().is_level_playing(),
-            Self::TopDown => view.camera.ortho.is_some(),
-            Self::Orbit => viewer.get::<Navigation>().is_orbiting(),
-            Self::Reveal => viewer.get::<Navigation>().is_revealing(),
-            Self::Measure => viewer.get::<Pointing>().is_measuring(),
-            Self::Occlusion => view.occlusion.mode.is_on(),
-            Self::Freeze => view.occlusion.mode.is_on() && view.occlusion.frozen_at.is_some(),
-            _ => false,
-        }
-    }
-
-    pub(in crate::viewer) fn run(self, viewer: &Viewer) {
-        if !self.is_enabled(viewer) {
-            return;
-        }
-        let (view, is_on, as_on_screen) = (viewer.view(), self.is_on(viewer), viewer.get::<Viewport>().as_picture());
-        match self {
-            Self::Open => {
-                viewer.send(AskPath::Browse(PathRequest::new("Open a disc or a level", Wanted::FileToRead, Open::Path)))
-            }
-            Self::OpenPath => viewer.ask("Open a disc or a level", Wanted::FileToRead, Open::Path),
-            Self::Demo => viewer.send(Open::Path(crate::disc::DEMO.into())),
-            Self::Reload => viewer.send(Open::Reload),
-            Self::Compare => viewer.ask("Compare with an older disc or level", Wanted::FileToRead, Compare::With),
-            Self::OpenMemory => viewer.ask("Open a save state or a memory dump", Wanted::FileToRead, Game::OpenMemory),
-            Self::FollowGame if is_on => viewer.send(Game::Leave),
-            Self::FollowGame => viewer.send(Game::Connect { slot: crate::tools::live::pine::USUAL_SLOT }),
-            Self::ImportLayouts => viewer.ask(
-                "Import Forge's pvar list, C++ headers or saved layouts",
-                Wanted::FileToRead,
-                Annotate::ImportLayouts,
-            ),
-            Self::ExportLayouts => viewer.ask(
-                "Save pvar layouts",
-                Wanted::FileToWrite("pvar-layouts.json".to_owned()),
-                Annotate::ExportLayouts,
-            ),
-            Self::Quit => viewer.send(Desktop::Quit),
-            Self::Show(dialog) => viewer.send(ShowDialog::Open(dialog)),
-            Self::LeftPanel => viewer.edit_settings(|settings| settings.shows_left_panel ^= true),
-            Self::RightPanel => viewer.edit_settings(|settings| settings.shows_right_panel ^= true),
-            Self::FullScreen => viewer.send(Desktop::ToggleFullScreen),
-            Self::Larger | Self::Smaller => {
-                let step = if self == Self::Larger { 0.125 } else { -0.125 };
-                viewer.edit_settings(move |settings| settings.scale = settings.interface_scale() + step);
-            }
-            Self::Collision => viewer.edit_view(toggle_collision),
-            Self::Play => viewer.send(Play::Level(!is_on)),
-            Self::Back => viewer.send(Navigate::Back),
-            Self::Forward => viewer.send(Navigate::Forward),
-            Self::Start => viewer.send(Navigate::Start),
-            Self::TopDown => viewer.send(Navigate::ToggleMap),
-            Self::Orbit => viewer.send(Navigate::ToggleOrbit),
-            Self::CopyPosition => viewer.copy("the position", crate::base::phrases::exact_point(view.camera.eye)),
-            Self::AddRouteKey => {
-                viewer.send(EditRoute::AddKey);
-                viewer.show_tab(RightTab::Route);
-            }
-            Self::Find => {
-                viewer.edit_settings(|settings| {
-                    (settings.shows_left_panel, settings.left_tab) = (true, LeftTab::Objects)
-                });
-                viewer.send(ShowDialog::Filter);
-            }
-            Self::Frame => viewer.send(Navigate::FrameSelection),
-            Self::SelectClass => viewer.send(Select::Class),
-            Self::Hide => viewer.send(Select::Hide),
-            Self::Isolate => viewer.send(Select::Isolate),
-            Self::ShowAll => viewer.send(Select::ShowAll),
-            Self::Escape => escape(viewer),
-            Self::Measure => viewer.send(Measure::Toggle),
-            Self::Occlusion => {
-                viewer.edit_view(|view| (view.occlusion.mode, view.occlusion.frozen_at) = ((!is_on).into(), None))
-            }
-            Self::Freeze => viewer.edit_view(toggle_freeze),
-            Self::Reveal => viewer.send(Navigate::ToggleReveal),
-            Self::NextCulledLook => viewer.edit_view(|view| next(&mut view.occlusion.culled)),
-            Self::NextGrid => viewer.edit_view(|view| next(&mut view.occlusion.grid)),
-            Self::Audit => {
-                viewer.show_tab(RightTab::Audit);
-                viewer.send(commands::Audit::Run(Some(Default::default())));
-            }
-            Self::Screenshot | Self::CopyPicture => {
-                let to = if self == Self::Screenshot { Destination::NewFile } else { Destination::Clipboard };
-                viewer.send(Capture::Picture { view: untinted(view).into(), options: as_on_screen, is_map: false, to });
-            }
-            Self::CopyCommand => viewer.copy("the command", command_for(viewer.opened(), view, &as_on_screen)),
-            Self::CopyView => {
-                viewer.copy("the view", serde_json::to_string(&viewer.opened().saved_view(view)).unwrap_or_default())
-            }
-            Self::Bookmark => viewer.send(Bookmark::Add { name: String::new() }),
-            Self::ClassPictures => {
-                viewer.ask("A folder for the classes' pictures", viewer.file_named("-classes"), Capture::Classes)
-            }
-        }
-    }
-}
-
-/// Does what a menu's entry does.
-pub fn perform(action: Action, world: &mut World) {
-    Viewer::visit(world, |viewer| action.run(viewer));
+    GROUPS.iter().flat_map(|group| group.entries)
 }

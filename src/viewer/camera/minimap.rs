@@ -1,241 +1,176 @@
-//! One height of the grid from above, over a picture of the level.
+//! The level from above, in the view's corner. It shows the camera, goes where it is clicked, and grows into the view.
 
-use std::ops::RangeInclusive;
+use egui::{ColorImage, Pos2, Shape, TextureHandle};
 
-use egui::{Color32, ColorImage, TextureHandle, Ui, vec2};
-use egui_plot::{Line, Plot, PlotImage, PlotPoint, PlotUi, Points};
-use glam::{Vec2, Vec3};
-
+use super::Navigate;
 use crate::format::mesh::Bounds;
-use crate::format::occlusion::{CELL_SIZE, Cell, Grid, cell_bounds, cell_of};
-use crate::level::bits::Cost;
+use crate::format::occlusion::{CELL_SIZE, Grid, cell_bounds, cell_of};
 use crate::level::explain::cell_name;
-use crate::view::rules::{Scene, colours, framing, grid};
+use crate::tools::picture::request::for_an_overview;
+use crate::view::GridView;
+use crate::view::rules::{framing, grid};
 use crate::view::saved::PictureOptions;
-use crate::view::{Chunk, GridView, Layer, Switch, View};
-use crate::viewer::commands::Navigate;
-use crate::viewer::places::bookmarks::Bookmarks;
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::pictures::Pictures;
-use crate::viewer::ui::{theme, widgets};
+use crate::viewer::places::Bookmarks;
+use crate::viewer::prelude::*;
+use crate::viewer::problems;
+use crate::viewer::ui::pictures::{self, Subject};
+use crate::viewer::ui::widgets::Button;
+use crate::viewer::viewport::Graphics;
 
-const MAX_TEXELS: f32 = 1024.0;
-/// Past this, the picture under the cells has only terrain: drawing it all would stall a software renderer.
-const MAX_TRIANGLES: usize = 3_000_000;
+const PICTURE_SIDE: u32 = 400;
+/// The cells' picture has at most this many texels a side.
+const MAX_TEXELS: f32 = 512.0;
+/// More dots than this would only hide the map.
+const MAX_DOTS: usize = 500;
 
-#[derive(
-    Clone, Copy, Default, PartialEq, serde::Serialize, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
-)]
-enum Measure {
-    /// How many triangles a cell shows
-    #[default]
-    Triangles,
-    /// How many objects a cell shows
-    Objects,
-    /// Whether a cell shows the selection
-    Selection,
+/// The square of the level that the map shows, and where that is on screen.
+#[derive(Clone, Copy)]
+struct Frame {
+    centre: Vec2,
+    side: f32,
+    rect: Rect,
 }
 
-impl Measure {
-    fn of(self, cost: Cost) -> usize {
-        if self == Self::Objects { cost.objects } else { cost.triangles }
+impl Frame {
+    fn on_screen(self, point: Vec3) -> Pos2 {
+        let share = (point.truncate() - self.centre) / self.side;
+        self.rect.center() + vec2(share.x, -share.y) * self.rect.width()
+    }
+
+    fn in_level(self, place: Pos2) -> Vec2 {
+        let share = (place - self.rect.center()) / self.rect.width();
+        self.centre + Vec2::new(share.x, -share.y) * self.side
     }
 }
 
-/// The picture of one layer of cells.
+/// The map, `side` points wide.
+pub fn show(ui: &mut Ui, viewer: &Viewer, side: f32) {
+    let Some(scene) = viewer.scene() else { return };
+    let level = scene.level;
+    let camera = *viewer.cached("map camera", (), || framing::map_of(level, level.playable_bounds(), None, 1.0));
+    let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(side), Sense::CLICK);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The minimap"));
+    let frame = Frame { centre: camera.eye.truncate(), side: camera.ortho.unwrap_or(1.0), rect };
+    let ground = pictures::of_view(ui, viewer, Subject::Map, (), || ground_view(viewer, level, camera));
+    pictures::paint(ui, rect, ground, icons::MAP_TRIFOLD);
+
+    let painter = ui.painter_at(rect);
+    paint_cells(ui, viewer, &scene, frame);
+    for saved in Bookmarks::of_level(viewer).take(MAX_DOTS) {
+        paint_dot(&painter, frame.on_screen(saved.view.camera.eye), 2.5, theme::PIN);
+    }
+    problems::paint_on_map(&painter, viewer, |point| Some(frame.on_screen(point)));
+    for ordinal in scene.selected().take(MAX_DOTS) {
+        painter.circle_stroke(frame.on_screen(level.objects[ordinal].position()), 3.0, (3.0, Color32::BLACK));
+        painter.circle_stroke(frame.on_screen(level.objects[ordinal].position()), 3.0, (1.5, Color32::WHITE));
+    }
+    if let Some(frozen) = scene.view.game_camera() {
+        paint_camera(&painter, frame, frozen, theme::colour(colours::GAME_CAMERA));
+    }
+    paint_camera(&painter, frame, scene.view.camera, Color32::WHITE);
+
+    if let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) {
+        let point = frame.in_level(pointer);
+        if response.clicked() {
+            viewer.send(Navigate::StandOn(point));
+        }
+        response.on_hover_cursor(egui::CursorIcon::Crosshair).on_hover_text(describe(&scene, point));
+    }
+    let corner = Align2::RIGHT_TOP.align_size_within_rect(egui::Vec2::splat(22.0), rect.shrink(3.0));
+    ui.painter().rect_filled(corner, theme::RADIUS, theme::PLATE);
+    let mut child = ui.new_child(egui::UiBuilder::new().max_rect(corner));
+    Button::icon(icons::ARROWS_OUT_SIMPLE, Action::TopDown.entry().label).height(22.0).runs(
+        &mut child,
+        viewer,
+        Action::TopDown,
+    );
+}
+
+fn ground_view(viewer: &Viewer, level: &Level, camera: Camera) -> (View, PictureOptions) {
+    let mut view = View { camera, ..default() };
+    for_an_overview(&mut view);
+    if viewer.resource::<Graphics>().is_too_slow_for(level) {
+        for layer in [Layer::Ties, Layer::Shrubs, Layer::Mobys] {
+            view.layers.set(layer, false);
+        }
+    }
+    (view.without_overlays(), PictureOptions::sized([PICTURE_SIDE; 2]))
+}
+
+fn describe(scene: &Scene, point: Vec2) -> String {
+    let at = cell_of(point.extend(0.0)).with_z(scene.slice_layer());
+    let cell = scene.level.occlusion.as_ref().and_then(|occlusion| occlusion.grid.find(at));
+    match cell {
+        Some(cell) if shows_cells(scene) => {
+            let triangles = scene.loaded.mask_costs()[cell.mask].triangles;
+            format!("Cell {}: {}. Click to go there", cell_name(cell.at), count(triangles, "triangle"))
+        }
+        _ => "Click to go there".to_owned(),
+    }
+}
+
+/// A dot with a dark rim, so that it shows on any ground.
+pub fn paint_dot(painter: &egui::Painter, place: Pos2, radius: f32, colour: Color32) {
+    painter.circle(place, radius, colour, (1.0, Color32::BLACK));
+}
+
+/// A camera far outside the map is held at its edge, which tells the way back.
+fn paint_camera(painter: &egui::Painter, frame: Frame, camera: Camera, colour: Color32) {
+    let place = frame.rect.shrink(5.0).clamp(frame.on_screen(camera.eye));
+    let heading = camera.right().truncate().perp();
+    let mut fan = vec![place];
+    for turn in [0.62, 0.31, 0.0, -0.31, -0.62] {
+        let way = Vec2::from_angle(turn).rotate(heading);
+        fan.push(place + 24.0 * vec2(way.x, -way.y));
+    }
+    painter.add(Shape::closed_line(fan.clone(), (2.5, Color32::from_black_alpha(140))));
+    painter.add(Shape::convex_polygon(fan, colour.gamma_multiply(0.45), (1.0, colour)));
+    paint_dot(painter, place, 4.0, colour);
+}
+
+/// The map has the cells whenever the view has them in colour.
+fn shows_cells(scene: &Scene) -> bool {
+    matches!(scene.view.occlusion.grid, GridView::Slice | GridView::Heat | GridView::Seeing)
+}
+
 struct Sheet {
-    key: (i32, Measure, Vec<u16>),
     texture: TextureHandle,
     bounds: Bounds,
-    range: RangeInclusive<usize>,
 }
 
-#[derive(Default)]
-pub struct MapPanel {
-    measure: Measure,
-    /// The view was drawing the cells that show the selection.
-    was_seeing: bool,
-    sheet: Option<Sheet>,
-    ground: Option<View>,
+fn paint_cells(ui: &Ui, viewer: &Viewer, scene: &Scene, frame: Frame) {
+    let Some(occlusion) = &scene.level.occlusion else { return };
+    if !shows_cells(scene) || occlusion.grid.cells.is_empty() {
+        return;
+    }
+    let bits = (scene.view.occlusion.grid == GridView::Seeing).then(|| scene.selected_bits());
+    let key = (scene.slice_layer(), &bits);
+    let sheet = viewer.cached("cells", key, || draw_sheet(ui, scene, &occlusion.grid, bits.as_deref()));
+    let rect = Rect::from_two_pos(frame.on_screen(sheet.bounds.min), frame.on_screen(sheet.bounds.max));
+    let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+    ui.painter_at(frame.rect).image(sheet.texture.id(), rect, whole, Color32::WHITE);
 }
 
-pub fn height_slider(ui: &mut Ui, viewer: &Viewer) {
-    let Some(scene) = viewer.scene() else { return };
-    let cells = scene.level.occlusion.as_ref().map_or(&[][..], |occlusion| &occlusion.grid.cells);
-    let (Some(lowest), Some(highest)) = (cells.first(), cells.last()) else { return };
-    let (mut layer, range, eye) = (scene.slice_layer(), lowest.at.z..=highest.at.z, scene.view.standpoint());
-    let mut slice = scene.view.occlusion.slice;
-    ui.horizontal(|ui| {
-        ui.spacing_mut().slider_width = (ui.available_width() - 175.0).max(40.0);
-        let heights = cell_bounds(glam::IVec3::Z * layer);
-        ui.weak("Height");
-        if ui.add(egui::Slider::new(&mut layer, range).show_value(false)).changed() {
-            slice = Some(cell_bounds(glam::IVec3::Z * layer).centre().z);
-        }
-        let follow = egui::Button::new("Follow").selected(slice.is_none());
-        if ui.add(follow).on_hover_text("Stay at the camera's height").clicked() {
-            slice = slice.is_none().then_some(eye.z);
-        }
-        ui.label(format!("{} to {}", heights.min.z, heights.max.z));
-    });
-    viewer.edit_view(|view| view.occlusion.slice = slice);
-}
-
-impl MapPanel {
-    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, pictures: &mut Pictures) {
-        let Some(loaded) = viewer.loaded().filter(|_| crate::viewer::occlusion::panel::has_data(ui, viewer)) else {
-            return;
+/// One height of the grid: by cost, or with `bits` by whether each cell shows any of those.
+fn draw_sheet(ui: &Ui, scene: &Scene, grid: &Grid, bits: Option<&[u16]>) -> Sheet {
+    let costs = scene.loaded.mask_costs();
+    let range = grid::cost_range(grid, costs, |cost| cost.triangles);
+    let bounds = grid::extent(grid);
+    let texel = CELL_SIZE.max(bounds.size().max_element() / MAX_TEXELS);
+    let size = (bounds.size().truncate() / texel).ceil().as_uvec2();
+    let mut image = ColorImage::filled([size.x as usize, size.y as usize], Color32::TRANSPARENT);
+    for cell in grid::layer(grid, scene.slice_layer()) {
+        let [red, green, blue] = match bits {
+            Some(bits) if bits.iter().any(|&bit| grid.masks[cell.mask].shows(bit)) => colours::DRAWN,
+            Some(_) => colours::CULLED,
+            None => colours::heat(grid::share_of(&range, costs[cell.mask].triangles)),
         };
-        let Some(occlusion) = &loaded.level.occlusion else { return };
-        let is_seeing = viewer.view().occlusion.grid == GridView::Seeing;
-        if std::mem::replace(&mut self.was_seeing, is_seeing) != is_seeing {
-            self.measure = if is_seeing { Measure::Selection } else { Measure::default() };
-        }
-        widgets::facts(ui, "map", |ui| widgets::choose(ui, "Colour by", &mut self.measure));
-        height_slider(ui, viewer);
-        let ground = self.ground.get_or_insert_with(|| {
-            let camera = framing::map_of(&loaded.level, grid::extent(&occlusion.grid), None, 1.0);
-            let mut view = View { camera, chunk: Chunk::All, ..View::default() };
-            view.occlusion.mode = Switch::Off;
-            let is_small = loaded.level.counts().placed_triangles <= MAX_TRIANGLES;
-            [Layer::Ties, Layer::Shrubs, Layer::Mobys].into_iter().for_each(|layer| view.layers.set(layer, is_small));
-            view.without_overlays()
-        });
-        let (picture, frame) = (pictures.view(ui, viewer, ground, PictureOptions::sized([768; 2])), ground.camera);
-        let Some(scene) = viewer.scene() else { return };
-        let key = (
-            scene.slice_layer(),
-            self.measure,
-            if self.measure == Measure::Selection { scene.selected_bits() } else { Vec::new() },
-        );
-        let sheet = self
-            .sheet
-            .take()
-            .filter(|sheet| sheet.key == key)
-            .unwrap_or_else(|| Sheet::new(ui, &scene, &occlusion.grid, key));
-        let sheet = self.sheet.insert(sheet);
-        legend(ui, sheet, &scene);
-
-        let cell_at = |point: PlotPoint| {
-            let at = cell_of(Vec3::new(point.x as f32, point.y as f32, 0.0));
-            occlusion.grid.find(at.with_z(sheet.key.0))
-        };
-        let plot = Plot::new(("map", viewer.opened().serial())).data_aspect(1.0).show_grid(false).show_axes(false);
-        let plot = plot
-            .height((ui.available_height() - 40.0).clamp(80.0, 1.4 * ui.available_width().max(80.0)))
-            .set_margin_fraction(vec2(0.0, 0.0));
-        let shown = plot.show_x(false).show_y(false).allow_scroll(false).show(ui, |plot| {
-            let image = |texture, centre: Vec3, size: Vec2| {
-                PlotImage::new("", texture, PlotPoint::new(centre.x, centre.y), size.to_array())
-            };
-            if let Some(picture) = picture {
-                plot.image(
-                    image(picture, frame.eye, Vec2::splat(frame.ortho.unwrap_or(1.0))).tint(Color32::from_gray(150)),
-                );
-            }
-            plot.image(image(sheet.texture.id(), sheet.bounds.centre(), sheet.bounds.size().truncate()));
-            zoom_with_wheel(plot);
-            markers(plot, &scene, viewer);
-            plot.pointer_coordinate().filter(|_| plot.response().hovered())
-        });
-        let pointed = shown.inner.map(|point| (point, cell_at(point)));
-        ui.weak(match pointed {
-            Some((_, Some(cell))) => describe(cell, loaded.mask_costs()[cell.mask]),
-            Some((point, None)) => format!("No cell at {:.0}, {:.0}", point.x, point.y),
-            None => "Click to go there. Drag to pan, scroll to zoom.".to_owned(),
-        });
-        if let Some((point, _)) = pointed.filter(|_| shown.response.clicked()) {
-            let height = cell_bounds(glam::IVec3::Z * sheet.key.0).centre().z;
-            viewer.send(Navigate::StandAt(Vec3::new(point.x as f32, point.y as f32, height)));
+        let own = cell_bounds(cell.at);
+        let low = ((own.min - bounds.min) / texel).truncate().as_uvec2();
+        let high = ((own.max - bounds.min) / texel).truncate().ceil().as_uvec2().min(size);
+        for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
+            image[(x as usize, (size.y - 1 - y) as usize)] = Color32::from_rgba_unmultiplied(red, green, blue, 205);
         }
     }
-}
-
-fn describe(cell: Cell, cost: Cost) -> String {
-    format!(
-        "Cell {}: {} objects, {} triangles",
-        cell_name(cell.at),
-        widgets::number(cost.objects),
-        widgets::number(cost.triangles)
-    )
-}
-
-fn zoom_with_wheel(plot: &mut PlotUi) {
-    let wheel = plot.ctx().input(|input| input.smooth_scroll_delta.y);
-    if wheel != 0.0 && plot.response().hovered() {
-        plot.zoom_bounds_around_hovered(egui::Vec2::splat((wheel / 200.0).exp()));
-    }
-}
-
-/// The camera with its field of view, the frozen camera, the selection and the bookmarks.
-fn markers(plot: &mut PlotUi, scene: &Scene, viewer: &Viewer) {
-    let bounds = plot.plot_bounds();
-    // Held within the picture, so that flying far away does not shrink the map.
-    let flat = |point: Vec3| {
-        let [x, y] = [0, 1].map(|axis| f64::from(point[axis]).max(bounds.min()[axis]).min(bounds.max()[axis]));
-        [x, y]
-    };
-    let camera = scene.view.camera;
-    let heading = camera.right().truncate().perp() * bounds.width() as f32 / 12.0;
-    let [left, right] = [0.6, -0.6].map(|turn| camera.eye + Vec2::from_angle(turn).rotate(heading).extend(0.0));
-    plot.line(Line::new("", [left, camera.eye, right].map(flat).to_vec()).color(Color32::WHITE).width(2.0_f32));
-    let selected = scene.selected().take(2000).map(|ordinal| scene.level.objects[ordinal].position()).collect();
-    let pins =
-        viewer.get::<Bookmarks>().of_level(viewer.opened()).take(500).map(|saved| saved.view.camera.eye).collect();
-    let groups = [
-        (pins, [theme::PIN.r(), theme::PIN.g(), theme::PIN.b()]),
-        (selected, colours::SELECTION),
-        (Vec::from_iter(scene.view.occlusion.frozen_at), colours::CELL),
-        (vec![camera.eye], colours::WHITE),
-    ];
-    for (points, colour) in groups {
-        let points: Vec<_> = points.into_iter().map(flat).collect();
-        plot.points(Points::new("", points.clone()).radius(5.0_f32).color(Color32::BLACK));
-        plot.points(Points::new("", points).radius(3.5_f32).color(theme::colour(colour)));
-    }
-}
-
-fn legend(ui: &mut Ui, sheet: &Sheet, scene: &Scene) {
-    ui.horizontal(|ui| {
-        if sheet.key.1 != Measure::Selection {
-            ui.label(widgets::number(*sheet.range.start()));
-            let (rect, _) = ui.allocate_exact_size(vec2(120.0, 10.0), egui::Sense::hover());
-            for step in (0..30).map(|step| step as f32) {
-                let band = egui::Rect::from_min_size(rect.min + vec2(4.0 * step, 0.0), vec2(4.5, 10.0));
-                ui.painter().rect_filled(band, 0.0, theme::colour(colours::heat(step / 29.0)));
-            }
-            ui.label(widgets::number(*sheet.range.end()));
-        } else if scene.view.selection.is_empty() {
-            ui.weak("Nothing is selected.");
-        } else {
-            widgets::key(ui, colours::DRAWN, "Shows it");
-            widgets::key(ui, colours::CULLED, "Hides it");
-        }
-    });
-}
-
-impl Sheet {
-    fn new(ui: &Ui, scene: &Scene, grid: &Grid, key: (i32, Measure, Vec<u16>)) -> Self {
-        let (layer, measure, bits) = &key;
-        let costs = scene.loaded.mask_costs();
-        let range = grid::cost_range(grid, costs, |cost| measure.of(cost));
-        let bounds = grid::extent(grid);
-        let texel = CELL_SIZE.max(bounds.size().max_element() / MAX_TEXELS);
-        let size = (bounds.size().truncate() / texel).ceil().as_uvec2();
-        let mut image = ColorImage::filled([size.x as usize, size.y as usize], Color32::TRANSPARENT);
-        for cell in grid::layer(grid, *layer) {
-            let [red, green, blue] = match measure {
-                Measure::Selection if bits.iter().any(|&bit| grid.masks[cell.mask].shows(bit)) => colours::DRAWN,
-                Measure::Selection => colours::CULLED,
-                _ => colours::heat(grid::share_of(&range, measure.of(costs[cell.mask]))),
-            };
-            let own = cell_bounds(cell.at);
-            let low = ((own.min - bounds.min) / texel).truncate().as_uvec2();
-            let high = ((own.max - bounds.min) / texel).truncate().ceil().as_uvec2().min(size);
-            for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
-                image[(x as usize, (size.y - 1 - y) as usize)] = Color32::from_rgba_unmultiplied(red, green, blue, 215);
-            }
-        }
-        Self { texture: ui.ctx().load_texture("cells", image, egui::TextureOptions::NEAREST), key, bounds, range }
-    }
+    Sheet { texture: ui.ctx().load_texture("cells", image, egui::TextureOptions::NEAREST), bounds }
 }

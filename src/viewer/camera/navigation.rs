@@ -1,25 +1,55 @@
-//! The view: its camera, the way back, and its clocks.
+//! The camera's jumps, the way back from them, and the modes that change the view for a while.
 
-use anyhow::{Context, Result};
-use bevy::ecs::system::SystemParam;
-use bevy::prelude::*;
-
+use super::SetSpeed;
+use crate::format::mesh::Bounds;
 use crate::format::occlusion::cell_bounds;
-use crate::level::Level;
+use crate::level::viewpoint::Viewpoint;
+use crate::level::visibility::MaskSource;
 use crate::stage::LevelView;
-use crate::view::rules::{active_mask, framing};
+use crate::view::rules::{framing, places};
 use crate::view::saved::SavedView;
-use crate::view::{Camera, Chunk, Culled, Layer, MAX_SECONDS, OcclusionView, Switch, View};
-use crate::viewer::commands::{EditView, LevelOpened, Navigate, Notify, Open, OpenReason, Play, Report};
-use crate::viewer::levels::loading::Opened;
-use crate::viewer::settings::preferences::Preferences;
-use crate::viewer::viewport::size::Viewport;
+use crate::view::{Chunk, ClassId, Culled, Switch};
+use crate::viewer::levels::{Open, OpenSource};
+use crate::viewer::prelude::*;
+use crate::viewer::viewport::Viewport;
+use crate::viewer::{game, route};
 
 const MAX_JUMPS: usize = 200;
+/// A map of a small thing takes in this much around it, so that it can be told where it is.
+const MAP_MARGIN: f32 = 24.0;
 
-pub(in crate::viewer) fn plugin(app: &mut App) {
-    app.init_resource::<Navigation>().init_resource::<Clocks>().add_systems(Update, run_clocks);
-    app.add_observer(arrive).add_observer(edit_view).add_observer(navigate).add_observer(play);
+/// Moves the camera.
+pub enum Navigate {
+    /// The user flies, orbits or pans.
+    Steer(Camera),
+    /// A route or the running game moves the camera.
+    Lead(Camera),
+    /// A whole view of the open level, as a jump that can be retraced.
+    Show(Box<View>),
+    StandAt(Vec3),
+    /// Stands on the ground at a point of the map.
+    StandOn(Vec2),
+    /// Sees from there what the game would.
+    Visit(Viewpoint),
+    /// Looks at the same thing in this direction.
+    LookAlong(Vec3),
+    /// A position, an object, or a view as "Copy the view as text" gives it.
+    ToText(String),
+    Back,
+    Forward,
+    Start,
+    ToggleMap,
+    ToggleOrbit,
+    /// Goes to the selection. If that is culled the mask is frozen first, so that it still is on arrival.
+    FrameSelection,
+    /// Goes to the selection to look at it, whatever occlusion did to it.
+    FrameFound,
+    ShowClass(ClassId),
+    LeaveClass,
+    /// Freezes the mask, pulls back and tints what is culled; or returns from that.
+    ToggleReveal,
+    /// Stands where the mask was frozen, and thaws it.
+    BackToFrozen,
 }
 
 /// The camera's history, and the modes that it can return from.
@@ -28,152 +58,102 @@ pub struct Navigation {
     back: Vec<Camera>,
     forward: Vec<Camera>,
     is_orbiting: bool,
-    /// The map switched occlusion off, and leaving it switches that on again.
-    map_paused_occlusion: bool,
     before_class: Option<Camera>,
-    before_reveal: Option<(Camera, OcclusionView)>,
+    before_map: Option<Camera>,
+    /// Why racview froze the mask, if the user did not.
+    frozen_for: Option<Freeze>,
+    /// Whether racview tinted what is culled, which thawing takes back.
+    has_tinted: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Freeze {
+    Reveal,
+    Map,
+    Object,
 }
 
 impl Navigation {
+    /// Whether there is a jump to take back.
     pub fn can_go_back(&self) -> bool {
         !self.back.is_empty()
     }
 
+    /// Whether a jump has been taken back.
     pub fn can_go_forward(&self) -> bool {
         !self.forward.is_empty()
     }
 
+    /// Whether a drag turns the camera around what it looks at.
     pub fn is_orbiting(&self) -> bool {
         self.is_orbiting
     }
 
+    /// Whether "See what is culled" is on.
     pub fn is_revealing(&self) -> bool {
-        self.before_reveal.is_some()
+        self.frozen_for == Some(Freeze::Reveal)
+    }
+
+    /// Where the user stands in the level, although the view may show a map or a class.
+    pub fn camera_in_level(&self, view: &View) -> Option<Camera> {
+        let camera = if view.previewed_class.is_some() { self.before_class? } else { view.camera };
+        if camera.ortho.is_some() { self.before_map } else { Some(camera) }
+    }
+
+    fn thaw(&mut self, view: &mut View) {
+        if std::mem::take(&mut self.has_tinted) && view.occlusion.culled == Culled::Ghosted {
+            view.occlusion.culled = Culled::Hidden;
+        }
+        view.unfreeze();
+        self.frozen_for = None;
+    }
+}
+
+/// Keeps the modes in step with a change to the view, from whatever it came.
+pub fn follow_edit(world: &mut World, edited: &mut View) {
+    let mut navigation = world.resource_mut::<Navigation>();
+    navigation.is_orbiting &= edited.camera.ortho.is_none();
+    if edited.occlusion.frozen_at.is_none() {
+        navigation.thaw(edited);
+    }
+}
+
+/// The view without what racview has changed in it for a while, to take to another level.
+pub fn without_modes(world: &World) -> View {
+    let mut view = world.view().clone();
+    if world.resource::<Navigation>().has_tinted {
+        view.occlusion.culled = Culled::Hidden;
+    }
+    crate::viewer::problems::take_back_looks(world, &mut view);
+    view
+}
+
+pub(super) fn start_afresh(world: &mut World) {
+    if world.resource::<Opened>().reason() == OpenReason::New {
+        let view = world.view();
+        let is_a_class =
+            world.level().is_some_and(|level| level.lumps.class_kind.is_some()) || view.previewed_class.is_some();
+        world.insert_resource(Navigation { is_orbiting: is_a_class && view.camera.ortho.is_none(), ..default() });
     }
 }
 
 /// Somewhere to go, as it is typed or pasted.
 pub enum Target {
     View(Box<SavedView>),
-    Object(crate::level::ObjectId),
+    Object(ObjectId),
     Position(Vec3),
 }
 
 impl Target {
+    /// An object must be one that the level has.
     pub fn parse(text: &str, level: &Level) -> Result<Self> {
         if text.trim_start().starts_with('{') {
             return Ok(Self::View(SavedView::parse(text)?.value.into()));
         }
-        match text.trim().parse() {
-            Ok(id) => framing::bounds_of(level, [&id])
-                .map(|_| Self::Object(id))
-                .with_context(|| format!("this level has no {id}")),
-            Err(_) => crate::base::parse::position(text).map(Self::Position),
-        }
+        let Ok(id) = text.trim().parse() else { return crate::base::parse::position(text).map(Self::Position) };
+        ensure!(framing::bounds_of(level, [&id]).is_some(), "this level has no {id}");
+        Ok(Self::Object(id))
     }
-}
-
-/// Whose time is running.
-#[derive(Resource, Default)]
-pub struct Clocks {
-    level: bool,
-    solo: bool,
-}
-
-impl Clocks {
-    pub fn is_level_playing(&self) -> bool {
-        self.level
-    }
-
-    pub fn is_solo_playing(&self) -> bool {
-        self.solo
-    }
-}
-
-fn play(command: On<Play>, mut clocks: ResMut<Clocks>) {
-    match *command.event() {
-        Play::Level(is_playing) => clocks.level = is_playing,
-        Play::Solo(is_playing) => clocks.solo = is_playing,
-    }
-}
-
-fn run_clocks(time: Res<Time<Real>>, mut clocks: ResMut<Clocks>, mut view: ResMut<LevelView>) {
-    let later = |seconds: f32| (seconds + time.delta_secs().min(0.25)) % MAX_SECONDS;
-    if clocks.level {
-        view.0.time = later(view.0.time);
-    }
-    if clocks.solo {
-        match &mut view.0.solo {
-            Some(solo) => solo.time = later(solo.time),
-            None => clocks.solo = false,
-        }
-    }
-}
-
-fn arrive(
-    opened: On<LevelOpened>,
-    level: Res<Opened>,
-    mut view: ResMut<LevelView>,
-    mut navigation: ResMut<Navigation>,
-) {
-    view.0 = opened.view.clone();
-    if opened.how == OpenReason::New {
-        let is_a_class =
-            level.level().is_some_and(|level| level.lumps.class_kind.is_some()) || view.0.previewed_class.is_some();
-        *navigation = Navigation { is_orbiting: is_a_class && view.0.camera.ortho.is_none(), ..default() };
-    }
-}
-
-/// Only what the user changes here is remembered, so a flag or a bookmark lasts one run.
-fn edit_view(
-    command: On<EditView>,
-    mut view: ResMut<LevelView>,
-    mut navigation: ResMut<Navigation>,
-    preferences: Res<Preferences>,
-    mut commands: Commands,
-) {
-    let edited = &command.0;
-    if edited.check().is_err() || !edited.camera.is_placed() {
-        return;
-    }
-    let (before, after) = (view.0.style, edited.style);
-    if before != after {
-        commands.trigger(preferences.changed(|settings| {
-            fn copy_if_changed<T: PartialEq>(stored: &mut T, before: T, after: T) {
-                if before != after {
-                    *stored = after;
-                }
-            }
-            copy_if_changed(&mut settings.style.detail, before.detail, after.detail);
-            copy_if_changed(&mut settings.style.filter, before.filter, after.filter);
-            copy_if_changed(&mut settings.style.bangles, before.bangles, after.bangles);
-            copy_if_changed(&mut settings.style.anti_aliasing, before.anti_aliasing, after.anti_aliasing);
-            settings.has_chosen_anti_aliasing |= before.anti_aliasing != after.anti_aliasing;
-        }));
-    }
-    navigation.is_orbiting &= edited.camera.ortho.is_none();
-    if edited.occlusion.frozen_at.is_none()
-        && let Some((_, earlier)) = navigation.before_reveal.take()
-    {
-        return view.0 =
-            View { occlusion: OcclusionView { culled: earlier.culled, ..edited.occlusion }, ..edited.clone() };
-    }
-    view.0 = edited.clone();
-}
-
-#[derive(SystemParam)]
-struct Navigator<'w, 's> {
-    view: ResMut<'w, LevelView>,
-    navigation: ResMut<'w, Navigation>,
-    viewport: Res<'w, Viewport>,
-    commands: Commands<'w, 's>,
-}
-
-fn navigate(command: On<Navigate>, opened: Res<Opened>, mut navigator: Navigator) {
-    let result = navigator.carry_out(command.event(), &opened);
-    navigator.commands.report(result);
-    let is_flat = navigator.view.0.camera.ortho.is_some();
-    navigator.navigation.is_orbiting &= !is_flat;
 }
 
 /// No camera outside the limits may reach the GPU.
@@ -181,171 +161,284 @@ fn is_usable(camera: Camera) -> bool {
     camera.is_placed() && camera.check().is_ok()
 }
 
-impl Navigator<'_, '_> {
-    fn carry_out(&mut self, command: &Navigate, opened: &Opened) -> Result<()> {
-        let (Some(loaded), Some(source)) = (opened.loaded(), opened.source()) else { return Ok(()) };
-        let (level, camera, aspect) = (&*loaded.level, self.view.0.camera, self.viewport.aspect());
-        match command {
-            Navigate::Steer(to) | Navigate::Lead(to) => {
-                if is_usable(*to) {
-                    self.view.0.fly_to(level, *to);
+impl Command for Navigate {
+    fn run(self, world: &mut World) -> Result<()> {
+        let (Some(loaded), Some(source)) = (world.loaded().cloned(), world.source().cloned()) else { return Ok(()) };
+        if !matches!(self, Self::Lead(_)) {
+            route::pause(world);
+            game::let_go(world);
+        }
+        match self {
+            Self::Steer(camera) | Self::Lead(camera) => {
+                if is_usable(camera) {
+                    world.resource_mut::<LevelView>().0.fly_to(&loaded.level, camera);
+                    world.resource_mut::<Navigation>().is_orbiting &= camera.ortho.is_none();
                 }
+                Ok(())
             }
+            Self::ToText(text) => match Target::parse(&text, &loaded.level)? {
+                Target::View(saved) => Open::View(saved).run(world),
+                Target::Object(id) => Open::Object { level: loaded.level.number(), mission: None, id }.run(world),
+                Target::Position(eye) => Self::StandAt(eye).run(world),
+            },
+            jump => {
+                if matches!(jump, Self::Start) {
+                    SetSpeed::Usual.run(world)?;
+                }
+                let mut navigator = Navigator {
+                    view: world.view().clone(),
+                    aspect: world.resource::<Viewport>().aspect(),
+                    state: std::mem::take(&mut *world.resource_mut::<Navigation>()),
+                    loaded: &loaded,
+                    source: &source,
+                    remark: None,
+                };
+                let outcome = navigator.carry_out(jump);
+                let Navigator { view, state, remark, .. } = navigator;
+                world.insert_resource(state);
+                change_view(world, |current| *current = view);
+                if let Some(remark) = remark {
+                    send(world, Notify::Done(remark.to_owned()));
+                }
+                outcome
+            }
+        }
+    }
+}
+
+/// Works out one jump on a copy of the view.
+struct Navigator<'a> {
+    view: View,
+    state: Navigation,
+    loaded: &'a LevelCache,
+    source: &'a OpenSource,
+    aspect: f32,
+    remark: Option<&'static str>,
+}
+
+impl Navigator<'_> {
+    fn carry_out(&mut self, command: Navigate) -> Result<()> {
+        let (level, camera) = (&*self.loaded.level, self.view.camera);
+        match command {
+            Navigate::Steer(_) | Navigate::Lead(_) | Navigate::ToText(_) => {}
             Navigate::Show(view) => {
+                self.leave_class();
                 self.jump(view.camera);
-                (self.navigation.before_class, self.navigation.before_reveal) = (None, None);
-                (self.navigation.is_orbiting, self.view.0) = (view.previewed_class.is_some(), View::clone(view));
+                let (back, forward) = (std::mem::take(&mut self.state.back), std::mem::take(&mut self.state.forward));
+                self.state = Navigation { back, forward, is_orbiting: view.previewed_class.is_some(), ..default() };
+                self.view = *view;
             }
-            Navigate::StandAt(eye) => self.stand(|camera| Camera { eye: *eye, ..camera.moved(*eye - camera.eye) }),
+            Navigate::StandAt(eye) => self.stand(|camera| Camera { eye, ..camera.moved(eye - camera.eye) }),
+            Navigate::StandOn(point) => self.stand_on(point),
             Navigate::Visit(viewpoint) => {
-                self.end_reveal();
-                self.view.0.occlusion.frozen_at = None;
+                self.thaw();
                 self.stand(|camera| Camera { fov: camera.fov, ..Camera::new(viewpoint.eye, viewpoint.look_at) });
             }
-            Navigate::ToText(text) => match Target::parse(text, level)? {
-                Target::View(saved) => self.commands.trigger(Open::View(saved)),
-                Target::Object(id) => self.commands.trigger(Open::Object { level: level.number(), mission: None, id }),
-                Target::Position(eye) => self.carry_out(&Navigate::StandAt(eye), opened)?,
-            },
-            Navigate::Back | Navigate::Forward => self.retrace(matches!(command, Navigate::Back)),
-            Navigate::Start => {
-                let lens = Camera { fov: camera.fov, ..default() };
-                let toured = Some(source.tour.first_camera(level.number(), lens)).filter(Camera::is_placed);
-                self.stand(|_| toured.unwrap_or_else(|| framing::start(level, lens, aspect)));
-                self.navigation.is_orbiting = level.lumps.class_kind.is_some();
+            Navigate::LookAlong(way) if self.state.is_orbiting => {
+                self.jump(Camera { eye: camera.look_at - way * camera.distance(), ..camera });
             }
-            Navigate::ToggleMap if camera.ortho.is_none() => self.enter_map(level),
-            Navigate::ToggleMap => {
-                match self.navigation.back.iter().rfind(|earlier| earlier.ortho.is_none()).copied() {
-                    Some(earlier) => self.stand(|_| earlier),
-                    None => self.carry_out(&Navigate::Start, opened)?,
-                }
+            Navigate::LookAlong(way) => {
+                let from = self.state.camera_in_level(&self.view).unwrap_or(camera);
+                self.jump(Camera { look_at: from.eye + 8.0 * way, ortho: None, ..from });
             }
-            Navigate::ToggleOrbit => {
-                let was_orbiting = self.navigation.is_orbiting;
-                if camera.ortho.is_some() {
-                    self.carry_out(&Navigate::ToggleMap, opened)?;
-                }
-                self.navigation.is_orbiting = !was_orbiting;
-            }
+            Navigate::Back => self.retrace(true),
+            Navigate::Forward => self.retrace(false),
+            Navigate::Start => self.go_to_start(),
+            Navigate::ToggleMap if camera.ortho.is_none() => self.enter_map(),
+            Navigate::ToggleMap => self.leave_map(),
+            Navigate::ToggleOrbit => self.toggle_orbit(),
             Navigate::FrameSelection => {
-                let Some(bounds) = framing::bounds_of(level, &self.view.0.selection) else { return Ok(()) };
-                self.stand(|camera| framing::close_up(level, loaded.rays(), bounds, camera, aspect));
-                self.navigation.is_orbiting = true;
-                uncover_selection(&mut self.view.0);
+                let scene = Scene::new(self.loaded, &self.view);
+                let selected: Vec<usize> = scene.selected().collect();
+                if !selected.is_empty() && selected.iter().all(|&ordinal| scene.is_culled(&level.objects[ordinal])) {
+                    self.freeze_and_tint(camera, Freeze::Object);
+                    self.remark = Some("The mask is frozen where you stood, so that it stays culled");
+                }
+                self.frame_selection();
             }
+            Navigate::FrameFound => self.frame_selection(),
             Navigate::ShowClass(class) => {
-                let model = class.find(level).with_context(|| format!("this level has no class {class}"))?;
-                self.navigation.before_class.get_or_insert(camera);
-                (self.view.0.previewed_class, self.view.0.solo) = (Some(*class), None);
-                self.view.0.camera = framing::portrait(level, model, Camera { ortho: None, ..camera }, aspect);
-                self.navigation.is_orbiting = true;
+                let model = class.find(level).with_context(|| format!("this level has no class {}", class.class))?;
+                self.state.before_class.get_or_insert(camera);
+                self.state.is_orbiting = true;
+                self.view.previewed_class = Some(class);
+                self.view.solo = None;
+                self.view.camera = framing::portrait(level, model, Camera { ortho: None, ..camera }, self.aspect);
             }
-            Navigate::LeaveClass if self.navigation.before_class.is_none() => {
-                self.carry_out(&Navigate::Start, opened)?
-            }
+            Navigate::LeaveClass if self.state.before_class.is_none() => self.go_to_start(),
             Navigate::LeaveClass => self.leave_class(),
-            Navigate::ToggleReveal => match self.end_reveal() {
-                Some(earlier) => self.stand(|_| earlier),
-                None => self.reveal(level),
-            },
+            Navigate::ToggleReveal if !self.state.is_revealing() => self.reveal(),
+            Navigate::ToggleReveal | Navigate::BackToFrozen => {
+                if let Some(frozen) = self.frozen_camera() {
+                    self.thaw();
+                    self.stand(|_| frozen);
+                }
+            }
         }
         Ok(())
     }
 
+    /// The game's camera, with the user's lens.
+    fn frozen_camera(&self) -> Option<Camera> {
+        Some(Camera { fov: self.view.camera.fov, ..self.view.game_camera()? })
+    }
+
     /// A move that can be retraced.
     fn jump(&mut self, to: Camera) {
-        let (from, navigation) = (self.view.0.camera, &mut *self.navigation);
+        let from = self.view.camera;
         if !is_usable(to) || to == from {
             return;
         }
-        navigation.back.drain(..navigation.back.len().saturating_sub(MAX_JUMPS));
-        navigation.back.push(from);
-        navigation.forward.clear();
+        self.state.back.drain(..self.state.back.len().saturating_sub(MAX_JUMPS));
+        self.state.back.push(from);
+        self.state.forward.clear();
         self.arrive_at(to);
     }
 
     fn arrive_at(&mut self, camera: Camera) {
-        if camera.ortho.is_none() && std::mem::take(&mut self.navigation.map_paused_occlusion) {
-            self.view.0.occlusion.mode = Switch::On;
+        if camera.ortho.is_none() && self.state.frozen_for == Some(Freeze::Map) {
+            self.thaw();
         }
-        self.view.0.jump_to(camera);
+        self.view.jump_to(camera);
     }
 
     /// Jumps within the level itself, leaving any class that is shown alone.
     fn stand(&mut self, to: impl FnOnce(Camera) -> Camera) {
         self.leave_class();
-        self.navigation.is_orbiting = false;
-        self.jump(to(self.view.0.camera));
+        self.state.is_orbiting = false;
+        self.jump(to(self.view.camera));
+    }
+
+    fn stand_on(&mut self, point: Vec2) {
+        let from = self.state.camera_in_level(&self.view).unwrap_or(Camera::new(Vec3::ZERO, Vec3::Y));
+        let eye = places::eye_above(self.loaded, point).unwrap_or(point.extend(from.eye.z));
+        let ahead = from.right().cross(Vec3::NEG_Z);
+        self.stand(|_| Camera { eye, look_at: eye + 8.0 * ahead, ..from });
     }
 
     fn retrace(&mut self, is_back: bool) {
-        let Navigation { back, forward, .. } = &mut *self.navigation;
+        let Navigation { back, forward, .. } = &mut self.state;
         let (from, to) = if is_back { (back, forward) } else { (forward, back) };
         if let Some(camera) = from.pop() {
-            to.push(self.view.0.camera);
+            to.push(self.view.camera);
             self.arrive_at(camera);
         }
     }
 
+    fn go_to_start(&mut self) {
+        let (level, lens) = (&*self.loaded.level, Camera { fov: self.view.camera.fov, ..default() });
+        let mut start = self.source.built_in.first_camera(level.number(), lens);
+        if !start.is_placed() {
+            start = framing::start(level, lens, self.aspect);
+        }
+        if self.state.frozen_for.is_some() {
+            self.thaw();
+        }
+        self.stand(|_| start);
+        self.state.is_orbiting = level.lumps.class_kind.is_some();
+    }
+
     fn leave_class(&mut self) {
-        if self.view.0.previewed_class.take().is_some() {
-            let camera = self.navigation.before_class.take().unwrap_or(self.view.0.camera);
-            (self.view.0.camera, self.view.0.solo, self.navigation.is_orbiting) = (camera, None, false);
+        if self.view.previewed_class.take().is_some() {
+            self.view.camera = self.state.before_class.take().unwrap_or(self.view.camera);
+            self.view.solo = None;
+            self.state.is_orbiting = false;
         }
     }
 
-    fn enter_map(&mut self, level: &Level) {
-        let aspect = self.viewport.aspect();
-        self.stand(|camera| Camera { fov: camera.fov, ..framing::map(level, None, aspect) });
-        // A map's eye is in no meaningful cell, but what a frozen one shows is worth seeing from above.
-        let occlusion = &mut self.view.0.occlusion;
-        if occlusion.mode.is_on() && occlusion.frozen_at.is_none() {
-            (occlusion.mode, self.navigation.map_paused_occlusion) = (Switch::Off, true);
+    fn toggle_orbit(&mut self) {
+        let was_orbiting = self.state.is_orbiting;
+        if self.view.camera.ortho.is_some() {
+            self.leave_map();
+        }
+        self.state.is_orbiting = !was_orbiting;
+        // A flying camera looks at a point in the air just ahead, and nobody wants to circle that.
+        let camera = self.view.camera;
+        if self.state.is_orbiting && self.view.previewed_class.is_none() {
+            let ahead = crate::level::ray::Ray::new(camera.eye, camera.forward());
+            if let Some(pick) = Scene::new(self.loaded, &self.view).pick_surface(ahead)
+                && pick.distance > 0.5
+            {
+                self.view.camera.look_at = pick.position;
+            }
         }
     }
 
-    fn reveal(&mut self, level: &Level) {
+    fn frame_selection(&mut self) {
+        let (loaded, aspect) = (self.loaded, self.aspect);
+        let Some(bounds) = framing::bounds_of(&loaded.level, &self.view.selection) else { return };
+        self.stand(|camera| framing::close_up(&loaded.level, loaded.rays(), bounds, camera, aspect));
+        self.state.is_orbiting = true;
+        // It may be on a layer or in a chunk that is not shown.
+        let view = &mut self.view;
+        for &id in &view.selection {
+            view.layers.set(Layer::of(id.kind), true);
+            view.hidden.remove(&id);
+            if !view.isolated.is_empty() {
+                view.isolated.insert(id);
+            }
+        }
+        if matches!(view.chunk, Chunk::Only(_)) {
+            view.chunk = Chunk::Follow;
+        }
+    }
+
+    /// A map's eye is in no meaningful cell, so the mask stays that of where the user stood.
+    fn enter_map(&mut self) {
         self.leave_class();
-        let before = (self.view.0.camera, self.view.0.occlusion);
-        let mut from = Camera { ortho: None, ..before.0 }.moved(self.view.0.standpoint() - before.0.eye);
+        let (level, from) = (&*self.loaded.level, self.view.camera);
+        let bounds = match framing::bounds_of(level, &self.view.selection) {
+            Some(selected) => Bounds::around(selected.centre(), selected.size() / 2.0 + MAP_MARGIN),
+            None => level.playable_bounds(),
+        };
+        if self.view.occlusion.mode.is_on() && level.occlusion.is_some() && self.view.occlusion.frozen_at.is_none() {
+            self.freeze_and_tint(from, Freeze::Map);
+        }
+        self.state.before_map = Some(from);
+        let map = Camera { fov: from.fov, ..framing::map_of(level, bounds, None, self.aspect) };
+        self.stand(|_| map);
+    }
+
+    fn leave_map(&mut self) {
+        match self.state.before_map {
+            Some(camera) => self.stand(|_| camera),
+            None => self.go_to_start(),
+        }
+    }
+
+    fn reveal(&mut self) {
+        self.leave_class();
+        let level = &*self.loaded.level;
+        let standing = self.state.camera_in_level(&self.view).unwrap_or(Camera { ortho: None, ..self.view.camera });
+        let mut from = self.frozen_camera().unwrap_or(standing);
         // Outside the grid there may be nothing to show, so the nearest cell stands in.
-        if !matches!(active_mask(level, &self.view.0).source, crate::level::visibility::MaskSource::Cell(_)) {
-            let centres = level
-                .occlusion
-                .iter()
-                .flat_map(|occlusion| &occlusion.grid.cells)
-                .map(|cell| cell_bounds(cell.at).centre());
+        if !matches!(level.mask_at(from.eye, default(), None).source, MaskSource::Cell(_)) {
+            let cells = level.occlusion.iter().flat_map(|occlusion| &occlusion.grid.cells);
+            let centres = cells.map(|cell| cell_bounds(cell.at).centre());
             let Some(nearest) = centres.min_by(|a, b| a.distance(from.eye).total_cmp(&b.distance(from.eye))) else {
                 return;
             };
             from = from.moved(nearest - from.eye);
-            self.commands.trigger(Notify::Done("The camera was in no cell, so this is the nearest one".to_owned()));
+            self.remark = Some("The camera was in no cell, so this is the nearest one");
         }
+        self.thaw();
         self.stand(|_| framing::pulled_back(level, from));
-        self.view.0.occlusion =
-            OcclusionView { mode: Switch::On, frozen_at: Some(from.eye), culled: Culled::Ghosted, ..before.1 };
-        self.navigation.before_reveal = Some(before);
+        self.view.occlusion.mode = Switch::On;
+        self.freeze_and_tint(from, Freeze::Reveal);
     }
 
-    /// Gives the camera from before it.
-    fn end_reveal(&mut self) -> Option<Camera> {
-        let (camera, occlusion) = self.navigation.before_reveal.take()?;
-        self.view.0.occlusion = occlusion;
-        Some(camera)
-    }
-}
-
-/// Shows whatever layer or chunk the selection is on.
-fn uncover_selection(view: &mut View) {
-    for &id in &view.selection {
-        view.layers.set(Layer::of(id.kind), true);
-        view.hidden.remove(&id);
-        if !view.isolated.is_empty() {
-            view.isolated.insert(id);
+    fn freeze_and_tint(&mut self, at: Camera, purpose: Freeze) {
+        if self.view.occlusion.frozen_at.is_none() {
+            self.view.freeze_at(at);
+            self.state.frozen_for = Some(purpose);
+        }
+        if self.view.occlusion.culled == Culled::Hidden {
+            self.view.occlusion.culled = Culled::Ghosted;
+            self.state.has_tinted = true;
         }
     }
-    if matches!(view.chunk, Chunk::Only(_)) {
-        view.chunk = Chunk::Follow;
+
+    fn thaw(&mut self) {
+        self.state.thaw(&mut self.view);
     }
 }

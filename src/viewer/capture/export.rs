@@ -1,19 +1,15 @@
 //! Files made from the level, as `racview export` makes them.
 
-use egui::Ui;
-
+use super::Capture;
 use crate::tools::export::request::ExportFormat;
-use crate::viewer::commands::{Capture, Dialog, ShowDialog};
-
 use crate::tools::export::{Choice, Subject, gltf};
-use crate::view::{Layer, Layers};
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::widgets;
+use crate::view::Layers;
+use crate::viewer::files::{AskPath, named_after_level};
+use crate::viewer::prelude::*;
+use crate::viewer::shell::dialogs::{self, ShowDialog};
+use crate::viewer::shell::words::names_of;
 
-#[derive(
-    Clone, Copy, Default, PartialEq, serde::Serialize, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Default, PartialEq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 enum Part {
     #[default]
@@ -26,81 +22,64 @@ enum Part {
     Collision,
 }
 
-/// The export dialog's choices.
-pub struct Export {
-    form: ExportFormat,
+struct Choices {
+    format: ExportFormat,
     part: Part,
     layers: Layers,
     has_animations: bool,
     has_overlays: bool,
 }
 
-impl Default for Export {
+impl Default for Choices {
     fn default() -> Self {
-        let layers = Choice::default().layers;
-        Self { form: ExportFormat::default(), part: Part::default(), layers, has_animations: true, has_overlays: false }
+        Self {
+            format: default(),
+            part: default(),
+            layers: Choice::default().layers,
+            has_animations: true,
+            has_overlays: false,
+        }
     }
 }
 
-impl Export {
-    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer) {
-        let is_folder = self.form.extension().is_none();
-        widgets::facts(ui, "export", |ui| {
-            widgets::pick(ui, "Form", &mut self.form, ExportFormat::all(), |form| form.to_string());
-            if !is_folder {
-                widgets::choose(ui, "Part", &mut self.part);
+/// The dialog's contents.
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
+    viewer.with_memory(|choices: &mut Choices| {
+        widgets::pick(ui, "Format", &mut choices.format, ExportFormat::all(), |format| format.to_string());
+        let is_folder = choices.format.extension().is_none();
+        if !is_folder {
+            widgets::choose(ui, "Part", &mut choices.part);
+            choices.switches(ui);
+        }
+        let subject = if is_folder { Some(Subject::Level) } else { choices.subject(viewer) };
+        dialogs::footer(ui, |ui| {
+            let is_clicked =
+                widgets::Button::new(icons::EXPORT, "Export to…").main().enabled(subject.is_some()).clicked(ui);
+            match subject {
+                Some(subject) if is_clicked => choices.export(viewer, subject),
+                Some(_) => {}
+                None => widgets::note(ui, "Select something first."),
             }
         });
-        if !is_folder {
-            self.switches(ui);
-        }
-        ui.separator();
-        let subject = if is_folder { Some(Subject::Level) } else { self.subject(viewer) };
-        let button = ui.add_enabled(subject.is_some(), egui::Button::new("Export to…"));
-        let Some(subject) = subject else {
-            ui.weak("Select something first.");
-            return;
-        };
-        if button.clicked() {
-            let mut layers = if self.part == Part::Collision {
-                vec![Layer::Collision, Layer::HeroCollision].into()
-            } else {
-                self.layers
-            };
-            let overlays = viewer.view().layers.iter().filter(|layer| layer.is_overlay() && self.has_overlays);
-            overlays.for_each(|layer| layers.set(layer, true));
-            let choice = Choice { subject, layers, chunk: None };
-            let options = gltf::Options { choice, still: !self.has_animations, bangles: viewer.view().style.bangles };
-            let form = self.form;
-            let ending = form
-                .extension()
-                .map_or_else(|| format!("-{}", form.to_string().to_lowercase()), |extension| format!(".{extension}"));
-            viewer.ask("Export to", viewer.file_named(&ending), move |path| {
-                Capture::Export(form, options.clone().into(), path)
-            });
-            viewer.send(ShowDialog::Close(Dialog::Export));
-        }
-    }
+    });
+}
 
+impl Choices {
     fn switches(&mut self, ui: &mut Ui) {
-        let is_scene = self.form == ExportFormat::Glb;
+        let is_scene = self.format == ExportFormat::Glb;
         let mut switch = |ui: &mut Ui, layer, label: &str| {
             let mut is_on = self.layers.has(layer);
             ui.checkbox(&mut is_on, label);
             self.layers.set(layer, is_on);
         };
         if matches!(self.part, Part::WholeLevel | Part::WhatOcclusionShows) {
-            ui.horizontal(|ui| {
-                Layer::SCENERY
-                    .into_iter()
-                    .zip(["Terrain", "Ties", "Shrubs", "Mobys"])
-                    .for_each(|(layer, label)| switch(ui, layer, label));
+            let surroundings = if is_scene { &[Layer::Sky, Layer::Water][..] } else { &[] };
+            ui.horizontal_wrapped(|ui| {
+                for &layer in Layer::SCENERY.iter().chain(surroundings) {
+                    switch(ui, layer, &names_of(layer).0);
+                }
             });
-            if is_scene {
-                switch(ui, Layer::Sky, "Sky");
-                switch(ui, Layer::Water, "Water");
-            }
-            ui.checkbox(&mut self.has_overlays, "The collision, paths and volumes that are switched on");
+            ui.checkbox(&mut self.has_overlays, "The collision, paths and volumes that are shown");
         }
         if is_scene && self.part != Part::Collision {
             switch(ui, Layer::Lighting, "Lighting, baked into vertex colours");
@@ -114,10 +93,33 @@ impl Export {
         Some(match self.part {
             Part::WholeLevel | Part::Collision => Subject::Level,
             Part::WhatOcclusionShows => Subject::Shown(scene.active.mask.into()),
-            Part::Selection => Subject::Objects(selection.first().map(|_| selection.clone())?),
+            Part::Selection if selection.is_empty() => return None,
+            Part::Selection => Subject::Objects(selection.clone()),
             Part::Class => {
                 Subject::Class(scene.previewed_model().or_else(|| scene.level.object(*selection.first()?)?.model)?)
             }
         })
+    }
+
+    fn export(&self, viewer: &Viewer, subject: Subject) {
+        let mut layers = if self.part == Part::Collision {
+            vec![Layer::Collision, Layer::HeroCollision].into()
+        } else {
+            self.layers
+        };
+        if self.has_overlays {
+            for layer in viewer.view().layers.iter().filter(|layer| layer.is_overlay()) {
+                layers.set(layer, true);
+            }
+        }
+        let (choice, format) = (Choice { subject, layers, chunk: None }, self.format);
+        let options = gltf::Options { choice, still: !self.has_animations, bangles: viewer.view().style.bangles };
+        let ending = match format.extension() {
+            Some(extension) => format!(".{extension}"),
+            None => format!("-{}", format.to_string().to_lowercase()),
+        };
+        viewer.send(ShowDialog::Close);
+        let file = named_after_level(viewer, &ending);
+        viewer.send(AskPath::new("Export to", file, move |path| Capture::Export(format, options.clone().into(), path)));
     }
 }

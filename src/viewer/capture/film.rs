@@ -1,17 +1,17 @@
 //! A moving picture, as `racview film` makes it.
 
-use egui::Ui;
 use strum::VariantArray;
 
+use super::Capture;
 use crate::tools::film::{Film, FilmFormat, Motion, USUAL_FPS, aim_turntable};
 use crate::view::saved::PictureOptions;
-use crate::viewer::commands::{Capture, Dialog, ShowDialog};
-use crate::viewer::route::state::RouteState;
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::widgets;
-use crate::viewer::ui::widgets::row;
+use crate::viewer::files::{AskPath, named_after_level};
+use crate::viewer::prelude::*;
+use crate::viewer::route::RouteState;
+use crate::viewer::shell::dialogs::{self, ShowDialog};
+use crate::viewer::ui::widgets::{Button, row};
 
-pub struct FilmDialog {
+struct Choices {
     follows_route: bool,
     format: FilmFormat,
     size: [u32; 2],
@@ -19,67 +19,71 @@ pub struct FilmDialog {
     fps: u16,
 }
 
-impl Default for FilmDialog {
+impl Default for Choices {
     fn default() -> Self {
-        Self { follows_route: false, format: FilmFormat::default(), size: [640, 360], seconds: 6.0, fps: USUAL_FPS }
+        Self { follows_route: false, format: default(), size: [640, 360], seconds: 6.0, fps: USUAL_FPS }
     }
 }
 
-impl FilmDialog {
-    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, is_new: bool) {
-        let (Some(loaded), routes) = (viewer.loaded(), viewer.get::<RouteState>()) else { return };
-        let has_route = routes.is_in(viewer.view()) && routes.route().keys.len() > 1;
-        self.follows_route = has_route && (self.follows_route || is_new);
-        ui.horizontal(|ui| {
-            ui.radio_value(&mut self.follows_route, false, "Turntable")
-                .on_hover_text("Once round the selection, the class, or what the view looks at");
-            ui.add_enabled_ui(has_route, |ui| {
-                ui.radio_value(&mut self.follows_route, true, "Along the route")
-                    .on_disabled_hover_text("Make one in the Route tab")
-            });
-        });
-        widgets::facts(ui, "film", |ui| {
-            widgets::pick(ui, "Format", &mut self.format, FilmFormat::VARIANTS.iter().copied(), |format| {
-                format.to_string()
-            });
-            row(ui, "Size", |ui| {
-                ui.horizontal(|ui| {
-                    self.size
-                        .iter_mut()
-                        .for_each(|side| _ = ui.add(egui::DragValue::new(side).range(2..=8192).speed(4.0)))
-                })
-            });
-            if self.follows_route {
-                widgets::fact(ui, "Length", format!("{:.1} s", routes.route().seconds()));
-            } else {
-                row(ui, "Length", |ui| {
-                    ui.add(egui::DragValue::new(&mut self.seconds).range(0.1..=600.0).speed(0.1).suffix(" s"))
-                });
+/// The dialog's contents.
+pub fn show(ui: &mut Ui, viewer: &Viewer, is_new: bool) {
+    let (Some(loaded), route) = (viewer.loaded(), viewer.resource::<RouteState>().route()) else { return };
+    viewer.with_memory(|choices: &mut Choices| {
+        let has_route = route.keys.len() > 1;
+        choices.follows_route = has_route && (choices.follows_route || is_new);
+        widgets::segmented(ui, |ui| {
+            let turntable =
+                widgets::segment(icons::ARROWS_COUNTER_CLOCKWISE, "Turntable", !choices.follows_route).show(ui);
+            if turntable.on_hover_text("Once round the selection, the class, or what the view looks at").clicked() {
+                choices.follows_route = false;
             }
-            row(ui, "Frames a second", |ui| ui.add(egui::DragValue::new(&mut self.fps).range(1..=60)));
+            let along =
+                widgets::segment(icons::PATH, "Along the route", choices.follows_route).enabled(has_route).show(ui);
+            choices.follows_route |= along.on_hover_text("The Route tab makes one").clicked();
         });
-        ui.separator();
-        if !ui.button("Film to…").clicked() {
-            return;
-        }
+        choices.fields(ui, route.seconds());
+        dialogs::footer(ui, |ui| {
+            if !Button::new(icons::FILM_STRIP, "Film to…").main().clicked(ui) {
+                return;
+            }
+            let (mut view, options) = (viewer.view().clone(), PictureOptions::sized(choices.size));
+            if !choices.follows_route && (view.previewed_class.is_some() || !view.selection.is_empty()) {
+                aim_turntable(loaded, &mut view, options.aspect());
+            }
+            view.selection.clear();
+            let (motion, seconds) = match choices.follows_route {
+                true => (Motion::Route(route.clone()), None),
+                false => (Motion::Turntable, Some(choices.seconds)),
+            };
+            let film = Film { view, options, motion, seconds, fps: choices.fps };
+            let ending = match choices.format {
+                FilmFormat::Folder => "-frames".to_owned(),
+                format => format!(".{}", format.extension()),
+            };
+            viewer.send(ShowDialog::Close);
+            let file = named_after_level(viewer, &ending);
+            viewer.send(AskPath::new("Save the film", file, move |path| Capture::Film(film.clone().into(), path)));
+        });
+    });
+}
 
-        let (mut view, options) = (viewer.view().clone(), PictureOptions::sized(self.size));
-        if !self.follows_route && (view.previewed_class.is_some() || !view.selection.is_empty()) {
-            aim_turntable(loaded, &mut view, options.aspect());
+impl Choices {
+    fn fields(&mut self, ui: &mut Ui, route_seconds: f32) {
+        widgets::pick(ui, "Format", &mut self.format, FilmFormat::VARIANTS.iter().copied(), |format| {
+            format.to_string()
+        });
+        row(ui, "Size", |ui| {
+            for side in &mut self.size {
+                ui.add(egui::DragValue::new(side).range(2..=8192).speed(4.0));
+            }
+        });
+        if self.follows_route {
+            widgets::fact(ui, "Length", format!("{route_seconds:.1} s"));
+        } else {
+            row(ui, "Length", |ui| {
+                ui.add(egui::DragValue::new(&mut self.seconds).range(0.1..=600.0).speed(0.1).suffix(" s"))
+            });
         }
-        view.selection.clear();
-        let (motion, seconds) = if self.follows_route {
-            (Motion::Route(routes.route().clone()), None)
-        } else {
-            (Motion::Turntable, Some(self.seconds))
-        };
-        let film = Film { view, options, motion, seconds, fps: self.fps };
-        let ending = if self.format == FilmFormat::Folder {
-            "-frames".to_owned()
-        } else {
-            format!(".{}", self.format.extension())
-        };
-        viewer.ask("Save the film", viewer.file_named(&ending), move |path| Capture::Film(film.clone().into(), path));
-        viewer.send(ShowDialog::Close(Dialog::Film));
+        row(ui, "Frames", |ui| ui.add(egui::DragValue::new(&mut self.fps).range(1..=60).suffix(" a second")));
     }
 }

@@ -1,24 +1,22 @@
 //! Gives the level's camera a texture that the panels show, and trades quality for speed where a frame is slow.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::asset::uuid_handle;
 use bevy::prelude::*;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::texture::{GpuImage, ManualTextureViews};
 use bevy::render::{Extract, RenderApp};
-use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiTextureHandle, EguiUserTextures};
+use bevy_egui::{EguiPostUpdateSet, EguiTextureHandle, EguiUserTextures};
 
+use super::still::Still;
 use crate::gpu::{Gpu, RedrawGate, Target};
-use crate::stage::{Canvas, LevelSystems, LevelView, SceneExtras, Tile, ViewDriven};
-use crate::tools::picture::{OffscreenRenderer, RenderRequest};
-use crate::view::rules::{Extras, Scene};
-use crate::view::{Camera, View};
-use crate::viewer::commands::{CancelJob, JobKind};
-use crate::viewer::jobs::{Jobs, StartJob, then};
-use crate::viewer::levels::loading::Opened;
+use crate::platform::jobs::Instant;
+use crate::stage::{Canvas, CurrentLevel, LevelSystems, LevelView, Tile, ViewDriven};
+use crate::view::rules::Scene;
+use crate::viewer::levels::Opened;
 use crate::viewer::viewport::extras::Draft;
-use crate::viewer::viewport::size::{Graphics, ShownPicture, Viewport};
+use crate::viewer::viewport::{MAX_SOFTWARE_TRIANGLES, ShownPicture, Viewport};
 
 /// Names the target among Bevy's images. No asset stands behind it.
 const SCENE_IMAGE: Handle<Image> = uuid_handle!("6f0c5a52-3d0b-4a57-9d35-0d1c7f6b2e41");
@@ -26,45 +24,40 @@ const SCENE_IMAGE: Handle<Image> = uuid_handle!("6f0c5a52-3d0b-4a57-9d35-0d1c7f6
 const SLOW: Duration = Duration::from_millis(80);
 /// After the last move, before the full picture is drawn.
 const SETTLING: Duration = Duration::from_millis(250);
-/// A software adapter takes about a second for this many, so with more the full picture is drawn in the background.
-const MAX_SOFTWARE_TRIANGLES: usize = 1_500_000;
-/// See [`Extras::draft`].
-const DRAFT_RANGE: std::ops::RangeInclusive<f32> = 0.01..=0.6;
+/// See [`Draft`]. It starts in between, and follows how long frames take.
+const DRAFT_RANGE: [f32; 2] = [0.01, 0.6];
+const FIRST_DRAFT: f32 = 0.1;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Display>()
         .add_systems(Startup, register)
         .add_systems(PreUpdate, time_the_picture)
-        .add_systems(PostUpdate, choose_quality.after(EguiPostUpdateSet::EndPass).before(LevelSystems::Load))
-        .add_systems(Update, show_still);
+        .add_systems(Update, choose_picture.after(super::still::keep_up))
+        .add_systems(
+            PostUpdate,
+            (choose_quality, fit_target).chain().after(EguiPostUpdateSet::EndPass).before(LevelSystems::Load),
+        );
     app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, share);
 }
 
 #[derive(Resource, Default)]
 pub(super) struct Display {
-    /// The one being drawn into, and the one that holds the last picture.
+    /// The one being drawn into.
     target: Option<Target>,
+    /// The one that holds the last picture.
     shown: Option<Target>,
     texture: Option<egui::TextureId>,
     pictures: u64,
     has_just_drawn: bool,
     frame_started: Option<Instant>,
-    /// Of the last picture at the full size, and of the last at any.
+    /// How long the last picture at the full size took.
     full_time: Duration,
+    /// How long the last picture at any size took.
     last_time: Duration,
     is_reduced: bool,
-    camera: Camera,
+    has_still: bool,
+    camera: crate::view::Camera,
     moved_at: Option<Instant>,
-    still: Option<Still>,
-    /// The level's serial, and the triangles of its shrubs.
-    shrubs: (u64, usize),
-}
-
-/// The full picture of a level that is too large for a frame.
-struct Still {
-    of: (u64, View, Extras, UVec2),
-    image: Option<egui::ColorImage>,
-    texture: Option<egui::TextureHandle>,
 }
 
 impl Display {
@@ -74,11 +67,16 @@ impl Display {
 
     /// Whether a better picture is due once the camera has rested.
     pub fn is_settling(&self) -> bool {
-        self.is_reduced && self.still.is_none()
+        self.is_reduced && !self.has_still
     }
 
-    fn is_moving(&self) -> bool {
+    pub fn is_moving(&self) -> bool {
         self.moved_at.is_some_and(|moved| moved.elapsed() < SETTLING + self.last_time)
+    }
+
+    /// Starts the wait before a better picture.
+    pub fn note_move(&mut self) {
+        self.moved_at = Some(Instant::now());
     }
 }
 
@@ -94,10 +92,12 @@ fn register(
     commands.spawn(Target::camera());
 }
 
-fn time_the_picture(shutter: Res<RedrawGate>, mut display: ResMut<Display>) {
+fn time_the_picture(gate: Res<RedrawGate>, mut display: ResMut<Display>) {
     let started = display.frame_started.replace(Instant::now());
-    display.has_just_drawn = std::mem::replace(&mut display.pictures, shutter.pictures()) != shutter.pictures();
-    if let Some(started) = started.filter(|_| display.has_just_drawn) {
+    display.has_just_drawn = std::mem::replace(&mut display.pictures, gate.pictures()) != gate.pictures();
+    if display.has_just_drawn
+        && let Some(started) = started
+    {
         display.last_time = started.elapsed();
         display.shown = display.target.clone();
         if !display.is_reduced {
@@ -107,37 +107,43 @@ fn time_the_picture(shutter: Res<RedrawGate>, mut display: ResMut<Display>) {
 }
 
 fn choose_quality(
-    (opened, view, viewport, gpu): (Res<Opened>, Res<LevelView>, Res<Viewport>, Res<Gpu>),
-    (mut display, mut draft, mut canvas): (ResMut<Display>, ResMut<Draft>, ResMut<Canvas>),
-    mut views: ResMut<ManualTextureViews>,
-    mut camera: Single<&mut ViewDriven>,
+    current: Option<Res<CurrentLevel>>,
+    opened: Res<Opened>,
+    view: Res<LevelView>,
+    gpu: Res<Gpu>,
+    mut display: ResMut<Display>,
+    mut draft: ResMut<Draft>,
 ) {
-    if std::mem::replace(&mut display.camera, view.0.camera) != view.0.camera && !opened.is_changed() {
-        display.moved_at = Some(Instant::now());
+    let view = &view.0;
+    if std::mem::replace(&mut display.camera, view.camera) != view.camera && !opened.is_changed() {
+        display.note_move();
     }
-    let is_too_large = opened.loaded().is_some_and(|loaded| {
-        if display.shrubs.0 != opened.serial() {
-            display.shrubs = (
-                opened.serial(),
-                loaded.level.of_kind(crate::base::id::Kind::Shrub).iter().map(|shrub| shrub.triangles).sum(),
-            );
-        }
-        let triangles = || loaded.bits().cost(&Scene::new(loaded, &view.0).mask()).triangles + display.shrubs.1;
-        gpu.is_software()
-            && view.0.previewed_class.is_none()
-            && view.0.isolated.is_empty()
-            && triangles() > MAX_SOFTWARE_TRIANGLES
-    });
-    let least = draft.0.unwrap_or(0.1);
+    let is_heavy = |current: Res<CurrentLevel>| {
+        current.loaded().cost(&Scene::new(current.loaded(), view).mask()).triangles > MAX_SOFTWARE_TRIANGLES
+    };
+    let is_too_large = gpu.is_software()
+        && view.previewed_class.is_none()
+        && view.isolated.is_empty()
+        && current.is_some_and(is_heavy);
     let factor = match display.last_time {
         _ if !display.has_just_drawn || !display.is_moving() => 1.0,
         time if time > SLOW => 1.25,
         time if time < SLOW * 2 / 3 => 0.9,
         _ => 1.0,
     };
-    draft.set_if_neq(Draft(is_too_large.then(|| (least * factor).clamp(*DRAFT_RANGE.start(), *DRAFT_RANGE.end()))));
+    let size = (draft.0.unwrap_or(FIRST_DRAFT) * factor).clamp(DRAFT_RANGE[0], DRAFT_RANGE[1]);
+    draft.set_if_neq(Draft(is_too_large.then_some(size)));
     display.is_reduced = is_too_large || (display.is_moving() && display.full_time > SLOW);
+}
 
+fn fit_target(
+    viewport: Res<Viewport>,
+    gpu: Res<Gpu>,
+    mut display: ResMut<Display>,
+    mut canvas: ResMut<Canvas>,
+    mut views: ResMut<ManualTextureViews>,
+    mut camera: Single<&mut ViewDriven>,
+) {
     let divisor = if display.is_reduced { 2 } else { 1 };
     let size = (viewport.pixels() / divisor).clamp(UVec2::ONE, UVec2::splat(gpu.largest_side()));
     if display.target.as_ref().is_none_or(|target| target.size != size) {
@@ -147,62 +153,18 @@ fn choose_quality(
     canvas.set_if_neq(Canvas { pixel_scale: viewport.scale / divisor as f32, is_transparent: false });
 }
 
-fn show_still(
-    (opened, view, extras, viewport): (Res<Opened>, Res<LevelView>, Res<SceneExtras>, Res<Viewport>),
-    (graphics, jobs): (Res<Graphics>, Res<Jobs>),
-    (mut display, mut shown): (ResMut<Display>, ResMut<ShownPicture>),
-    mut contexts: EguiContexts,
-    mut commands: Commands,
-) -> Result {
-    let loaded = opened.loaded().filter(|_| extras.0.draft.is_some());
-    let wanted = loaded
-        .map(|_| (opened.serial(), view.0.clone(), Extras { draft: None, ..extras.0.clone() }, viewport.pixels()));
-    if display.still.take_if(|still| Some(&still.of) != wanted.as_ref()).is_some() {
-        commands.trigger(CancelJob(JobKind::Still));
-        display.moved_at = Some(Instant::now());
-    }
-    if let Some((loaded, of)) = loaded
-        .cloned()
-        .zip(wanted)
-        .filter(|_| display.still.is_none() && !display.is_moving() && jobs.is_clear_of(JobKind::Still))
-    {
-        // Small tiles, so that it stops soon when the camera moves again.
-        let exposure = RenderRequest {
-            extras: of.2.clone(),
-            largest_tile: 192,
-            ..RenderRequest::new(of.1.clone(), &viewport.as_picture())
-        };
-        let renderer = graphics.renderer.clone();
-        display.still = Some(Still { of, image: None, texture: None });
-        commands.start(JobKind::Still, "Drawing", move |progress| {
-            let image = renderer.take(&loaded, exposure, progress)?;
-            let image =
-                egui::ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
-            then(move |world| {
-                world.resource_mut::<Display>().still.iter_mut().for_each(|still| still.image = Some(image.clone()))
-            })
-        });
-    }
-    if let Some(still) = &mut display.still
-        && let Some(image) = still.image.take()
-    {
-        still.texture = Some(contexts.ctx_mut()?.load_texture("still", image, egui::TextureOptions::LINEAR));
-    }
-
-    let still = display.still.as_ref().and_then(|still| still.texture.as_ref()).map(egui::TextureHandle::id);
-    let shortcut = match (still, extras.0.draft, display.is_reduced) {
+fn choose_picture(still: Res<Still>, draft: Res<Draft>, mut display: ResMut<Display>, mut shown: ResMut<ShownPicture>) {
+    display.has_still = still.is_begun();
+    let shortcut = match (still.texture(), draft.0, display.is_reduced) {
         (None, Some(_), _) if display.is_moving() => Some("Less detail while moving"),
         (None, Some(_), _) => Some("Less detail until the full picture is drawn"),
         (None, None, true) => Some("Half resolution while moving"),
         _ => None,
     };
-    let frame_time = Some(display.last_time).filter(|_| display.pictures > 1);
-    shown.set_if_neq(ShownPicture {
-        texture: still.or(display.texture.filter(|_| display.pictures > 0)),
-        shortcut,
-        frame_time,
-    });
-    Ok(())
+    let live = if display.pictures > 0 { display.texture } else { None };
+    // The first picture's time is that of compiling the shaders.
+    let frame_time = (display.pictures > 1).then_some(display.last_time);
+    shown.set_if_neq(ShownPicture { texture: still.texture().or(live), shortcut, frame_time });
 }
 
 /// A new target is shown only once it has a picture.

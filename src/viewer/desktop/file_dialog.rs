@@ -1,60 +1,57 @@
 //! The desktop's own file dialog.
 
-use std::time::{Duration, Instant};
+use std::pin::Pin;
+use std::time::Duration;
 
-use bevy::ecs::system::NonSendMarker;
-use bevy::prelude::*;
+use bevy::prelude::{Entity, With};
 use bevy::window::PrimaryWindow;
 use bevy::winit::WINIT_WINDOWS;
 
-use crate::viewer::commands::{JobKind, send};
-use crate::viewer::files::request::{AskPath, PathPrompt, PathRequest, Wanted};
-use crate::viewer::jobs::{Jobs, StartJob, then};
+use crate::platform::jobs::Instant;
+use crate::viewer::files::{Answer, PathPrompt, Wanted};
+use crate::viewer::jobs::Jobs;
+use crate::viewer::prelude::*;
 
-/// No person cancels sooner, so a dialog that is over by then never showed.
+/// rfd gives the same answer for a dialog that was cancelled and for a Linux that has none. No person cancels sooner
+/// than this.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Asked>().add_systems(Update, show).add_observer(
-        |command: On<AskPath>, prompt: Res<PathPrompt>, mut asked: ResMut<Asked>| {
-            if let (AskPath::Browse(request), false) = (command.event(), prompt.lacks_dialog()) {
-                asked.0 = Some(request.clone());
-            }
-        },
-    );
+    app.world_mut().resource_mut::<PathPrompt>().has_native_dialog = true;
+    app.add_systems(Update, show);
 }
 
-#[derive(Resource, Default)]
-struct Asked(Option<PathRequest>);
-
-/// On the main thread, where macOS wants it and where the window is.
-fn show(
-    mut asked: ResMut<Asked>,
-    (prompt, jobs): (Res<PathPrompt>, Res<Jobs>),
-    window: Single<Entity, With<PrimaryWindow>>,
-    _: NonSendMarker,
-    mut commands: Commands,
-) {
-    let Some(request) = asked.0.take().filter(|_| jobs.is_clear_of(JobKind::FileDialog)) else { return };
+/// An exclusive system runs on the main thread, where macOS wants it and where the window is.
+fn show(world: &mut World) {
+    let Some(request) = world.resource_mut::<PathPrompt>().for_native_dialog.take() else { return };
+    if !world.resource::<Jobs>().is_clear_of(JobKind::FileDialog) {
+        return;
+    }
     let mut dialog = rfd::AsyncFileDialog::new().set_title(request.title);
-    if let Some(folder) = prompt.last_folder() {
+    if let Some(folder) = &world.resource::<PathPrompt>().last_folder {
         dialog = dialog.set_directory(folder);
     }
-    dialog = WINIT_WINDOWS.with_borrow(|windows| {
-        windows.get_window(*window).into_iter().fold(dialog, |dialog, parent| dialog.set_parent(&**parent))
+    let window = world.query_filtered::<Entity, With<PrimaryWindow>>().single(world).ok();
+    dialog = WINIT_WINDOWS.with_borrow(|windows| match window.and_then(|window| windows.get_window(window)) {
+        Some(parent) => dialog.set_parent(&**parent),
+        None => dialog,
     });
-    let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match &request.wanted {
+    let answer: Pin<Box<dyn Future<Output = _> + Send>> = match &request.wanted {
         Wanted::FileToRead => Box::pin(dialog.pick_file()),
         Wanted::Folder => Box::pin(dialog.pick_folder()),
         Wanted::FileToWrite(name) => Box::pin(dialog.set_file_name(name).save_file()),
     };
-    commands.start(JobKind::FileDialog, request.title, move |_| {
-        let (started, answer) = (Instant::now(), bevy::tasks::block_on(answer));
-        let has_shown = started.elapsed() > QUICKEST_CANCEL;
-        then(move |world| match answer {
-            Some(file) => send(world, AskPath::Answer(request, file.path().to_owned())),
-            None if has_shown => {}
-            None => send(world, AskPath::NoDialog(request)),
-        })
+    let wait = task(move || {
+        let started = Instant::now();
+        let path = bevy::tasks::block_on(answer).map(|file| file.path().to_owned());
+        Ok((path, started.elapsed() > QUICKEST_CANCEL))
+    });
+    jobs::start(world, JobKind::FileDialog, request.title, wait, move |world, (path, was_seen)| match path {
+        Some(path) => Answer::Path(request, path).run(world),
+        None if was_seen => Ok(()),
+        None => {
+            world.resource_mut::<PathPrompt>().has_native_dialog = false;
+            request.run(world)
+        }
     });
 }

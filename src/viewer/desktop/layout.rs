@@ -3,7 +3,7 @@
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
-use crate::viewer::actions::keys::KeyLayout;
+use crate::viewer::actions::KeyLayout;
 
 /// Each with its letter on a US keyboard, and X11's number for it.
 const PLACES: [(KeyCode, char, u8); 7] = [
@@ -25,8 +25,10 @@ pub(super) fn plugin(app: &mut App) {
 fn learn(mut inputs: MessageReader<KeyboardInput>, mut layout: ResMut<KeyLayout>) {
     for input in inputs.read() {
         let place = PLACES.iter().find(|(code, ..)| *code == input.key_code);
-        if let (Some(&(_, place, _)), Key::Character(text)) = (place, &input.logical_key) {
-            text.chars().take(1).for_each(|letter| layout.learn(place, letter));
+        if let (Some(&(_, place, _)), Key::Character(text)) = (place, &input.logical_key)
+            && let Some(letter) = text.chars().next()
+        {
+            layout.learn(place, letter);
         }
     }
 }

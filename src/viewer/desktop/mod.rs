@@ -7,6 +7,7 @@ mod modifiers;
 mod orbit;
 mod pointer;
 mod steering;
+mod still;
 mod window;
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
@@ -25,7 +26,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, spawn_camera)
         .add_systems(EguiPrimaryContextPass, show_panels)
         .add_plugins((window::plugin, display::plugin, file_dialog::plugin, layout::plugin, modifiers::plugin))
-        .add_plugins((pointer::plugin, steering::plugin, orbit::plugin));
+        .add_plugins((pointer::plugin, steering::plugin, orbit::plugin, still::plugin));
 }
 
 fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) {

@@ -1,56 +1,58 @@
-//! Orbiting. The orbit's own camera draws nothing: it only works out how the mouse moves the view's.
+//! Orbiting. While it lasts the level's camera is a `PanOrbitCamera`, and the view follows it.
 
 use bevy::prelude::*;
 use bevy_panorbit_camera::{ActiveCameraData, PanOrbitCamera, PanOrbitCameraPlugin, PanOrbitCameraSystemSet};
 
 use super::pointer::{Pointer, Tracking};
-use crate::stage::{LevelSystems, LevelView};
-use crate::view;
-use crate::viewer::camera::controls::{camera_of_orbit, orbit_at};
-use crate::viewer::camera::navigation::Navigation;
-use crate::viewer::commands::Navigate;
-use crate::viewer::viewport::size::Viewport;
+use crate::stage::{LevelCamera, LevelSystems, LevelView};
+use crate::viewer::camera::controls::orbit_at;
+use crate::viewer::camera::{Navigate, Navigation};
+use crate::viewer::command::send;
+use crate::viewer::viewport::Viewport;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(PanOrbitCameraPlugin)
-        .add_systems(Startup, |mut commands: Commands| {
-            _ = commands.spawn((orbit_at(default()), Lent(None), Camera { is_active: false, ..default() }))
-        })
-        .add_systems(Update, lend.after(Tracking))
-        .add_systems(PostUpdate, take_back.after(PanOrbitCameraSystemSet).before(LevelSystems::Load));
+    app.add_plugins(PanOrbitCameraPlugin).add_systems(Update, take_hold.after(Tracking)).add_systems(
+        PostUpdate,
+        follow_orbit
+            .after(PanOrbitCameraSystemSet)
+            .before(bevy_egui::EguiPostUpdateSet::EndPass)
+            .before(LevelSystems::Load),
+    );
 }
 
-/// The camera that was handed to the orbit in this frame.
-#[derive(Component)]
-struct Lent(Option<view::Camera>);
-
-fn lend(
+/// The orbit has the camera from the start of a drag to its end, so that nothing else that moves the view can fight it.
+fn take_hold(
     (view, navigation, pointer, viewport): (Res<LevelView>, Res<Navigation>, Res<Pointer>, Res<Viewport>),
-    orbit: Single<(Entity, &mut PanOrbitCamera, &mut Transform, &mut Lent)>,
+    camera: Single<(Entity, Has<PanOrbitCamera>), With<LevelCamera>>,
     mut active: ResMut<ActiveCameraData>,
+    mut commands: Commands,
 ) {
-    let (entity, mut orbit, mut transform, mut lent) = orbit.into_inner();
-    lent.0 =
-        Some(view.0.camera).filter(|_| navigation.is_orbiting() && (pointer.drag.is_some() || pointer.wheel != 0.0));
-    *active = ActiveCameraData {
-        entity: lent.0.map(|_| entity),
-        viewport_size: Some(viewport.size()),
-        window_size: Some(viewport.size()),
-        manual: true,
-    };
-    if let Some(camera) = lent.0 {
-        (*orbit, *transform) = orbit_at(camera);
-        orbit.button_orbit = pointer
-            .drag
-            .map(|drag| drag.button)
-            .filter(|&button| button == MouseButton::Left)
-            .unwrap_or(MouseButton::Right);
+    let (entity, is_held) = *camera;
+    let button = pointer.turning_button().filter(|_| navigation.is_orbiting());
+    match button {
+        Some(button_orbit) if !is_held => {
+            _ = commands.entity(entity).insert(PanOrbitCamera { button_orbit, ..orbit_at(view.0.camera) })
+        }
+        None if is_held => _ = commands.entity(entity).remove::<PanOrbitCamera>(),
+        _ => {}
     }
+    let size = Some(viewport.size());
+    active.set_if_neq(ActiveCameraData {
+        entity: button.map(|_| entity),
+        viewport_size: size,
+        window_size: size,
+        manual: true,
+    });
 }
 
-fn take_back(orbit: Single<(&PanOrbitCamera, &Transform, &Lent)>, mut commands: Commands) {
-    let (orbit, transform, lent) = *orbit;
-    if let Some(camera) = lent.0.and_then(|camera| camera_of_orbit(orbit, transform, camera)) {
-        commands.trigger(Navigate::Steer(camera));
+fn follow_orbit(
+    view: Res<LevelView>,
+    orbit: Single<(&PanOrbitCamera, &Transform), Changed<Transform>>,
+    mut commands: Commands,
+) {
+    let (orbit, transform) = *orbit;
+    let camera = crate::view::Camera { eye: transform.translation, look_at: orbit.focus, ..view.0.camera };
+    if camera != view.0.camera {
+        commands.queue(move |world: &mut World| send(world, Navigate::Steer(camera)));
     }
 }

@@ -7,12 +7,17 @@ use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowEvent};
 use bevy_egui::EguiContexts;
 
 use crate::stage::LevelView;
-use crate::viewer::viewport::size::Viewport;
+use crate::viewer::camera::drag::Track;
+use crate::viewer::viewport::{Viewport, WasDragged};
 
 /// A press that moves no further than this, in points, is a click.
 const CLICK_SLACK: f32 = 6.0;
 /// A held pointer that comes this near the window's edge is put back in the middle.
 const EDGE: f32 = 24.0;
+/// The handles that resize the panels reach this far into the view.
+const HANDLE_REACH: f32 = 4.0;
+/// A touchpad scrolls by pixels, and this many count as a notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 40.0;
 /// macOS can hold a pointer only by freezing it, and then reports the mouse's own motion instead.
 const IS_FROZEN_WHEN_HELD: bool = cfg!(target_os = "macos");
 
@@ -25,12 +30,15 @@ pub(super) struct Tracking;
 
 #[derive(Resource, Default)]
 pub(super) struct Pointer {
-    position: Vec2,
+    track: Track,
     press: Option<Press>,
-    /// Where it has been sent, until a move from there arrives.
-    warped_to: Option<Vec2>,
     is_held: bool,
-    /// This frame's.
+    pub moves: Moves,
+}
+
+/// What the pointer did in the view in this frame.
+#[derive(Default)]
+pub(super) struct Moves {
     pub drag: Option<Drag>,
     pub wheel: f32,
     pub pinch: f32,
@@ -52,26 +60,38 @@ pub(super) struct Drag {
 }
 
 impl Pointer {
+    /// Whether a button is down that went down in the view.
+    pub fn is_pressed(&self) -> bool {
+        self.press.is_some()
+    }
+
+    /// The left or right button, while it is being dragged.
+    pub fn turning_button(&self) -> Option<MouseButton> {
+        self.press.filter(|press| press.is_drag && press.button != MouseButton::Middle).map(|press| press.button)
+    }
+
     fn dragged(&mut self, by: Vec2) {
         if let Some(press) = self.press {
-            self.drag = Some(Drag { button: press.button, by: by + self.drag.map_or(Vec2::ZERO, |drag| drag.by) });
+            self.moves.drag.get_or_insert(Drag { button: press.button, by: Vec2::ZERO }).by += by;
         }
     }
 
-    fn moved_to(&mut self, to: Vec2) {
-        let mut from = std::mem::replace(&mut self.position, to);
-        if let Some(warped) = self.warped_to.take_if(|warped| warped.distance(to) < from.distance(to)) {
-            from = warped;
-        }
+    fn moved_to(&mut self, place: Vec2) {
+        let by = self.track.moved_to(place);
         match &mut self.press {
-            Some(press) if press.is_drag => self.dragged(to - from),
-            Some(press) if press.start.distance(to) > CLICK_SLACK => {
+            Some(press) if press.is_drag => self.dragged(by),
+            Some(press) if press.start.distance(place) > CLICK_SLACK => {
                 press.is_drag = true;
                 let start = press.start;
-                self.dragged(to - start);
+                self.dragged(place - start);
             }
             _ => {}
         }
+    }
+
+    fn release(&mut self) {
+        self.press = None;
+        self.track.release();
     }
 }
 
@@ -81,35 +101,36 @@ fn track(
     mut pointer: ResMut<Pointer>,
     mut contexts: EguiContexts,
     viewport: Res<Viewport>,
+    mut was_dragged: ResMut<WasDragged>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    (pointer.drag, pointer.wheel, pointer.pinch) = (None, 0.0, 0.0);
+    pointer.moves = Moves::default();
     for event in events.read() {
+        let is_frozen = IS_FROZEN_WHEN_HELD && pointer.is_held;
         match event {
-            WindowEvent::MouseMotion(motion) if IS_FROZEN_WHEN_HELD && pointer.is_held => pointer.dragged(motion.delta),
-            WindowEvent::CursorMoved(moved) if !(IS_FROZEN_WHEN_HELD && pointer.is_held) => {
-                pointer.moved_to(moved.position)
-            }
+            WindowEvent::MouseMotion(motion) if is_frozen => pointer.dragged(motion.delta),
+            WindowEvent::CursorMoved(moved) if !is_frozen => pointer.moved_to(moved.position),
             _ => {}
         }
-        let point = egui::Pos2::from((pointer.position / context.zoom_factor()).to_array());
+        let point = egui::Pos2::from((pointer.track.position() / context.zoom_factor()).to_array());
         let is_covered = context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
-        // The handles that resize the panels reach a little into the view.
-        let is_over_view = viewport.rect.shrink(5.0).contains(point) && !is_covered;
+        let is_over_view = viewport.rect.shrink(HANDLE_REACH).contains(point) && !is_covered;
         match event {
-            WindowEvent::MouseButtonInput(input) if input.state == ButtonState::Released => pointer.press = None,
-            WindowEvent::WindowFocused(change) if !change.focused => pointer.press = None,
+            WindowEvent::MouseButtonInput(input) if input.state == ButtonState::Released => pointer.release(),
+            WindowEvent::WindowFocused(change) if !change.focused => pointer.release(),
             WindowEvent::MouseButtonInput(input) if is_over_view => {
-                pointer.press = Some(Press { button: input.button, start: pointer.position, is_drag: false });
+                pointer.press = Some(Press { button: input.button, start: pointer.track.position(), is_drag: false });
                 context.memory_mut(|memory| memory.stop_text_input());
             }
-            WindowEvent::MouseWheel(wheel) if is_over_view => {
-                pointer.wheel += if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / 40.0 }
+            WindowEvent::MouseWheel(wheel) if is_over_view || pointer.is_held => {
+                pointer.moves.wheel +=
+                    if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / PIXELS_PER_NOTCH };
             }
-            WindowEvent::PinchGesture(pinch) if is_over_view => pointer.pinch += pinch.0,
+            WindowEvent::PinchGesture(pinch) if is_over_view => pointer.moves.pinch += pinch.0,
             _ => {}
         }
     }
+    was_dragged.0 = pointer.moves.drag.is_some();
     Ok(())
 }
 
@@ -120,17 +141,15 @@ fn hold(
 ) {
     let (mut window, mut cursor) = window.into_inner();
     // Panning keeps its pointer, since what was grabbed stays under it.
-    let is_looking = view.0.camera.ortho.is_none()
-        && pointer.press.is_some_and(|press| press.is_drag && press.button != MouseButton::Middle);
+    let is_looking = view.0.camera.ortho.is_none() && pointer.turning_button().is_some();
     if std::mem::replace(&mut pointer.is_held, is_looking) != is_looking {
         let held = if IS_FROZEN_WHEN_HELD { CursorGrabMode::Locked } else { CursorGrabMode::Confined };
-        (cursor.grab_mode, cursor.visible) = (if is_looking { held } else { CursorGrabMode::None }, !is_looking);
+        cursor.grab_mode = if is_looking { held } else { CursorGrabMode::None };
+        cursor.visible = !is_looking;
     }
-    let is_at_the_edge =
-        pointer.position.min_element() < EDGE || (window.size() - pointer.position).min_element() < EDGE;
-    if is_looking && is_at_the_edge && pointer.warped_to.is_none() && !IS_FROZEN_WHEN_HELD {
-        let middle = window.size() / 2.0;
-        pointer.warped_to = Some(middle);
+    let (position, middle) = (pointer.track.position(), (window.size() / 2.0).round());
+    let is_at_the_edge = position.min_element() < EDGE || (window.size() - position).min_element() < EDGE;
+    if is_looking && is_at_the_edge && !IS_FROZEN_WHEN_HELD && pointer.track.warp(middle) {
         window.set_cursor_position(Some(middle));
     }
 }

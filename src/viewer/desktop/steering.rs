@@ -1,24 +1,24 @@
 //! Flying, and moving about a map, by the keys, the pointer and a gamepad.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::input::ModifierKeysState;
 
 use super::pointer::{Pointer, Tracking};
 use crate::stage::LevelView;
-use crate::viewer::actions::list::{Action, perform};
+use crate::viewer::actions::Action;
+use crate::viewer::actions::keyboard::Keyboard;
 use crate::viewer::camera::controls::Controls;
-use crate::viewer::camera::navigation::Navigation;
-use crate::viewer::commands::{Bookmark, Navigate};
-use crate::viewer::levels::loading::Opened;
-use crate::viewer::settings::preferences::Preferences;
-use crate::viewer::settings::stored::SPEED_RANGE;
-use crate::viewer::viewport::size::Viewport;
+use crate::viewer::command::send;
+use crate::viewer::viewport::Clocks;
 
 const BOOST: f32 = 5.0;
 /// A stick's full tilt turns the view as far in a second as this many points of dragging.
 const STICK_POINTS: f32 = 600.0;
 const DEAD_ZONE: f32 = 0.15;
+/// The first frame of a flight follows a rest of any length, so it counts as this long.
+const FIRST_STEP_SECONDS: f32 = 1.0 / 60.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Steering>().add_systems(Update, (steer.after(Tracking), press_buttons));
@@ -26,56 +26,48 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub(super) struct Steering {
-    is_moving: bool,
-}
-
-impl Steering {
     /// Whether a key or a stick is held, so that frames must keep coming.
-    pub fn is_moving(&self) -> bool {
-        self.is_moving
-    }
+    pub is_moving: bool,
 }
 
-/// Right, forward and up, by the keys' physical places.
-fn wanted_direction(keys: &ButtonInput<KeyCode>) -> Vec3 {
-    use KeyCode::*;
-    if keys.any_just_released([ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight]) {
-        return Vec3::ZERO;
+#[derive(SystemParam)]
+struct Devices<'w, 's> {
+    pointer: Res<'w, Pointer>,
+    keys: Res<'w, ButtonInput<KeyCode>>,
+    keyboard: Res<'w, Keyboard>,
+    modifiers: Res<'w, ModifierKeysState>,
+    gamepads: Query<'w, 's, &'static Gamepad>,
+}
+
+impl Devices<'_, '_> {
+    /// Right, forward and up, by the keys' physical places.
+    fn key_direction(&self) -> Vec3 {
+        use KeyCode::*;
+        let Self { keys, modifiers, .. } = self;
+        let is_a_shortcut = modifiers.ctrl
+            || modifiers.alt
+            || modifiers.win
+            || keys.any_just_released([ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight]);
+        if is_a_shortcut || !self.keyboard.is_for_flying() {
+            return Vec3::ZERO;
+        }
+        // A tap can begin and end within one slow frame.
+        let held = |codes: [KeyCode; 2]| f32::from(keys.any_pressed(codes) || keys.any_just_pressed(codes));
+        let right = held([KeyD, ArrowRight]) - held([KeyA, ArrowLeft]);
+        let forward = held([KeyW, ArrowUp]) - held([KeyS, ArrowDown]);
+        Vec3::new(right, forward, held([KeyE, Space]) - held([KeyQ, KeyQ])).normalize_or_zero()
     }
-    // A tap can begin and end within one slow frame.
-    let held = |codes: [KeyCode; 2]| f32::from(keys.any_pressed(codes) || keys.any_just_pressed(codes));
-    let direction = Vec3::new(
-        held([KeyD, ArrowRight]) - held([KeyA, ArrowLeft]),
-        held([KeyW, ArrowUp]) - held([KeyS, ArrowDown]),
-        held([KeyE, Space]) - held([KeyQ, KeyQ]),
-    );
-    direction.normalize_or_zero()
 }
 
 fn steer(
-    (opened, view, navigation, preferences, viewport): (
-        Res<Opened>,
-        Res<LevelView>,
-        Res<Navigation>,
-        Res<Preferences>,
-        Res<Viewport>,
-    ),
-    (pointer, keys, modifiers, time): (
-        Res<Pointer>,
-        Res<ButtonInput<KeyCode>>,
-        Res<ModifierKeysState>,
-        Res<Time<Real>>,
-    ),
-    gamepads: Query<&Gamepad>,
+    devices: Devices,
+    (view, time): (Res<LevelView>, Res<Time<Real>>),
     mut contexts: EguiContexts,
     mut steering: ResMut<Steering>,
     mut commands: Commands,
 ) -> Result {
-    let context = contexts.ctx_mut()?;
-    let takes_keys = !(context.egui_wants_keyboard_input() || modifiers.ctrl || modifiers.alt || modifiers.win);
-    let (mut direction, mut turn, mut is_fast) =
-        (if takes_keys { wanted_direction(&keys) } else { Vec3::ZERO }, Vec2::ZERO, modifiers.shift);
-    for gamepad in &gamepads {
+    let (mut direction, mut turn, mut is_fast) = (devices.key_direction(), Vec2::ZERO, devices.modifiers.shift);
+    for gamepad in &devices.gamepads {
         let tilt = |stick: Vec2| if stick.length() > DEAD_ZONE { stick } else { Vec2::ZERO };
         let trigger = |button| gamepad.get(button).unwrap_or(0.0);
         direction += tilt(gamepad.left_stick())
@@ -83,42 +75,27 @@ fn steer(
         turn += tilt(gamepad.right_stick()) * Vec2::new(1.0, -1.0);
         is_fast |= gamepad.pressed(GamepadButton::RightTrigger);
     }
-    // The time since the last frame is the whole of a rest, when there was one.
-    let seconds = if steering.is_moving { time.delta_secs().min(0.25) } else { 1.0 / 60.0 };
-    steering.is_moving = opened.loaded().is_some() && (direction != Vec3::ZERO || turn != Vec2::ZERO);
-    if steering.is_moving && navigation.is_orbiting() {
-        commands.trigger(Navigate::ToggleOrbit);
-    }
+    let seconds = if steering.is_moving { Clocks::step(&time) } else { FIRST_STEP_SECONDS };
+    steering.is_moving = direction != Vec3::ZERO || turn != Vec2::ZERO;
 
-    let is_flat = view.0.camera.ortho.is_some();
-    // Precision touchpads send a pinch as the wheel with Ctrl.
-    let (wheel, pinch) = if modifiers.ctrl || is_flat {
-        (0.0, pointer.pinch + 0.16 * pointer.wheel)
-    } else {
-        (pointer.wheel, pointer.pinch)
+    let moves = &devices.pointer.moves;
+    let mut controls = Controls {
+        look: turn * STICK_POINTS * seconds,
+        step: direction * seconds * if is_fast { BOOST } else { 1.0 },
+        zoom: moves.pinch,
+        wheel: moves.wheel,
+        ..default()
     };
-    let (mut controls, drag) = (Controls::default(), pointer.drag.filter(|_| !navigation.is_orbiting()));
-    match drag {
-        Some(drag) if is_flat || drag.button == MouseButton::Middle => controls.slide = drag.by / context.zoom_factor(),
-        Some(drag) => controls.look = drag.by,
+    match moves.drag {
+        Some(drag) if view.0.camera.ortho.is_some() || drag.button == MouseButton::Middle => {
+            controls.slide = drag.by / contexts.ctx_mut()?.zoom_factor();
+        }
+        Some(drag) => controls.look += drag.by,
         None => {}
     }
-    controls.look += turn * STICK_POINTS * seconds;
-    controls.step = direction * seconds * if is_fast { BOOST } else { 1.0 };
-    controls.zoom = if navigation.is_orbiting() { pointer.pinch } else { pinch };
-    if wheel != 0.0 && !navigation.is_orbiting() {
-        commands.trigger(preferences.changed(|settings| {
-            settings.fly_speed =
-                (settings.speed() * 1.25_f32.powf(wheel)).clamp(*SPEED_RANGE.start(), *SPEED_RANGE.end())
-        }));
-    }
     if controls != Controls::default() {
-        commands.trigger(Navigate::Steer(controls.apply(
-            view.0.camera,
-            preferences.speed(),
-            viewport.size().y,
-            navigation.is_orbiting(),
-        )));
+        controls.is_holding = devices.pointer.is_pressed();
+        commands.queue(move |world: &mut World| send(world, controls));
     }
     Ok(())
 }
@@ -128,14 +105,12 @@ fn press_buttons(gamepads: Query<&Gamepad>, mut commands: Commands) {
         (GamepadButton::South, Action::Occlusion),
         (GamepadButton::East, Action::Freeze),
         (GamepadButton::North, Action::Reveal),
+        (GamepadButton::West, Action::Bookmark),
         (GamepadButton::Select, Action::Screenshot),
     ];
-    for gamepad in &gamepads {
-        for (_, action) in actions.into_iter().filter(|(button, _)| gamepad.just_pressed(*button)) {
-            commands.queue(move |world: &mut World| perform(action, world));
-        }
-        if gamepad.just_pressed(GamepadButton::West) {
-            commands.trigger(Bookmark::Add { name: String::new() });
+    for (button, action) in actions {
+        if gamepads.iter().any(|gamepad| gamepad.just_pressed(button)) {
+            commands.queue(move |world: &mut World| send(world, action));
         }
     }
 }

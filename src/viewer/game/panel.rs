@@ -1,107 +1,76 @@
-//! The running game, or a moment of it.
+//! The Game tab, which is there only while a game is followed.
 
-use egui::Ui;
-
+use super::{FollowGame, Moment, RunningGame};
 use crate::base::choice::title_of;
-use crate::tools::live::{Outcome, pine};
-use crate::view::rules::colours;
-use crate::viewer::actions::list::Action;
-use crate::viewer::commands::{EditRoute, Game, JobKind};
-use crate::viewer::game::link::{Moment, RunningGame};
-use crate::viewer::route::state::RouteState;
-use crate::viewer::ui::access::Viewer;
+use crate::tools::live::Outcome;
+use crate::viewer::prelude::*;
+use crate::viewer::route::{EditRoute, RouteState};
 use crate::viewer::ui::pictures;
-use crate::viewer::ui::pictures::Pictures;
-use crate::viewer::ui::theme;
-use crate::viewer::ui::widgets;
-use crate::viewer::ui::widgets::fact;
+use crate::viewer::ui::widgets::{Button, fact};
 
-pub struct GamePanel {
-    slot: u16,
-}
-
-impl Default for GamePanel {
-    fn default() -> Self {
-        Self { slot: pine::USUAL_SLOT }
-    }
-}
-
-impl GamePanel {
-    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, pictures: &mut Pictures) {
-        let game = viewer.get::<RunningGame>();
-        if widgets::progress(ui, viewer, JobKind::Memory) {
-            return;
+/// The tab's contents.
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
+    let game = viewer.resource::<RunningGame>();
+    widgets::padded(ui, |ui| {
+        let title = game.status().map(ToString::to_string).or(game.moment().map(|moment| moment.name.clone()));
+        ui.add(egui::Label::new(text::strong(title.unwrap_or_default())).wrap());
+        widgets::buttons(ui, |ui| buttons(ui, viewer, game));
+        match (game.sample(), &game.link) {
+            (Some(sample), _) => {
+                let found = |value: Option<String>| value.unwrap_or_else(|| "Not found".to_owned());
+                fact(ui, "Camera", found(sample.camera.map(|camera| text::point(camera.eye))));
+                fact(ui, "Hero", found(sample.hero.map(text::point)));
+                fact(ui, "Mobys", found(sample.mobys.as_ref().map(|mobys| number(mobys.len()))));
+            }
+            (None, Some(link)) => {
+                // Only a slot that has been typed in full is tried.
+                let mut slot = link.slot;
+                let field = egui::DragValue::new(&mut slot).speed(0.0).update_while_editing(false);
+                widgets::row(ui, "PINE slot", |ui| ui.add(field));
+                if slot != link.slot {
+                    viewer.send(FollowGame::Connect { slot });
+                }
+                widgets::note(ui, "racview only reads the game's memory.");
+            }
+            (None, None) => {}
         }
-        if !game.is_in_use() {
-            return self.offer(ui, viewer);
-        }
-        ui.strong(
-            game.status()
-                .map(ToString::to_string)
-                .or(game.moment().map(|moment| moment.name.clone()))
-                .unwrap_or_default(),
-        );
-        widgets::buttons(ui, |ui| {
-            let follow = ui.add(egui::Button::new("The game's camera").selected(game.follows_camera()));
-            if follow.on_hover_text("Fly away at any time: the mask stays the game's").clicked() {
-                viewer.send(Game::Follow(!game.follows_camera()));
-            }
-            let is_recording = viewer.get::<RouteState>().is_recording();
-            if game.status().is_some() && ui.add(egui::Button::new("Record a route").selected(is_recording)).clicked() {
-                viewer.send(EditRoute::Record(!is_recording));
-            }
-            if ui.button("Leave the game").clicked() {
-                viewer.send(Game::Leave);
-            }
-        });
-        if let Some(sample) = game.sample() {
-            let found = |value: Option<String>| value.unwrap_or_else(|| "Not found".to_owned());
-            widgets::facts(ui, "sample", |ui| {
-                fact(ui, "Camera", found(sample.camera.map(|camera| widgets::point(camera.eye))));
-                fact(ui, "Hero", found(sample.hero.map(widgets::point)));
-                fact(ui, "Mobys", found(sample.mobys.as_ref().map(|mobys| widgets::number(mobys.len()))));
-            });
-        }
-        game.moment().into_iter().for_each(|own| moment(ui, viewer, own, pictures));
-    }
-
-    fn offer(&mut self, ui: &mut Ui, viewer: &Viewer) {
-        ui.label("Follow the game as it runs in PCSX2 on this computer. racview only reads its memory.");
-        widgets::buttons(ui, |ui| {
-            if ui.button("Follow the game").clicked() {
-                viewer.send(Game::Connect { slot: self.slot });
-            }
-            ui.add(egui::DragValue::new(&mut self.slot).prefix("PINE slot "));
-        });
-        ui.separator();
-        ui.label("Or see one moment, and check racview's occlusion against the game's own.");
-        widgets::action_button(ui, "Open a save state…", Action::OpenMemory, viewer);
-    }
-}
-
-fn moment(ui: &mut Ui, viewer: &Viewer, moment: &Moment, pictures: &mut Pictures) {
-    if let Some(image) = &moment.screenshot {
-        widgets::section(ui, "The game's own picture", true, |ui| {
-            let size =
-                egui::vec2(1.0, image.height() as f32 / image.width().max(1) as f32) * (ui.available_width() - 8.0);
-            pictures::tile(ui, size, "The save state's screenshot", |ui| {
-                pictures.image(ui, std::sync::Arc::as_ptr(image), image)
-            });
-        });
-    }
-    widgets::section(ui, "Checks against the game", true, |ui| {
-        widgets::facts(ui, "checks", |ui| {
-            for check in &moment.report.checks {
-                let colour = match check.outcome {
-                    Outcome::Agrees => theme::colour(colours::DRAWN),
-                    Outcome::Differs => ui.visuals().error_fg_color,
-                    Outcome::NotFound | Outcome::Undecided => ui.visuals().weak_text_color(),
-                };
-                fact(ui, &title_of(check.check), egui::RichText::new(check.outcome.to_string()).color(colour));
-            }
-        });
-        if ui.button("Copy the report").on_hover_text("It holds no game data").clicked() {
-            viewer.copy("the report", moment.report.to_string());
+        if let Some(moment) = game.moment() {
+            show_moment(ui, viewer, moment);
         }
     });
+}
+
+fn buttons(ui: &mut Ui, viewer: &Viewer, game: &RunningGame) {
+    let follow = Button::new(icons::VIDEO_CAMERA, "The game's camera").on(game.follows_camera()).show(ui);
+    if follow.on_hover_text("Fly away at any time: the mask stays the game's").clicked() {
+        viewer.send(FollowGame::Camera(!game.follows_camera()));
+    }
+    let is_recording = viewer.resource::<RouteState>().is_recording();
+    if game.status().is_some() && Button::new(icons::RECORD, "Record a route").on(is_recording).clicked(ui) {
+        viewer.send(EditRoute::Record(!is_recording));
+    }
+    if widgets::button(ui, "Leave the game") {
+        viewer.send(FollowGame::Leave);
+    }
+}
+
+fn show_moment(ui: &mut Ui, viewer: &Viewer, moment: &Moment) {
+    if let Some(image) = &moment.screenshot {
+        let load = || ui.ctx().load_texture("save state", image.clone(), egui::TextureOptions::LINEAR);
+        let texture = viewer.cached("save state", image.pixels.as_ptr(), load);
+        let size = vec2(1.0, image.height() as f32 / image.width().max(1) as f32) * ui.available_width();
+        pictures::tile(ui, size, "The save state's own picture", icons::IMAGE, |_| Some(texture.id()));
+    }
+    widgets::heading(ui, "Checks against the game");
+    for check in &moment.report.checks {
+        let colour = match check.outcome {
+            Outcome::Agrees => theme::DRAWN,
+            Outcome::Differs => theme::DANGER,
+            Outcome::NotFound | Outcome::Undecided => theme::WEAK,
+        };
+        fact(ui, &title_of(check.check), RichText::new(check.outcome.to_string()).color(colour));
+    }
+    if Button::new(icons::COPY, "Copy the report").show(ui).on_hover_text("It holds no game data").clicked() {
+        viewer.copy("the report", moment.report.to_string());
+    }
 }

@@ -1,66 +1,138 @@
-//! Why an object is drawn or hidden, where it can be seen from, and showing it from more cells.
+//! Why an object is drawn or not, where it can be seen from, and showing it from more cells.
 
-use egui::{RichText, Ui};
-
-use crate::Level;
-use crate::base::phrases::count;
-use crate::format::occlusion::{ALWAYS_VISIBLE, Grid, cell_bounds};
-use crate::level::Object;
+use super::record;
+use crate::format::occlusion::{ALWAYS_VISIBLE, Grid, cell_bounds, cell_of};
 use crate::level::explain::{cells_showing, nearest_cell_showing};
-use crate::tools::repair::Method;
 use crate::view::GridView;
-use crate::view::rules::colours;
-use crate::viewer::commands::{Edit, JobKind, Navigate};
-use crate::viewer::inspector::record;
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::{theme, widgets};
+use crate::view::rules::{Answer, Verdict};
+use crate::viewer::camera::{Motion, Navigate};
+use crate::viewer::prelude::*;
+use crate::viewer::problems::Repair;
+use crate::viewer::ui::links;
+use crate::viewer::ui::widgets::Button;
 
-/// `reach` is how far from the camera the cells are that it can be forced visible from.
-pub fn show(ui: &mut Ui, viewer: &Viewer, level: &Level, object: &Object, reach: &mut f32) {
-    let Some(why) = viewer.scene().map(|scene| scene.why(object)) else { return };
-    let (title, colour) = if why.in_the_game.is_empty() {
-        ("Why is it drawn?", colours::DRAWN)
-    } else {
-        ("Why is it hidden?", colours::CULLED)
+/// The answer, and where racview's own switches make the picture differ from it.
+struct Explanation {
+    answer: Answer,
+    in_this_view: Vec<String>,
+}
+
+/// One sentence on whether the game draws it from here.
+pub fn verdict(ui: &mut Ui, viewer: &Viewer, scene: &Scene, object: &Object) {
+    if !object.id.kind.is_scenery() {
+        return;
+    }
+    // In flight, rays are cast only once for each cell.
+    let is_prepared = scene.loaded.is_prepared();
+    let key = (object.id, cell_of(scene.view.standpoint()), viewer.resource::<Motion>().settled_view(), is_prepared);
+    let explanation = viewer.cached("verdict", key, || explain(scene, object, is_prepared));
+    let Answer { verdict, reasons, .. } = &explanation.answer;
+    let colour = match verdict {
+        Verdict::Drawn => theme::DRAWN,
+        Verdict::Culled => theme::CULLED,
+        Verdict::Hole => theme::DANGER,
+        Verdict::NotDrawn => theme::WEAK,
     };
-    ui.add_space(3.0);
-    let header = egui::CollapsingHeader::new(RichText::new(title).color(theme::colour(colour))).id_salt("why");
-    header.default_open(true).show_unindented(ui, |ui| {
-        why.in_the_game.iter().for_each(|reason| _ = ui.strong(reason));
-        why.in_this_view.iter().for_each(|reason| _ = ui.weak(reason));
-        for (number, step) in (1..).zip(&why.occlusion.steps) {
-            ui.horizontal_top(|ui| {
-                ui.weak(number.to_string());
-                ui.add(egui::Label::new(step).wrap());
-            });
+    widgets::card(ui, theme::tint(colour), |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = vec2(0.0, 2.0);
+            ui.label(text::strong(format!("{}. ", verdict.word())).color(colour));
+            sentence_with_links(ui, viewer, &reasons.join(" "));
+        });
+        for remark in &explanation.in_this_view {
+            widgets::note(ui, remark);
         }
-        widgets::object_links(ui, &why.occlusion.on_same_bit, viewer);
-
-        let Some(occlusion) = level.occlusion.as_ref() else { return };
-        if object.bit() != ALWAYS_VISIBLE {
-            cells(ui, viewer, level, object, occlusion.grid.cells.len());
-            ui.collapsing("Force it visible", |ui| force(ui, viewer, object, &occlusion.grid, reach));
-        }
-        if let Some(mapping) = object.mapping.record().and_then(|record| occlusion.records(object.id.kind).get(record))
-        {
-            ui.collapsing("Its mapping record", |ui| record::raw(ui, viewer, level, mapping.span));
+        if matches!(verdict, Verdict::Culled | Verdict::Hole) {
+            let is_on = scene.view.occlusion.grid == GridView::Seeing;
+            if ui.link(if is_on { "Put the cells away" } else { "Show where it is seen from" }).clicked() {
+                viewer.change_view(move |view| {
+                    view.occlusion.grid = if is_on { GridView::Off } else { GridView::Seeing }
+                });
+            }
         }
     });
 }
 
-fn cells(ui: &mut Ui, viewer: &Viewer, level: &Level, object: &Object, all: usize) {
-    let count = cells_showing(level, object).count();
-    ui.label(format!("{} of {} cells show it.", widgets::number(count), widgets::number(all)));
-    if count == 0 {
+/// Until the level's ray tree is there, only the mask is asked.
+fn explain(scene: &Scene, object: &Object, has_rays: bool) -> Explanation {
+    let why = scene.why(object);
+    let answer = if has_rays {
+        scene.answer(object)
+    } else {
+        let verdict = match (why.occlusion.is_drawn, why.in_the_game.is_empty()) {
+            (false, _) => Verdict::Culled,
+            (true, true) => Verdict::Drawn,
+            (true, false) => Verdict::NotDrawn,
+        };
+        Answer { verdict, reasons: why.in_the_game, sight: None }
+    };
+    Explanation { answer, in_this_view: why.in_this_view }
+}
+
+/// Every word that names an object is a link to it.
+fn sentence_with_links(ui: &mut Ui, viewer: &Viewer, sentence: &str) {
+    let mut plain = String::new();
+    for word in sentence.split_inclusive(' ') {
+        match word.parse::<ObjectId>() {
+            Ok(id) => {
+                // An empty label would take the cursor back to the start of the line.
+                if !plain.is_empty() {
+                    ui.label(&plain);
+                }
+                plain = " ".to_owned();
+                links::object(ui, viewer, id);
+            }
+            Err(_) => plain += word,
+        }
+    }
+    ui.label(plain);
+}
+
+/// How far from the camera the cells are that an object can be forced visible from.
+#[derive(Default)]
+struct Reach(f32);
+
+/// The steps from the cell to the object's bit.
+pub fn fold(ui: &mut Ui, viewer: &Viewer, scene: &Scene, object: &Object) {
+    let Some(occlusion) = &scene.level.occlusion else { return };
+    let summary =
+        if object.bit() == ALWAYS_VISIBLE { "never culled".to_owned() } else { format!("bit {}", object.bit()) };
+    widgets::fold(ui, "Cell, mask and bit", &summary, |ui| {
+        let explanation = scene.why(object).occlusion;
+        for (number, step) in (1..).zip(&explanation.steps) {
+            ui.horizontal_top(|ui| {
+                ui.weak(format!("{number}."));
+                ui.add(egui::Label::new(step).wrap());
+            });
+        }
+        links::objects(ui, viewer, &explanation.on_same_bit);
+        if object.bit() != ALWAYS_VISIBLE {
+            cells(ui, viewer, scene, object, occlusion.grid.cells.len());
+            viewer.with_memory(|reach: &mut Reach| force(ui, viewer, object, &occlusion.grid, &mut reach.0));
+        }
+        if let Some(mapping) = object.mapping.record().and_then(|record| occlusion.records(object.id.kind).get(record))
+        {
+            widgets::heading(ui, "Its mapping record");
+            record::raw(ui, viewer, scene.level, mapping.span);
+        }
+    });
+}
+
+fn cells(ui: &mut Ui, viewer: &Viewer, scene: &Scene, object: &Object, all: usize) {
+    let showing = *viewer.cached("cells showing", object.id, || cells_showing(scene.level, object).count());
+    ui.label(format!("It is drawn from {} of {}.", number(showing), count(all, "cell")));
+    if showing == 0 {
         return;
     }
     widgets::buttons(ui, |ui| {
-        let is_on = viewer.view().occlusion.grid == GridView::Seeing;
-        if ui.add(egui::Button::new("Draw them").selected(is_on)).clicked() {
-            viewer.edit_view(|view| view.occlusion.grid = if is_on { GridView::Off } else { GridView::Seeing });
+        let is_on = scene.view.occlusion.grid == GridView::Seeing;
+        if Button::new(icons::GRID_FOUR, "Show those cells").on(is_on).clicked(ui) {
+            viewer.change_view(move |view| view.occlusion.grid = if is_on { GridView::Off } else { GridView::Seeing });
         }
-        if ui.button("Go to the nearest").clicked()
-            && let Some((_, camera)) = nearest_cell_showing(level, object, viewer.view().camera.eye)
+        if widgets::button(ui, "Go to the nearest")
+            && let Some((_, camera)) = nearest_cell_showing(scene.level, object, scene.view.camera.eye)
         {
             viewer.send(Navigate::Visit(camera));
         }
@@ -68,25 +140,20 @@ fn cells(ui: &mut Ui, viewer: &Viewer, level: &Level, object: &Object, all: usiz
 }
 
 fn force(ui: &mut Ui, viewer: &Viewer, object: &Object, grid: &Grid, reach: &mut f32) {
-    if widgets::progress(ui, viewer, JobKind::Edit) {
+    widgets::heading(ui, "Force it visible");
+    if widgets::progress(ui, viewer, JobKind::Repair) {
         return;
     }
-    ui.horizontal_wrapped(|ui| {
-        ui.label("From the cells within");
-        ui.add(egui::DragValue::new(reach).range(0.0..=10_000.0).max_decimals(0));
-        ui.label("units of the camera");
+    widgets::row(ui, "Within", |ui| {
+        ui.add(egui::DragValue::new(reach).range(0.0..=10_000.0).max_decimals(0).suffix(" units of the camera"))
     });
     let from = viewer.view().standpoint();
     let is_near = |at| from.clamp(cell_bounds(at).min, cell_bounds(at).max).distance(from) <= *reach;
-    let cells: Vec<_> = grid
-        .cells
-        .iter()
-        .filter(|cell| !grid.masks[cell.mask].shows(object.bit()) && is_near(cell.at))
-        .map(|cell| cell.at)
-        .collect();
-    let button = ui
-        .add_enabled(!cells.is_empty(), egui::Button::new(format!("Show it from {}", count(cells.len(), "more cell"))));
-    if button.on_hover_text("Your file is not touched. The Audit tab saves a copy").clicked() {
-        viewer.send(Edit::Run(Method::Reveal { object: object.id, cells }, Default::default()));
+    let hiding = grid.cells.iter().filter(|cell| !grid.masks[cell.mask].shows(object.bit()) && is_near(cell.at));
+    let cells: Vec<_> = hiding.map(|cell| cell.at).collect();
+    let label = format!("Show it from {}", count(cells.len(), "more cell"));
+    let button = Button::new(icons::WRENCH, &label).enabled(!cells.is_empty()).show(ui);
+    if button.on_hover_text("Your file is not touched. The Problems tab saves a copy").clicked() {
+        viewer.send(Repair::Show { object: object.id, cells });
     }
 }

@@ -1,115 +1,101 @@
-//! The collision: how it is shown, its surface types, and where it may let a player through.
+//! The collision's branch of the tree: its parts, its looks, and its types of surface.
 
-use egui::{RichText, Ui};
-
-use crate::Level;
-use crate::base::choice::Choice;
+use super::tree::{eye, ink};
+use super::{set_scenery, shows_scenery};
 use crate::format::collision::surface_name;
-use crate::level::flaws::{self, Flaw};
-use crate::view::rules::colours;
-use crate::view::{CollisionColours, Layer, View};
-use crate::viewer::actions::list::Action;
-use crate::viewer::commands::{JobKind, Navigate};
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::widgets;
-use crate::viewer::ui::widgets::number;
-use crate::viewer::ui::{table, theme};
+use crate::view::CollisionColours;
+use crate::viewer::prelude::*;
+use crate::viewer::shell::words::icon_of;
+use crate::viewer::ui::list;
 
-/// Of each kind. The table has the rest.
-const MAX_ROWS: usize = 60;
-
-#[derive(Default)]
-pub struct CollisionPanel {
-    /// The level's serial, and how many faces each surface type has in it.
-    counted: Option<(u64, [usize; 32])>,
+/// One row of the branch.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum CollisionRow {
+    PlayerWalls,
+    Flaws,
+    Alone,
+    BySlope,
+    Surface { surface: u8, faces: usize },
 }
 
-impl CollisionPanel {
-    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer) {
-        let Some(loaded) = viewer.loaded() else { return };
-        if loaded.level.ready_collision().is_some_and(|collision| collision.faces().next().is_none()) {
-            ui.label("This level has no collision of its own.");
+/// The rows for a level.
+pub fn rows(level: &Level) -> Vec<CollisionRow> {
+    let mut counts = [0; 32];
+    for (_, face) in level.collision().faces() {
+        counts[usize::from(face.surface & 0x1F)] += 1;
+    }
+    let mut rows = vec![CollisionRow::Alone, CollisionRow::BySlope, CollisionRow::PlayerWalls, CollisionRow::Flaws];
+    for (surface, faces) in (0..).zip(counts) {
+        if faces > 0 {
+            rows.push(CollisionRow::Surface { surface, faces });
         }
-        widgets::action_button(ui, "Show what is solid", Action::Collision, viewer);
-        if viewer.view().layers.has(Layer::Collision) {
-            viewer.edit_view(|view| self.looks(ui, &loaded.level, viewer.opened().serial(), view));
-        }
-        ui.separator();
-        if widgets::progress(ui, viewer, JobKind::Flaws) {
-            return;
-        }
-        let Some(found) = loaded.ready_flaws() else {
-            ui.label("Find cracks, flipped faces, open edges, and floors or walls that are drawn but not solid.");
-            if ui.button("Search for flaws").clicked() {
-                viewer.edit_view(|view| view.layers.set(Layer::CollisionFlaws, true));
+    }
+    rows
+}
+
+impl CollisionRow {
+    /// `room` is the part of `rect` for its contents.
+    pub fn show(self, ui: &Ui, viewer: &Viewer, scene: &Scene, rect: Rect, room: Rect) -> Response {
+        let view = scene.view;
+        let option = |label, is_on, set: fn(&mut View, bool)| {
+            let (response, mut room) = (list::row(ui, rect, self, label, false), room);
+            let icon = if is_on { icons::CHECK_SQUARE } else { icons::SQUARE };
+            text::paint_left(ui, &mut room, icon, theme::icon_font(theme::ICON), ink(is_on));
+            text::paint_left(ui, &mut room, label, theme::regular(theme::BODY), ink(is_on));
+            if response.clicked() {
+                viewer.change_view(move |view| {
+                    view.layers.set(Layer::Collision, true);
+                    set(view, !is_on);
+                });
             }
-            return;
+            response
         };
-        widgets::buttons(ui, |ui| {
-            viewer.edit_view(|view| widgets::layer_switch(ui, view, Layer::CollisionFlaws, "Mark the flaws"));
-            table::menu(ui, viewer, "flaws", || flaws::table(found));
+        let part = |label: &str, layer| {
+            let (response, mut room, is_shown) =
+                (list::row(ui, rect, self, label, false), room, view.layers.has(layer));
+            if eye(ui, &response, &mut room, &label.to_lowercase(), is_shown) || response.clicked() {
+                viewer.change_view(move |view| view.layers.set(layer, !is_shown));
+            }
+            text::paint_left(ui, &mut room, icon_of(layer), theme::icon_font(theme::ICON), ink(is_shown));
+            text::paint_left(ui, &mut room, label, theme::regular(theme::BODY), ink(is_shown));
+            widgets::with_tip(response, crate::base::choice::Choice::help(layer))
+        };
+        match self {
+            Self::PlayerWalls => part("Player-only walls", Layer::HeroCollision),
+            Self::Flaws => part("Flaws", Layer::CollisionFlaws),
+            Self::Alone => option("Without the scenery", !shows_scenery(view), |view, is_on| set_scenery(view, !is_on)),
+            Self::BySlope => {
+                option("Colour by slope", view.collision.colours == CollisionColours::Slope, |view, is_on| {
+                    view.collision.colours = if is_on { CollisionColours::Slope } else { CollisionColours::Surface };
+                })
+            }
+            Self::Surface { surface, faces } => surface_row(ui, viewer, scene, rect, room, surface, faces),
+        }
+    }
+}
+
+fn surface_row(
+    ui: &Ui,
+    viewer: &Viewer,
+    scene: &Scene,
+    rect: Rect,
+    mut room: Rect,
+    surface: u8,
+    faces: usize,
+) -> Response {
+    let label = format!("0x{surface:02X} {}", surface_name(scene.level.game(), surface).unwrap_or("unknown"));
+    let is_only = scene.view.collision.only_surface == Some(surface);
+    let response = list::row(ui, rect, ("surface", surface), &label, is_only);
+    let swatch = Rect::from_center_size(room.left_center() + vec2(7.5, 0.0), vec2(11.0, 11.0));
+    ui.painter().rect_filled(swatch, 3.0, theme::colour(colours::of_surface(surface)));
+    room.min.x += 21.0;
+    text::paint_right(ui, &mut room, &number(faces), theme::regular(12.0), theme::WEAK);
+    text::paint_left(ui, &mut room, &label, theme::regular(theme::BODY), ink(scene.view.layers.has(Layer::Collision)));
+    if response.clicked() {
+        viewer.change_view(move |view| {
+            view.layers.set(Layer::Collision, true);
+            view.collision.only_surface = (!is_only).then_some(surface);
         });
-        if found.is_empty() {
-            ui.label("No flaws were found.");
-        }
-        found.chunk_by(|a, b| a.kind == b.kind).for_each(|of_kind| list(ui, viewer, of_kind));
     }
-
-    fn looks(&mut self, ui: &mut Ui, level: &Level, serial: u64, view: &mut View) {
-        widgets::layer_switch(ui, view, Layer::HeroCollision, "Walls that stop only the player");
-        let mut is_alone = Layer::SCENERY.iter().all(|&layer| !view.layers.has(layer));
-        if ui.checkbox(&mut is_alone, "Without the scenery").changed() {
-            Layer::SCENERY.into_iter().chain([Layer::Water]).for_each(|layer| view.layers.set(layer, !is_alone));
-        }
-        widgets::facts(ui, "collision", |ui| widgets::choose(ui, "Colour by", &mut view.collision.colours));
-        if view.collision.colours == CollisionColours::Slope {
-            ui.horizontal_wrapped(|ui| {
-                colours::SLOPES
-                    .into_iter()
-                    .for_each(|(degrees, colour)| _ = ui.colored_label(theme::colour(colour), format!("■ {degrees}°")))
-            });
-        }
-
-        let count = || {
-            let mut counts = [0; 32];
-            level.collision().faces().for_each(|(_, face)| counts[usize::from(face.surface & 0x1F)] += 1);
-            (serial, counts)
-        };
-        let (_, counts) = *self.counted.insert(self.counted.filter(|(own, _)| *own == serial).unwrap_or_else(count));
-        for (surface, faces) in (0..).zip(counts).filter(|&(_, faces)| faces > 0) {
-            let (name, is_only) = (
-                surface_name(level.game(), surface).unwrap_or("unknown"),
-                view.collision.only_surface == Some(surface),
-            );
-            let swatch = RichText::new("■").color(theme::colour(colours::of_surface(surface)));
-            let button =
-                egui::Button::selectable(is_only, (swatch, format!("0x{surface:02X} {name}: {}", number(faces))))
-                    .truncate();
-            if ui.add(button).on_hover_text("Show only this surface").clicked() {
-                view.collision.only_surface = (!is_only).then_some(surface);
-            }
-        }
-        widgets::key(ui, colours::COLLISION_BACK, "Striped: seen from behind");
-    }
-}
-
-/// All of one kind, the largest first.
-fn list(ui: &mut Ui, viewer: &Viewer, found: &[Flaw]) {
-    let kind = found[0].kind;
-    let title = RichText::new(format!("{} ({})", kind.label(), number(found.len())))
-        .color(theme::colour(colours::of_flaw(kind)));
-    egui::CollapsingHeader::new(title).id_salt(kind).default_open(found.len() <= 12).show_unindented(ui, |ui| {
-        ui.weak(kind.help().unwrap_or_default());
-        for flaw in found.iter().take(MAX_ROWS) {
-            let text = format!("{} {} at {}", flaw.size, kind.unit(), widgets::point(flaw.position));
-            if ui.add(egui::Button::selectable(flaw.camera.eye == viewer.view().camera.eye, text).truncate()).clicked()
-            {
-                viewer.edit_view(|view| view.layers.set(Layer::CollisionFlaws, true));
-                viewer.send(Navigate::Visit(flaw.camera));
-            }
-        }
-        if found.len() > MAX_ROWS {
-            ui.weak("The table has the rest.");
-        }
-    });
+    response.on_hover_text("Show only this surface. Striped faces are seen from behind, where they stop nothing")
 }

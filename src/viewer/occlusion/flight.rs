@@ -1,72 +1,65 @@
-//! What occlusion has done over the last seconds of flying.
+//! What occlusion has done as the camera moved.
 
 use std::collections::VecDeque;
 
-use bevy::prelude::*;
+use bevy::prelude::{IntoScheduleConfigs, PostUpdate};
 
 use crate::format::occlusion::Mask;
 use crate::level::bits::Changes;
-use crate::stage::{CullingStats, LevelSystems, LevelView};
-use crate::view::rules::active_mask;
-use crate::viewer::commands::LevelOpened;
-use crate::viewer::levels::loading::Opened;
+use crate::stage::LevelSystems;
+use crate::viewer::prelude::*;
+use crate::viewer::ui::links;
+use crate::viewer::ui::widgets::Series;
 
-pub(in crate::viewer) fn plugin(app: &mut App) {
+/// About half a minute of flight.
+const MAX_STEPS: usize = 100;
+
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Flight>().add_systems(PostUpdate, record.after(LevelSystems::Count));
-    app.add_observer(|_: On<LevelOpened>, mut flight: ResMut<Flight>| *flight = default());
+    app.add_systems(LevelOpened, |mut flight: ResMut<Flight>| *flight = default());
 }
 
-/// What occlusion has done as the camera moved.
+/// The masks that the camera has had. The latest is last.
 #[derive(Resource, Default)]
-pub struct Flight {
-    samples: VecDeque<FlightSample>,
-    mask: Option<Mask>,
-    last_step: Option<Changes>,
+struct Flight {
+    masks: VecDeque<Mask>,
+    steps: u64,
 }
 
-/// Triangles at one time. Time counts only while the view changes.
-#[derive(Clone, Copy)]
-pub struct FlightSample {
-    pub seconds: f64,
-    pub drawn: usize,
-    pub culled: usize,
-}
-
-impl Flight {
-    pub const SECONDS: f64 = 20.0;
-
-    pub fn samples(&self) -> &VecDeque<FlightSample> {
-        &self.samples
-    }
-
-    /// What the last change of mask did.
-    pub fn last_step(&self) -> Option<&Changes> {
-        self.last_step.as_ref()
+fn record(world: &mut World) {
+    let Some(mask) = world.scene().map(|scene| scene.active.mask) else { return };
+    if world.resource::<Flight>().masks.back() != Some(&mask) {
+        let mut flight = world.resource_mut::<Flight>();
+        if flight.masks.len() == MAX_STEPS {
+            flight.masks.pop_front();
+        }
+        flight.masks.push_back(mask);
+        flight.steps += 1;
     }
 }
 
-fn record(
-    opened: Res<Opened>,
-    view: Res<LevelView>,
-    stats: Res<CullingStats>,
-    time: Res<Time<Real>>,
-    mut flight: ResMut<Flight>,
-) {
-    let Some(level) = opened.level().filter(|_| (view.is_changed() || stats.is_changed()) && *stats != default())
-    else {
-        return;
-    };
-    let mask = active_mask(level, &view.0).mask;
-    if let Some(before) = flight.mask.replace(mask).filter(|&before| before != mask) {
-        flight.last_step = Some(Changes::between(level, &before, &mask));
+/// The triangles of the last masks, and what the last change of mask did.
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
+    let (flight, Some(loaded)) = (viewer.resource::<Flight>(), viewer.loaded()) else { return };
+    let masks = &flight.masks;
+    if masks.len() < 2 {
+        return widgets::note(ui, "Fly into another cell to see what appears and what disappears.");
     }
-    let seconds = flight.samples.back().map_or(0.0, |last| last.seconds + time.delta_secs_f64().min(0.25));
-    flight.samples.push_back(FlightSample {
-        seconds,
-        drawn: stats.total().drawn.triangles,
-        culled: stats.total().culled.triangles,
+    let known = viewer.cached("flight", flight.steps, || {
+        let along = |step: usize| step as f32 / (masks.len() - 1) as f32;
+        let points = masks.iter().enumerate().map(|(step, mask)| (along(step), loaded.cost(mask).triangles)).collect();
+        (
+            [Series { colour: theme::DRAWN, points }],
+            Changes::between(&loaded.level, &masks[masks.len() - 2], &masks[masks.len() - 1]),
+        )
     });
-    while flight.samples.front().is_some_and(|first| first.seconds < seconds - Flight::SECONDS) {
-        flight.samples.pop_front();
+    let (series, changes) = &*known;
+    ui.label(text::caption(format!("What the last {} drew", count(masks.len(), "mask"))));
+    widgets::chart(ui, series);
+    for (verb, colour, ids) in
+        [("appeared", theme::DRAWN, &changes.appeared), ("disappeared", theme::CULLED, &changes.disappeared)]
+    {
+        ui.colored_label(colour, format!("{} {verb} at the last step", number(ids.len())));
+        links::objects(ui, viewer, ids);
     }
 }

@@ -1,174 +1,150 @@
-//! What the mask is, where it came from and what it does.
+//! The Occlusion tab: how much is culled, of what, and the evidence folded beneath.
 
-use crate::viewer::camera::minimap as map;
-use crate::viewer::occlusion::mask;
-
-use egui::{Align, Layout, RichText, Ui};
-use egui_plot::{Line, Plot};
-
-use crate::base::choice::title_of;
-use crate::level::Kind;
-use crate::level::bits::Cost;
+use super::{cost, flight, mask};
+use crate::format::occlusion::cell_bounds;
+use crate::level::visibility::MaskSource;
 use crate::stage::{CullingStats, Tally};
-use crate::tools::audit::findings::percent;
-use crate::view::rules::{Scene, colours};
-use crate::view::{GridView, Layer};
-use crate::viewer::occlusion::flight::Flight;
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::theme;
-use crate::viewer::ui::widgets;
-use crate::viewer::ui::widgets::{choose, number, section};
+use crate::view::GridView;
+use crate::viewer::objects::FilterTree;
+use crate::viewer::prelude::*;
+use crate::viewer::problems::Repair;
+use crate::viewer::shell::words::names_of;
+use crate::viewer::ui::widgets::Button;
 
-/// Says so when the level has none.
-pub fn has_data(ui: &mut Ui, viewer: &Viewer) -> bool {
-    let has_data = viewer.opened().level().is_some_and(|level| level.occlusion.is_some());
-    if !has_data {
-        ui.label("This level has no occlusion data, so the game draws everything from everywhere.");
-    }
-    has_data
-}
+const COUNT_WIDTH: f32 = 52.0;
+const LINE_HEIGHT: f32 = 21.0;
 
+/// The tab's contents.
 pub fn show(ui: &mut Ui, viewer: &Viewer) {
-    let has_data = has_data(ui, viewer);
-    let (Some(scene), stats) = (viewer.scene(), viewer.get::<CullingStats>()) else { return };
-    if has_data {
-        headline(ui, stats, &scene);
+    let Some(scene) = viewer.scene() else { return };
+    if scene.level.occlusion.is_none() {
+        return widgets::padded(ui, |ui| without_data(ui, viewer, scene.level));
     }
-    table(ui, stats);
-    if !has_data {
-        return;
-    }
-    ui.add_space(4.0);
-    section(ui, "Show", true, |ui| controls(ui, viewer));
-    section(ui, "Mask", true, |ui| mask::show(ui, viewer));
-    section(ui, "Triangles in flight", true, |ui| plot(ui, viewer.get()));
-    section(ui, "Last step", true, |ui| last_step(ui, viewer));
-}
-
-fn headline(ui: &mut Ui, stats: &CullingStats, scene: &Scene) {
-    let (total, occlusion) = (stats.total(), &scene.view.occlusion);
-    let share = total.culled.triangles as f32 / (total.drawn.triangles + total.culled.triangles).max(1) as f32;
-    ui.heading(match occlusion.mode.is_on() {
-        true => format!("{} of triangles culled", percent(share)),
-        false => "Occlusion is off".to_owned(),
+    let stats = viewer.resource::<CullingStats>();
+    widgets::padded(ui, |ui| {
+        headline(ui, &scene);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        tallies(ui, viewer, stats);
     });
-    let source = scene.active.source.to_string();
-    ui.label(match occlusion.frozen_at {
-        Some(_) => format!("Frozen: {source}"),
-        None => source[..1].to_uppercase() + &source[1..],
-    });
-    ui.add_space(4.0);
-}
-
-fn table(ui: &mut Ui, stats: &CullingStats) {
-    let room = ui.available_width() - 66.0;
-    let cell = |ui: &mut Ui, text: RichText, is_triangles: bool| {
-        let size = egui::vec2(room * if is_triangles { 0.3 } else { 0.2 }, 15.0);
-        ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-            ui.set_min_size(size);
-            ui.add(egui::Label::new(text).extend());
-        });
+    cost::folds(ui, viewer, &scene);
+    widgets::fold(ui, "How it is shown", "", |ui| options(ui, viewer, &scene));
+    let number = match scene.active.source {
+        MaskSource::Cell(cell) => format!("number {}", cell.mask),
+        _ => String::new(),
     };
-    egui::Grid::new("tallies").spacing([4.0, 1.0]).min_col_width(0.0).min_row_height(15.0).striped(true).show(
-        ui,
-        |ui| {
-            ui.label("");
-            for (title, colour) in [("Drawn", colours::DRAWN), ("Culled", colours::CULLED)] {
-                cell(ui, RichText::new(title).color(theme::colour(colour)), false);
-                cell(ui, RichText::new("triangles").weak(), true);
-            }
-            ui.end_row();
-            let kinds = Kind::SCENERY.map(|kind| {
-                (title_of(&format!("{kind}s")), crate::viewer::shell::words::meaning(kind), stats.of(kind))
-            });
-            for (name, meaning, Tally { drawn, culled, .. }) in
-                kinds.into_iter().chain([("All".to_owned(), None, stats.total())])
-            {
-                meaning.into_iter().fold(ui.label(name), egui::Response::on_hover_text);
-                for Cost { objects, triangles } in [drawn, culled] {
-                    cell(ui, RichText::new(number(objects)), false);
-                    cell(ui, RichText::new(number(triangles)).weak(), true);
-                }
-                ui.end_row();
-            }
-        },
-    );
-    let Tally { drawn, in_frame, .. } = stats.total();
-    let [objects, triangles] = [(drawn.objects, in_frame.objects), (drawn.triangles, in_frame.triangles)]
-        .map(|(all, seen)| number(all.saturating_sub(seen)));
-    ui.weak(format!("Drawn but out of frame: {objects} ({triangles} triangles)")).on_hover_text(
-        "The mask lets these through. They are behind or beside the camera, too far away, or have no mesh.",
-    );
+    widgets::fold(ui, "The mask", &number, |ui| mask::show(ui, viewer, &scene));
+    widgets::fold(ui, "As you fly", "", |ui| flight::show(ui, viewer));
 }
 
-fn controls(ui: &mut Ui, viewer: &Viewer) {
-    let has_octants = viewer.scene().and_then(|scene| scene.level.occlusion.as_ref()?.octants.as_ref()).is_some();
-    viewer.edit_view(|view| {
-        widgets::facts(ui, "occlusion", |ui| {
-            choose(ui, "Culled objects", &mut view.occlusion.culled);
-            choose(ui, "Cells of the grid", &mut view.occlusion.grid);
-            choose(ui, "Outside the grid", &mut view.occlusion.outside);
-        });
-        if has_octants {
-            widgets::layer_switch(ui, view, Layer::Octants, "The octant override's planes");
-        }
-    });
-    let view = viewer.view();
-    match view.occlusion.grid {
-        GridView::Slice | GridView::Heat => map::height_slider(ui, viewer),
-        GridView::Seeing if view.selection.is_empty() => _ = ui.weak("Select an object to see the cells that show it."),
-        _ => {}
-    }
-}
-
-/// For triangles over time.
-pub fn small_plot<'a>(ui: &Ui, plot: Plot<'a>) -> Plot<'a> {
-    let plot = plot
-        .height(84.0)
-        .include_y(0.0)
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .show_axes([false, true])
-        .show_grid([false, true])
-        .width(ui.available_width() - 6.0)
-        .set_margin_fraction(egui::vec2(0.0, 0.1));
-    plot.y_axis_formatter(|mark, _| match mark.value {
-        ..1e3 => mark.value.to_string(),
-        1e3..1e6 => format!("{}k", mark.value / 1e3),
-        _ => format!("{}M", mark.value / 1e6),
-    })
-}
-
-fn plot(ui: &mut Ui, flight: &Flight) {
-    let now = flight.samples().back().map_or(0.0, |sample| sample.seconds);
-    let plot = small_plot(ui, Plot::new("flight")).include_x(-Flight::SECONDS).include_x(0.0);
-    plot.label_formatter(|name, at| format!("{name}\n{:.0} triangles, {:.1} s ago", at.y, -at.x)).show(ui, |plot| {
-        for (name, colour, is_drawn) in [("Drawn", colours::DRAWN, true), ("Culled", colours::CULLED, false)] {
-            let points = flight
-                .samples()
-                .iter()
-                .map(|at| [at.seconds - now, if is_drawn { at.drawn } else { at.culled } as f64]);
-            let from_the_edge = points.clone().take(1).map(|[_, triangles]| [-Flight::SECONDS, triangles]);
-            plot.line(
-                Line::new(name, from_the_edge.chain(points).collect::<Vec<_>>())
-                    .color(theme::colour(colour))
-                    .fill(0.0_f32),
-            );
-        }
-    });
-}
-
-fn last_step(ui: &mut Ui, viewer: &Viewer) {
-    let Some(changes) = viewer.get::<Flight>().last_step() else {
-        ui.weak("Fly into another cell to see what appears and disappears.");
-        return;
-    };
-    for (title, colour, ids) in
-        [("appeared", colours::DRAWN, &changes.appeared), ("disappeared", colours::CULLED, &changes.disappeared)]
+fn without_data(ui: &mut Ui, viewer: &Viewer, level: &Level) {
+    ui.heading("Nothing is culled here");
+    widgets::note(ui, "This level has no occlusion data, so the game draws everything from everywhere.");
+    if level.lumps.class_kind.is_none()
+        && !widgets::progress(ui, viewer, JobKind::Repair)
+        && Button::new(icons::WRENCH, "Bake some").show(ui).on_hover_text("Your file is not touched").clicked()
     {
-        ui.colored_label(theme::colour(colour), format!("{} {title}", number(ids.len())));
-        widgets::object_links(ui, ids, viewer);
+        viewer.send(Repair::Bake { may_grow: true });
+    }
+}
+
+fn headline(ui: &mut Ui, scene: &Scene) {
+    let occlusion = scene.view.occlusion;
+    let (figure, meaning) = match occlusion.mode.is_on() {
+        true => (format!("{:.0}%", 100.0 * scene.culled_share()), "of triangles culled"),
+        false => ("Off".to_owned(), "so nothing is culled"),
+    };
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{figure} {meaning}")));
+    let mut room = rect;
+    text::paint_left(ui, &mut room, &figure, theme::bold(theme::FIGURE), theme::TEXT);
+    text::paint_left(ui, &mut room.translate(vec2(2.0, 4.0)), meaning, theme::regular(theme::BODY), theme::TEXT);
+
+    let place = match scene.active.source {
+        MaskSource::Cell(cell) => format!("in cell {}, {}, {}", cell.at.x, cell.at.y, cell.at.z),
+        MaskSource::Neighbours(_) => "beside the grid, with its neighbours' masks".to_owned(),
+        MaskSource::Octant(number) => format!("outside the grid, with octant {number}'s mask"),
+        MaskSource::Previous => "outside the grid, with the last mask".to_owned(),
+        MaskSource::Everything => "outside the grid, where everything shows".to_owned(),
+    };
+    let remark = match (occlusion.mode.is_on(), occlusion.frozen_at, scene.active.source) {
+        (false, ..) => "It should look just as it does when on. Whatever appears only now is a hole.".to_owned(),
+        (true, Some(_), _) => format!("Frozen {place}. Fly away to see what the game leaves out."),
+        (true, None, MaskSource::Cell(_)) => {
+            format!("You are {place}. What is culled is out of sight, so Off looks the same.")
+        }
+        (true, None, _) => format!("You are {place}. The game's camera stays near the ground."),
+    };
+    // Always two lines, so that the counts below stay where they are.
+    ui.allocate_ui(vec2(ui.available_width(), 29.0), |ui| {
+        ui.set_min_height(29.0);
+        ui.add(egui::Label::new(text::caption(remark)).wrap());
+    });
+}
+
+fn tallies(ui: &mut Ui, viewer: &Viewer, stats: &CullingStats) {
+    let (_, titles) = ui.allocate_space(vec2(ui.available_width(), 16.0));
+    let column = |line: Rect, index: f32| {
+        let right = line.right() - COUNT_WIDTH * (1.0 - index);
+        line.with_min_x(right - COUNT_WIDTH).with_max_x(right)
+    };
+    text::paint_right(ui, &mut column(titles, 0.0), "drawn", theme::regular(theme::SMALL), theme::DRAWN);
+    text::paint_right(ui, &mut column(titles, 1.0), "culled", theme::regular(theme::SMALL), theme::CULLED);
+    for kind in Kind::CULLED {
+        let (Tally { drawn, culled, .. }, name) = (stats.of(kind), names_of(Layer::of(kind)).0);
+        let (_, line) = ui.allocate_space(vec2(ui.available_width(), LINE_HEIGHT));
+        text::paint_left(ui, &mut line.clone(), &name, theme::regular(theme::BODY), theme::TEXT);
+        let meter = line.with_min_x(line.left() + 60.0).with_max_x(column(line, 0.0).left());
+        let all = drawn.objects + culled.objects;
+        if meter.width() > 10.0 {
+            let rest = if all == 0 { theme::WELL } else { theme::CULLED };
+            widgets::paint_meter(ui, meter, drawn.objects as f32 / all.max(1) as f32, theme::DRAWN, rest);
+        }
+        for (index, word, cost, colour) in [(0.0, "drawn", drawn, theme::TEXT), (1.0, "culled", culled, theme::CULLED)]
+        {
+            let (mut cell, filter) = (column(line, index), format!("{} {word}", name.to_lowercase()));
+            let response =
+                ui.interact(cell, ui.id().with(&filter), Sense::CLICK).on_hover_cursor(egui::CursorIcon::PointingHand);
+            response.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::WidgetType::Link, true, format!("{name} {word}: {}", cost.objects))
+            });
+            let colour = if response.hovered() { theme::LINK } else { colour };
+            text::paint_right(ui, &mut cell, &number(cost.objects), theme::regular(theme::BODY), colour);
+            if response.on_hover_text(format!("{}. Click to list them", count(cost.triangles, "triangle"))).clicked() {
+                viewer.send(FilterTree(filter));
+            }
+        }
+    }
+}
+
+fn options(ui: &mut Ui, viewer: &Viewer, scene: &Scene) {
+    viewer.edit_view(|view| {
+        widgets::choose(ui, "What is culled", &mut view.occlusion.culled);
+        widgets::choose(ui, "Cells", &mut view.occlusion.grid);
+        match view.occlusion.grid {
+            GridView::Slice | GridView::Heat => height_slider(ui, scene, &mut view.occlusion.slice),
+            GridView::Seeing if view.selection.is_empty() => {
+                widgets::note(ui, "Select an object to see the cells that show it.")
+            }
+            _ => {}
+        }
+        widgets::choose(ui, "Outside the grid", &mut view.occlusion.outside);
+    });
+}
+
+fn height_slider(ui: &mut Ui, scene: &Scene, slice: &mut Option<f32>) {
+    let cells = scene.level.occlusion.as_ref().map_or(&[][..], |occlusion| &occlusion.grid.cells);
+    let (Some(lowest), Some(highest)) = (cells.first(), cells.last()) else { return };
+    let mut layer = scene.slice_layer();
+    let bounds_of = |layer: i32| cell_bounds(glam::IVec3::Z * layer);
+    widgets::row(ui, "Height", |ui| {
+        ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(30.0);
+        if ui.add(egui::Slider::new(&mut layer, lowest.at.z..=highest.at.z).show_value(false)).changed() {
+            *slice = Some(bounds_of(layer).centre().z);
+        }
+        ui.label(format!("{} to {}", bounds_of(layer).min.z, bounds_of(layer).max.z));
+    });
+    let mut follows = slice.is_none();
+    if ui.checkbox(&mut follows, "At the camera's height").changed() {
+        *slice = (!follows).then_some(scene.view.standpoint().z);
     }
 }

@@ -1,114 +1,128 @@
 //! The user's bookmarks.
 
-use anyhow::{Context, Result};
-use bevy::prelude::*;
-
-use crate::base::phrases::count;
 use crate::platform::output::OutputFile;
 use crate::platform::store::{self, Kept};
-use crate::stage::LevelView;
-use crate::view::View;
 use crate::view::Views;
 use crate::view::saved::SavedView;
-use crate::viewer::commands::{Bookmark, Notify, Report};
-use crate::viewer::levels::loading::Opened;
-use crate::viewer::settings::preferences::load_kept;
+use crate::viewer::command::report;
+use crate::viewer::levels::saved_view;
+use crate::viewer::prelude::*;
+use crate::viewer::settings::load_kept;
+use crate::viewer::work::history::{self, Change};
 
-pub(in crate::viewer) fn plugin(app: &mut App) {
-    let views = load_kept(app);
-    app.insert_resource(Bookmarks { views, deleted: Vec::new() }).add_observer(bookmark);
+pub(super) fn plugin(app: &mut App) {
+    let views = load_kept(app.world_mut());
+    app.insert_resource(Bookmarks(views));
 }
 
+/// The bookmarks of every source.
 #[derive(Resource)]
-pub struct Bookmarks {
-    views: Kept<Views>,
-    /// The latest is last.
-    deleted: Vec<Views>,
-}
+pub struct Bookmarks(Kept<Views>);
 
 impl Bookmarks {
     /// Those of the open source's game, in levels that it has.
-    pub fn of_source<'a>(&'a self, opened: &'a Opened) -> impl Iterator<Item = &'a SavedView> {
-        self.views.iter().filter(|saved| belongs_to(saved, opened))
+    pub fn of_source(world: &World) -> impl Iterator<Item = &SavedView> {
+        world.resource::<Self>().0.iter().filter(|saved| belongs_to_source(world, saved))
     }
 
-    pub fn of_level<'a>(&'a self, opened: &'a Opened) -> impl Iterator<Item = &'a SavedView> {
-        let number = opened.original().map(|loaded| loaded.level.number());
+    /// Those of the open level.
+    pub fn of_level(world: &World) -> impl Iterator<Item = &SavedView> {
+        // A custom map can lose its number when it is renamed.
         let is_the_only_level =
-            opened.source().is_some_and(|open| !open.source.is_disc() && open.source.levels().len() == 1);
-        self.of_source(opened).filter(move |saved| is_the_only_level || saved.view.level == number)
+            world.source().is_some_and(|open| !open.source.is_disc() && open.source.levels().len() == 1);
+        Self::of_source(world).filter(move |saved| is_the_only_level || saved.view.level == world.view().level)
     }
+}
 
-    /// The name of the one that undoing would bring back.
-    pub fn last_deleted(&self) -> Option<&str> {
-        self.deleted.last()?.iter().next().map(|saved| saved.name.as_str())
-    }
+fn belongs_to_source(world: &World, saved: &SavedView) -> bool {
+    let Some(open) = world.source() else { return false };
+    let is_its_level = |level: &crate::LevelEntry| saved.view.level.is_none_or(|own| own == level.number);
+    saved.fits(&open.id) && open.source.levels().iter().any(is_its_level)
+}
 
-    /// Gives what to tell the user.
-    fn carry_out(&mut self, command: Bookmark, opened: &Opened, view: &View) -> Result<Option<String>> {
-        match command {
-            Bookmark::Add { name } => {
-                let level = opened.level().context("no level is open")?;
-                let mut free = (1..)
-                    .map(|number| format!("{} {number}", level.name()))
-                    .filter(|name| self.of_level(opened).all(|other| other.name != *name));
+/// A step of the history.
+#[derive(Clone)]
+pub enum BookmarkChange {
+    Add(Views),
+    Remove(Views),
+    Describe { which: Box<SavedView>, name: String, note: String },
+}
+
+/// Makes a change, and gives the one that takes it back.
+pub fn apply(world: &mut World, change: BookmarkChange) -> BookmarkChange {
+    let inverse = match change.clone() {
+        BookmarkChange::Add(views) => BookmarkChange::Remove(views),
+        BookmarkChange::Remove(views) => BookmarkChange::Add(views),
+        BookmarkChange::Describe { mut which, name, note } => {
+            let (name, note) = (std::mem::replace(&mut which.name, name), std::mem::replace(&mut which.note, note));
+            BookmarkChange::Describe { which, name, note }
+        }
+    };
+    let outcome = world.resource_mut::<Bookmarks>().0.change(move |stored| match &change {
+        BookmarkChange::Add(views) => stored.append(views).map(drop),
+        BookmarkChange::Remove(views) => {
+            for saved in views.iter() {
+                stored.take(saved);
+            }
+            Ok(())
+        }
+        BookmarkChange::Describe { which, name, note } => stored.describe(which, name, note),
+    });
+    report(world, outcome.context("the bookmarks are not saved"));
+    inverse
+}
+
+/// Changes the bookmarks.
+pub enum Bookmark {
+    /// Adds the view, under a name that is free.
+    Add,
+    Describe {
+        which: Box<SavedView>,
+        name: String,
+        note: String,
+    },
+    Delete(Box<SavedView>),
+    Import(PathBuf),
+    Export(PathBuf),
+}
+
+impl Command for Bookmark {
+    fn run(self, world: &mut World) -> Result<()> {
+        let all: &Views = &world.resource::<Bookmarks>().0;
+        match self {
+            Self::Add => {
+                let loaded = world.need_level()?;
+                let mut names = (1..).map(|number| format!("{} {number}", loaded.level.name()));
                 let name =
-                    if name.trim().is_empty() { free.next().unwrap_or_default() } else { name.trim().to_owned() };
-                let saved = SavedView { name: name.clone(), ..opened.saved_view(view) };
-                self.views.change(move |views| views.push(saved.clone())).context("the bookmark is not saved")?;
-                Ok(Some(format!("Bookmarked as \"{name}\"")))
+                    names.find(|name| Bookmarks::of_level(world).all(|other| other.name != *name)).unwrap_or_default();
+                let mut added = Views::default();
+                added.push(SavedView { name: name.clone(), ..saved_view(world, world.view()) })?;
+                history::make(world, "adding a bookmark", Change::Bookmarks(BookmarkChange::Add(added)))?;
+                Notify::Done(format!("Bookmarked as \"{name}\". It is under Places")).run(world)
             }
-            Bookmark::Describe { which, name, note } => {
-                self.views.change(move |views| views.describe(&which, &name, &note)).map(|()| None)
+            Self::Describe { which, name, note } => history::make(
+                world,
+                "editing a bookmark",
+                Change::Bookmarks(BookmarkChange::Describe { which, name, note }),
+            ),
+            Self::Delete(which) => {
+                let removed = all.clone().take(&which);
+                history::make(world, "deleting a bookmark", Change::Bookmarks(BookmarkChange::Remove(removed)))?;
+                Notify::Undoable(format!("Deleted \"{}\"", which.name)).run(world)
             }
-            Bookmark::Delete(which) => {
-                self.deleted.push(Views::clone(&self.views).take(&which));
-                self.views.change(move |views| {
-                    views.take(&which);
-                    Ok(())
-                })?;
-                Ok(None)
+            Self::Import(path) => {
+                let read = store::read_from::<Views>(&path)?;
+                let new = read.value.filtered(|saved| all.iter().all(|known| known != saved));
+                let message = format!("Imported {}", count(new.iter().count(), "bookmark"));
+                history::make(world, "importing bookmarks", Change::Bookmarks(BookmarkChange::Add(new)))?;
+                Notify::warn_of(world, read.warnings);
+                Notify::Undoable(message).run(world)
             }
-            Bookmark::UndoDelete => {
-                let deleted = self.deleted.pop().unwrap_or_default();
-                self.views.change(move |views| views.append(&deleted).map(drop)).map(|()| None)
-            }
-            Bookmark::Import(path) => {
-                let (read, before) = (store::read_from::<Views>(&path)?, self.views.iter().count());
-                self.views.change(move |views| views.append(&read.value).map(drop))?;
-                let remark = read.warnings.first().map_or(String::new(), |warning| format!(". {warning}"));
-                Ok(Some(format!(
-                    "Imported {}{remark}",
-                    count(self.views.iter().count().saturating_sub(before), "bookmark")
-                )))
-            }
-            Bookmark::Export(path) => {
-                store::write_to(
-                    OutputFile::create(&path, &opened.inputs())?,
-                    &self.views.filtered(|saved| belongs_to(saved, opened)),
-                )?;
-                Ok(Some(format!("Saved {}", path.display())))
+            Self::Export(path) => {
+                let own = all.filtered(|saved| belongs_to_source(world, saved));
+                store::write_to(OutputFile::create(&path, &world.inputs())?, &own)?;
+                Notify::saved(path).run(world)
             }
         }
-    }
-}
-
-fn belongs_to(saved: &SavedView, opened: &Opened) -> bool {
-    opened.source().is_some_and(|open| {
-        let has_its_level =
-            open.source.levels().iter().any(|level| saved.view.level.is_none_or(|own| own == level.number));
-        saved.fits(&open.id) && has_its_level
-    })
-}
-
-fn bookmark(
-    command: On<Bookmark>,
-    mut bookmarks: ResMut<Bookmarks>,
-    opened: Res<Opened>,
-    view: Res<LevelView>,
-    mut commands: Commands,
-) {
-    if let Some(Some(message)) = commands.report(bookmarks.carry_out(command.event().clone(), &opened, &view.0)) {
-        commands.trigger(Notify::Done(message));
     }
 }

@@ -1,76 +1,57 @@
 //! The open level beside the same level of another source, which counts as the older.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use bevy::prelude::*;
-
+use super::list;
 use crate::Source;
-use crate::base::table::Table;
-use crate::format::occlusion::cell_bounds;
-use crate::level::LevelCache;
-use crate::level::ObjectId;
-use crate::level::viewpoint::Viewpoint;
-use crate::stage::LevelView;
 use crate::tools::diff::{self, How, LevelDiff};
-use crate::view::rules::outlines::{Line, Pen};
-use crate::view::rules::{Mark, framing};
-use crate::viewer::commands::{CancelJob, Compare, JobKind, LevelOpened, Navigate, Notify, Open, OpenReason, send};
-use crate::viewer::jobs::{StartJob, then};
-use crate::viewer::levels::loading::Opened;
-use crate::viewer::library::names::Library;
-use crate::viewer::settings::preferences::Preferences;
-use crate::viewer::settings::stored::RightTab;
-use crate::viewer::viewport::size::Viewport;
+use crate::view::rules::Mark;
+use crate::view::rules::outlines::Pen;
+use crate::viewer::levels::{OpenSource, show_variant};
+use crate::viewer::prelude::*;
+use crate::viewer::settings::RightTab;
+use crate::viewer::shell::layout::ShowPanel;
+use crate::viewer::viewport::extras::Additions;
 
-/// Of the boxes that stand for cells, and for objects that the level on show lacks.
-const MAX_BOXES: usize = 1500;
+/// Of the outlines that stand for objects with no mesh, and for those that the level on show lacks.
+const MAX_OUTLINES: usize = 1500;
 
-pub(in crate::viewer) fn plugin(app: &mut App) {
-    app.init_resource::<Comparison>().add_observer(carry_out).add_observer(follow_level);
-}
-
+/// The comparison that is going on.
 #[derive(Resource, Default)]
 pub struct Comparison(Option<Arc<Compared>>);
 
 /// An older level, and how the open one differs from it.
 pub struct Compared {
     pub path: PathBuf,
-    /// The source that was open, and the levels that the older one has.
-    new_path: PathBuf,
-    old_levels: Vec<u32>,
     pub old: Arc<LevelCache>,
     pub diff: LevelDiff,
-    pub table: Table,
-    /// For the new level, and for the old.
-    highlights: [Highlights; 2],
-}
-
-/// What shows the changes in the view.
-#[derive(Default)]
-pub struct Highlights {
-    pub marks: BTreeMap<usize, Mark>,
-    pub lines: Vec<Line>,
+    /// The source that was open.
+    new_path: PathBuf,
+    old_levels: Vec<u32>,
+    marks_in_new: Additions,
+    marks_in_old: Additions,
 }
 
 impl Comparison {
+    /// `None` while nothing is compared.
     pub fn get(&self) -> Option<&Compared> {
         self.0.as_deref()
     }
 }
 
 impl Compared {
-    pub fn is_old_on_show(&self, opened: &Opened) -> bool {
-        opened.loaded().is_some_and(|shown| Arc::ptr_eq(shown, &self.old))
+    /// Whether the older level has taken the place of the source's own.
+    pub fn is_old_on_show(&self, world: &World) -> bool {
+        world.loaded().is_some_and(|shown| Arc::ptr_eq(shown, &self.old))
     }
 
-    pub fn highlights(&self, opened: &Opened) -> &Highlights {
-        &self.highlights[usize::from(self.is_old_on_show(opened))]
+    pub(super) fn draw(&self, world: &World, added: &mut Additions) {
+        let own = if self.is_old_on_show(world) { &self.marks_in_old } else { &self.marks_in_new };
+        added.marks.extend(&own.marks);
+        added.lines.extend(&own.lines);
     }
 }
 
-pub fn mark_of(how: How) -> Mark {
+/// The tint of a kind of change.
+pub(super) fn mark_of(how: How) -> Mark {
     match how {
         How::Added => Mark::Added,
         How::Removed => Mark::Removed,
@@ -78,112 +59,102 @@ pub fn mark_of(how: How) -> Mark {
     }
 }
 
-/// Tints for the objects of one level, and boxes for the cells and for those that only the other has.
-fn highlights(diff: &LevelDiff, shown: &LevelCache, other: &LevelCache, is_old: bool) -> Highlights {
-    let (own, foreign) = if is_old {
-        ((&diff.removed, Mark::Removed), (&diff.added, Mark::Added))
-    } else {
-        ((&diff.added, Mark::Added), (&diff.removed, Mark::Removed))
+/// Tints for the objects of one level, and outlines for those that only the other has.
+fn marks(diff: &LevelDiff, shown: &Level, other: &Level, is_old: bool) -> Additions {
+    let [(own, own_mark), (foreign, foreign_mark)] = match is_old {
+        true => [(&diff.removed, Mark::Removed), (&diff.added, Mark::Added)],
+        false => [(&diff.added, Mark::Added), (&diff.removed, Mark::Removed)],
     };
-    let changed = diff.changed.iter().map(|changed| {
-        (ObjectId::new(changed.kind, if is_old { changed.old_index } else { changed.index }), Mark::Changed)
-    });
-    let mut made = Highlights::default();
-    for (id, mark) in own.0.iter().map(|listed| (listed.id(), own.1)).chain(changed) {
-        made.marks.extend(shown.level.ordinal_of(id).map(|ordinal| (ordinal, mark)));
-        if let Some(object) =
-            shown.level.object(id).filter(|object| object.triangles == 0 && made.lines.len() < 12 * MAX_BOXES)
-        {
-            Pen::bold(&mut made.lines, mark.colour()).object(&shown.level, object);
+    let mut marked: Vec<(ObjectId, Mark)> = own.iter().map(|listed| (listed.id(), own_mark)).collect();
+    for changed in &diff.changed {
+        marked
+            .push((ObjectId::new(changed.kind, if is_old { changed.old_index } else { changed.index }), Mark::Changed));
+    }
+    let (mut made, mut outlines) = (Additions::default(), 0);
+    for (id, mark) in marked {
+        let Some(ordinal) = shown.ordinal_of(id) else { continue };
+        made.marks.insert(ordinal, mark);
+        if shown.objects[ordinal].triangles == 0 && outlines < MAX_OUTLINES {
+            Pen::bold(&mut made.lines, mark.colour()).object(shown, &shown.objects[ordinal]);
+            outlines += 1;
         }
     }
-    for object in foreign.0.iter().filter_map(|listed| other.level.object(listed.id())).take(MAX_BOXES) {
-        Pen::bold(&mut made.lines, foreign.1.colour()).object(&other.level, object);
-    }
-    let cells = &diff.occlusion.cells;
-    for &(cell, how) in cells.iter().step_by(cells.len().div_ceil(MAX_BOXES).max(1)) {
-        Pen { width: 1.0, behind: 0.1, ..Pen::new(&mut made.lines, mark_of(how).colour()) }.bounds(cell_bounds(cell));
+    for object in foreign.iter().filter_map(|listed| other.object(listed.id())).take(MAX_OUTLINES) {
+        Pen::bold(&mut made.lines, foreign_mark.colour()).object(other, object);
     }
     made
 }
 
-/// The comparison goes on in another level of the same source, if the older has that level too.
-fn follow_level(
-    event: On<LevelOpened>,
-    opened: Res<Opened>,
-    mut comparison: ResMut<Comparison>,
-    mut commands: Commands,
-) {
-    if event.how == OpenReason::Variant {
-        return;
-    }
-    commands.trigger(CancelJob(JobKind::Compare));
-    let Some(compared) = comparison.0.take() else { return };
-    let is_same_source = opened.source().is_some_and(|open| open.path == compared.new_path);
-    let has_level = opened.level().is_some_and(|level| compared.old_levels.contains(&level.number()));
-    if event.how == OpenReason::Reloaded || (is_same_source && has_level) {
-        commands.trigger(Compare::With(compared.path.clone()));
+/// The request for the differences from the level of another file.
+struct CompareLevels {
+    path: PathBuf,
+    open: Arc<OpenSource>,
+    new: Arc<LevelCache>,
+}
+
+impl Request for CompareLevels {
+    type Reply = Compared;
+
+    fn run(self, progress: &Progress) -> Result<Compared> {
+        let (source, new) = (Source::open_with(&self.path, self.open.hints, progress)?, &*self.new.level);
+        diff::check_games(&source, &self.open.source)?;
+        let number = if let [only] = source.levels() { only.number } else { new.number() };
+        let old = Arc::new(LevelCache::new(source.load_with_mission(number, new.lumps.mission)?));
+        let diff = LevelDiff::new(&old.level, new);
+        Ok(Compared {
+            path: self.path,
+            new_path: self.open.path.clone(),
+            old_levels: source.levels().iter().map(|level| level.number).collect(),
+            marks_in_new: marks(&diff, new, &old.level, false),
+            marks_in_old: marks(&diff, &old.level, new, true),
+            old,
+            diff,
+        })
     }
 }
 
-fn carry_out(
-    command: On<Compare>,
-    mut comparison: ResMut<Comparison>,
-    (opened, library, view, viewport): (Res<Opened>, Res<Library>, Res<LevelView>, Res<Viewport>),
-    mut commands: Commands,
-) {
-    let Some((open, new)) = opened.source().cloned().zip(opened.original().cloned()) else { return };
-    match (command.event().clone(), comparison.0.clone()) {
-        (Compare::With(path), _) => {
-            let names = library.names().clone();
-            commands.start(JobKind::Compare, "Comparing", move |progress| {
-                let source = Source::open_with(&path, open.hints, progress)?;
-                diff::check_games(&source, &open.source)?;
-                let number = if let [only] = source.levels() { only.number } else { new.level.number() };
-                let old = Arc::new(LevelCache::new(source.load_with_mission(number, new.level.lumps.mission)?));
-                let diff = LevelDiff::new(&old.level, &new.level);
-                let highlights = [highlights(&diff, &new, &old, false), highlights(&diff, &old, &new, true)];
-                let compared = Compared {
-                    path,
-                    new_path: open.path.clone(),
-                    old_levels: source.levels().iter().map(|level| level.number).collect(),
-                    table: diff::table(&diff, &old.level, &new.level, &names),
-                    old,
-                    diff,
-                    highlights,
-                };
-                then(move |world| {
-                    send(world, Compare::Stop);
+/// Starts, flips or ends a comparison.
+pub enum Compare {
+    With(PathBuf),
+    ShowOld(bool),
+    Stop,
+}
+
+impl Command for Compare {
+    fn run(self, world: &mut World) -> Result<()> {
+        match (self, world.resource::<Comparison>().0.clone()) {
+            (Self::With(path), _) => {
+                let new = world.original().cloned().context("open a disc or a level first")?;
+                let request = CompareLevels { path, open: world.need_source()?, new };
+                jobs::start(world, JobKind::Compare, "Comparing", request, |world, compared| {
+                    Self::Stop.run(world)?;
                     world.resource_mut::<Comparison>().0 = Some(Arc::new(compared));
-                    let show_tab = world.resource::<Preferences>().changed(|settings| {
-                        (settings.shows_right_panel, settings.right_tab) = (true, RightTab::Changes)
-                    });
-                    send(world, show_tab);
+                    list::rebuild(world);
                     send(world, Notify::Success);
-                })
-            });
-        }
-        (Compare::ShowOld(is_old), Some(compared)) => {
-            commands.trigger(Open::Variant(is_old.then(|| compared.old.clone())))
-        }
-        (Compare::Visit { id, is_old }, Some(compared)) => {
-            let loaded = if is_old { &compared.old } else { &new };
-            let Some(bounds) = framing::bounds_of(&loaded.level, [&id]) else { return };
-            let camera = framing::close_up(
-                &loaded.level,
-                loaded.rays(),
-                bounds,
-                crate::view::Camera { ortho: None, ..view.0.camera },
-                viewport.aspect(),
-            );
-            commands.trigger(Navigate::Visit(Viewpoint::new(camera.eye, camera.look_at)));
-        }
-        (Compare::Stop, Some(compared)) => {
-            comparison.0 = None;
-            if compared.is_old_on_show(&opened) {
-                commands.trigger(Open::Variant(None));
+                    ShowPanel::RightTab(RightTab::Problems).run(world)
+                });
             }
+            (Self::ShowOld(is_old), Some(compared)) => show_variant(world, is_old.then(|| compared.old.clone())),
+            (Self::Stop, Some(compared)) => {
+                world.resource_mut::<Comparison>().0 = None;
+                if compared.is_old_on_show(world) {
+                    show_variant(world, None);
+                }
+                list::rebuild(world);
+            }
+            (_, None) => {}
         }
-        (_, None) => {}
+        Ok(())
+    }
+}
+
+/// The comparison goes on in another level of the same source, if the older has that level too.
+pub(super) fn follow_level(world: &mut World) {
+    jobs::cancel(world, &[JobKind::Compare]);
+    let Some(compared) = world.resource_mut::<Comparison>().0.take() else { return };
+    let is_same_file = world.source().is_some_and(|open| open.path == compared.new_path);
+    let has_level = world.view().level.is_some_and(|level| compared.old_levels.contains(&level));
+    if world.resource::<Opened>().reason() == OpenReason::Reloaded || (is_same_file && has_level) {
+        send(world, Compare::With(compared.path.clone()));
     }
 }

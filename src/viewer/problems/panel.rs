@@ -1,218 +1,346 @@
-//! The audit, as rows that take the camera to each fault, and the way to mend them.
+//! The Problems tab.
 
-use egui::{RichText, Ui};
+use egui::Key;
 use strum::VariantArray;
 
+use super::checks::{Check, audit_of, knows_holes};
+use super::chosen::{self, Choose};
+use super::compare::{Compare, Compared, Comparison};
+use super::list::{ProblemList, Sift};
+use super::repair::{KeptRepair, Repair, Repairs, is_repaired};
+use super::rows::{Evidence, Problem};
 use crate::base::table::TableFormat;
-use crate::level::explain::cell_name;
-use crate::tools::audit::{Finding, RayOptions, Section, Topic};
-use crate::tools::export::forge::ForgeId;
-use crate::tools::repair::{EditOptions, Figures, Method};
-use crate::viewer::commands::{Audit, Edit, JobKind};
-use crate::viewer::files::request::Wanted;
-use crate::viewer::problems::audit::AuditState;
-use crate::viewer::problems::repair::{Edited, Edits};
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::widgets;
+use crate::level::flaws;
+use crate::tools::audit::RayOptions;
+use crate::tools::diff;
+use crate::viewer::actions::keyboard::{FocusList, List, list_key};
+use crate::viewer::actions::menu;
+use crate::viewer::files::{AskPath, Wanted, named_after_level};
+use crate::viewer::prelude::*;
+use crate::viewer::ui::list::{self, Heights};
+use crate::viewer::ui::table;
+use crate::viewer::ui::widgets::Button;
 
-/// A saved report has the rest.
-const MAX_ROWS: usize = 60;
+const PROBLEM_ROW: f32 = 40.0;
+const HEADING_ROW: f32 = 26.0;
+/// A shorter list needs no filter.
+const MIN_ROWS_FOR_A_FILTER: usize = 8;
 
 #[derive(Default)]
-pub struct AuditPanel {
+struct Panel {
     rays: RayOptions,
     may_grow: bool,
-    filter: String,
-    /// The serial of the level whose data it last had checked, so that cancelling that is final.
-    has_checked: u64,
+    /// The chosen problem that has been brought into sight.
+    revealed: Option<usize>,
 }
 
-impl AuditPanel {
-    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer) {
-        let (state, has_data) = (viewer.get::<AuditState>(), crate::viewer::occlusion::panel::has_data(ui, viewer));
-        let is_running = widgets::progress(ui, viewer, JobKind::Audit);
-        if std::mem::replace(&mut self.has_checked, viewer.opened().serial()) != viewer.opened().serial()
-            && has_data
-            && state.result().is_none()
-            && !is_running
-        {
-            viewer.send(Audit::Run(None));
-        }
-        if has_data && !is_running {
-            widgets::buttons(ui, |ui| self.controls(ui, viewer));
-        }
-        if !widgets::progress(ui, viewer, JobKind::Edit) {
-            widgets::buttons(ui, |ui| self.mending(ui, viewer, has_data));
-        }
-        viewer.get::<Edits>().get().into_iter().for_each(|edited| outcome(ui, viewer, edited));
-
-        let Some(found) = state.result().filter(|_| has_data) else { return };
-        ui.separator();
-        visited(ui, viewer);
-        ui.add(
-            egui::TextEdit::singleline(&mut self.filter).hint_text("Filter the findings").desired_width(f32::INFINITY),
-        );
-        if !state.dismissed().is_empty()
-            && ui.link(format!("Bring back {} dismissed", state.dismissed().len())).clicked()
-        {
-            viewer.send(Audit::RestoreDismissed);
-        }
-        found.sections.iter().for_each(|section| self.findings(ui, viewer, section));
-        widgets::section(ui, "Summary", true, |ui| found.summary.iter().for_each(|line| _ = ui.label(line)));
-    }
-
-    fn controls(&mut self, ui: &mut Ui, viewer: &Viewer) {
-        if ui.button("Look for holes").on_hover_text("Casts rays from every cell. It can take a minute.").clicked() {
-            viewer.send(Audit::Run(Some(self.rays)));
-        }
-        let stays_open =
-            egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-        egui::containers::menu::MenuButton::new("Sampling ⏷").config(stays_open).ui(ui, |ui| {
-            let mut density = self.rays.density.unwrap_or(1.0);
-            if ui.add(egui::Slider::new(&mut density, 0.1..=16.0).logarithmic(true).text("Density")).changed() {
-                self.rays.density = Some(density);
-            }
-            ui.add(egui::DragValue::new(&mut self.rays.seed).prefix("Seed "));
-        });
-        ui.menu_button("Report ⏷", |ui| {
-            for &format in TableFormat::VARIANTS {
-                if ui
-                    .add_enabled(viewer.get::<AuditState>().result().is_some(), egui::Button::new(format!("{format}…")))
-                    .clicked()
-                {
-                    viewer.ask(
-                        "Save the audit",
-                        viewer.file_named(&format!("-audit.{}", format.extension())),
-                        move |path| Audit::Save(format, path),
-                    );
-                }
-            }
-            if ui.button("Cells, masks and mappings as CSV…").clicked() {
-                viewer.ask("A folder for the occlusion's data", viewer.file_named("-occlusion"), Audit::SaveData);
-            }
-        });
-    }
-
-    fn mending(&mut self, ui: &mut Ui, viewer: &Viewer, has_data: bool) {
-        let options = EditOptions { may_grow: self.may_grow, ..EditOptions::default() };
-        let repair = ui.add_enabled(has_data, egui::Button::new("Repair"));
-        if repair
-            .on_hover_text("Closes the holes, and hides nothing that was shown. Your file is not touched")
-            .clicked()
-        {
-            viewer.send(Edit::Run(Method::Repair, options));
-        }
-        if ui.button("Bake").on_hover_text("Makes the masks anew from the geometry. Your file is not touched").clicked()
-        {
-            viewer.send(Edit::Run(Method::Bake, options));
-        }
-        ui.checkbox(&mut self.may_grow, "May grow")
-            .on_hover_text("Lets the grid take more of the console's memory than it did. The game never checks");
-    }
-
-    fn findings(&self, ui: &mut Ui, viewer: &Viewer, section: &Section) {
-        let title = format!("{} ({})", section.title, widgets::number(section.findings.len()));
-        let is_grave = section.topic == Topic::Hole
-            || (matches!(section.topic, Topic::NeverVisible | Topic::Mapping) && section.findings.len() <= 20);
-        let header =
-            egui::CollapsingHeader::new(RichText::new(title).strong()).id_salt(section.title).default_open(is_grave);
-        header.open((!self.filter.is_empty()).then_some(true)).show_unindented(ui, |ui| {
-            ui.weak(section.meaning);
-            let (dismissed, filter, mut shown) =
-                (viewer.get::<AuditState>().dismissed(), self.filter.trim().to_lowercase(), 0);
-            for finding in &section.findings {
-                let (key, text) = (AuditState::key(section.topic, finding), describe(viewer, finding));
-                if dismissed.contains(&key) || !text.to_lowercase().contains(&filter) {
-                    continue;
-                }
-                shown += 1;
-                if shown > MAX_ROWS {
-                    ui.weak("Filter, or save the report, for the rest.");
-                    break;
-                }
-                row(ui, viewer, finding, key, text);
-            }
-        });
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    Group(usize),
+    Problem(usize),
 }
 
-fn describe(viewer: &Viewer, finding: &Finding) -> String {
-    let label =
-        |id| viewer.opened().level().and_then(|level| Some(viewer.names().label(level.game(), level.object(id)?)));
-    let subject: Vec<_> = finding
-        .object
-        .and_then(label)
-        .into_iter()
-        .chain(finding.cell.map(|cell| format!("cell {}", cell_name(cell))))
-        .collect();
-    if subject.is_empty() { finding.detail.clone() } else { format!("{}\n{}", subject.join(", "), finding.detail) }
+/// The tab's contents.
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
+    let listed = viewer.resource::<ProblemList>();
+    viewer.with_memory(|panel: &mut Panel| {
+        // In a low window the controls scroll, so that some of the list is always in sight.
+        let room = ui.available_height() - if listed.problems().is_empty() { 0.0 } else { 2.0 * PROBLEM_ROW };
+        egui::ScrollArea::vertical().id_salt("controls").auto_shrink([false, true]).max_height(room).show(ui, |ui| {
+            widgets::padded(ui, |ui| panel.controls(ui, viewer, listed));
+        });
+        panel.list(ui, viewer, listed);
+    });
 }
 
-fn row(ui: &mut Ui, viewer: &Viewer, finding: &Finding, key: String, text: String) {
-    ui.horizontal_top(|ui| {
-        let is_current = finding.camera.is_some_and(|camera| camera.eye == viewer.view().camera.eye);
-        let layout = egui::Layout::top_down_justified(egui::Align::LEFT);
-        let shown =
-            ui.allocate_ui_with_layout(egui::vec2((ui.available_width() - 32.0).max(40.0), 0.0), layout, |ui| {
-                ui.add(egui::Button::new(text).wrap().selected(is_current))
+impl Panel {
+    fn controls(&mut self, ui: &mut Ui, viewer: &Viewer, listed: &ProblemList) {
+        widgets::buttons(ui, |ui| self.buttons(ui, viewer, listed));
+        for kind in [JobKind::Audit, JobKind::Flaws, JobKind::Repair, JobKind::Compare] {
+            widgets::progress(ui, viewer, kind);
+        }
+        if let Some(kept) = viewer.resource::<Repairs>().kept() {
+            widgets::card(ui, theme::tint(theme::WEAK), |ui| repair_card(ui, viewer, kept));
+        }
+        if let Some(compared) = viewer.resource::<Comparison>().get() {
+            widgets::card(ui, theme::tint(theme::WEAK), |ui| comparison_card(ui, viewer, compared));
+        }
+        if listed.unfiltered >= MIN_ROWS_FOR_A_FILTER || !listed.filter.is_empty() {
+            let mut filter = listed.filter.clone();
+            widgets::sides(
+                ui,
+                |ui| _ = ui.add(widgets::field(&mut filter, "Filter, such as hole or crack")),
+                |ui| {
+                    ui.spacing_mut().item_spacing.x = 0.0;
+                    widgets::action_icon(ui, viewer, Action::NextProblem);
+                    widgets::action_icon(ui, viewer, Action::PreviousProblem);
+                },
+            );
+            if filter != listed.filter {
+                viewer.send(Sift::Filter(filter));
+            }
+        }
+        if let Some(news) = good_news(viewer) {
+            ui.add(egui::Label::new(RichText::new(news).color(theme::DRAWN)).wrap());
+        } else if listed.unfiltered == 0 && viewer.resource::<Comparison>().get().is_none() {
+            widgets::note(
+                ui,
+                "Nothing is known to be wrong. A hole is something that the game leaves out although a player could see it, and finding those takes rays.",
+            );
+        }
+        if listed.dismissed > 0 && ui.link(format!("Bring back {} dismissed", number(listed.dismissed))).clicked() {
+            viewer.send(Sift::RestoreDismissed);
+        }
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, viewer: &Viewer, listed: &ProblemList) {
+        let is_free = |kind| !jobs::is_running(viewer, kind);
+        let has_open_holes = || {
+            listed
+                .problems()
+                .iter()
+                .any(|problem| matches!(problem.evidence, Evidence::Holes(_)) && !is_repaired(viewer, problem))
+        };
+        if Action::FindHoles.is_enabled(viewer) && !knows_holes(viewer) {
+            let button = Button::new(icons::SCAN, "Look for holes").enabled(is_free(JobKind::Audit)).show(ui);
+            if button.on_hover_text("Casts rays from every cell. It can take a minute").clicked() {
+                viewer.send(Check::Holes(self.rays));
+            }
+        } else if has_open_holes() {
+            let button = Button::new(icons::WRENCH, "Repair all").enabled(is_free(JobKind::Repair)).show(ui);
+            if button
+                .on_hover_text("Closes the holes, and hides nothing that was shown. Your file is not touched")
+                .clicked()
+            {
+                viewer.send(Repair::All { may_grow: self.may_grow });
+            }
+        }
+        if viewer.original().is_some_and(|loaded| loaded.ready_flaws().is_none()) {
+            let button = Button::new(icons::BANDAIDS, "Collision").enabled(is_free(JobKind::Flaws)).show(ui);
+            button.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::WidgetType::Button, true, Action::FindFlaws.entry().label)
             });
-        if let Some(camera) = finding.camera.filter(|_| shown.inner.clicked()) {
-            viewer.send(Audit::Visit { camera, object: finding.object });
-        }
-        let dismiss = ui.small_button("×").on_hover_text("Dismiss");
-        dismiss.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Dismiss {key}")));
-        if dismiss.clicked() {
-            viewer.send(Audit::Dismiss(key));
-        }
-    });
-}
-
-/// How to find, in the map's editor, what the camera has gone to.
-fn visited(ui: &mut Ui, viewer: &Viewer) {
-    let (Some(level), Some(id)) = (viewer.opened().level(), viewer.get::<AuditState>().visited()) else { return };
-    let Some(object) = level.object(id) else { return };
-    ui.horizontal(|ui| {
-        widgets::stands_for(&ui.link(id.to_string()), id, viewer);
-        ui.weak("in Horizon Forge");
-    });
-    crate::viewer::inspector::panel::forge_id(ui, viewer, ForgeId::of(level, object));
-    ui.separator();
-}
-
-fn outcome(ui: &mut Ui, viewer: &Viewer, edited: &Edited) {
-    ui.separator();
-    egui::Grid::new("figures").striped(true).spacing([14.0, 1.0]).show(ui, |ui| {
-        ui.label("");
-        for (label, is_after) in [("Before", false), ("After", true)] {
-            if ui.add(egui::Button::new(label).selected(edited.is_on_show(viewer.opened()) == is_after)).clicked() {
-                viewer.send(Edit::ShowAfter(is_after));
+            if button
+                .on_hover_text("Looks for cracks, flipped faces, open edges, and floors or walls that are not solid")
+                .clicked()
+            {
+                viewer.send(Check::Flaws);
             }
         }
-        ui.end_row();
-        let values =
-            |figures: Figures| [figures.holes, figures.mean_triangles, figures.cells, figures.masks, figures.bytes];
-        for ((name, before), after) in ["Holes", "Mean triangles", "Cells", "Masks", "Bytes"]
-            .into_iter()
-            .zip(values(edited.before))
-            .zip(values(edited.after))
-        {
-            ui.weak(name);
-            ui.label(widgets::number(before));
-            ui.label(widgets::number(after));
-            ui.end_row();
+        ui.spacing_mut().item_spacing.x = 0.0;
+        widgets::menu(ui, Button::icon(icons::DOTS_THREE, "More checks and reports"), |ui| self.more(ui, viewer));
+        let options = Button::icon(icons::SLIDERS_HORIZONTAL, "Options of the checks and repairs");
+        widgets::options(ui, options, 280.0, |ui| self.options(ui, viewer));
+    }
+
+    fn more(&self, ui: &mut Ui, viewer: &Viewer) {
+        menu::actions(ui, viewer, &[Action::Compare]);
+        let (has_grid, may_grow) = (Action::FindHoles.is_enabled(viewer), self.may_grow);
+        if knows_holes(viewer) && widgets::menu_choice(ui, icons::SCAN, "Look for holes again") {
+            viewer.send(Check::Holes(self.rays));
+        }
+        if has_grid && widgets::menu_choice(ui, icons::WRENCH, "Repair the occlusion") {
+            viewer.send(Repair::All { may_grow });
+        }
+        if widgets::menu_choice(ui, icons::HAMMER, "Bake the occlusion anew") {
+            viewer.send(Repair::Bake { may_grow });
+        }
+        if audit_of(viewer).is_some() {
+            widgets::menu_rule(ui);
+            menu::submenu(ui, icons::FILE_TEXT, "Save the audit", |ui| report_formats(ui, viewer));
+        }
+        if let Some(found) = viewer.original().and_then(|loaded| loaded.ready_flaws()) {
+            menu::submenu(ui, icons::TABLE, "The table of flaws", |ui| {
+                table::menu_items(ui, viewer, "flaws", || flaws::table(found))
+            });
+        }
+    }
+
+    fn options(&mut self, ui: &mut Ui, viewer: &Viewer) {
+        widgets::heading(ui, "Looking for holes");
+        let mut density = self.rays.density.unwrap_or(1.0);
+        let slider = egui::Slider::new(&mut density, 0.1..=16.0).logarithmic(true);
+        if widgets::row(ui, "Density of rays", |ui| ui.add(slider)).changed() {
+            self.rays.density = Some(density);
+        }
+        widgets::row(ui, "Seed", |ui| ui.add(egui::DragValue::new(&mut self.rays.seed)));
+        widgets::heading(ui, "Repairing");
+        let grow = ui.checkbox(&mut self.may_grow, "Let the data take more memory");
+        grow.on_hover_text("The masks can be more exact, but the game never checks that a level fits in the console");
+        if let Some(audit) = audit_of(viewer) {
+            widgets::heading(ui, "The occlusion in figures");
+            for line in viewer.cached("audit summary", Arc::as_ptr(audit), || audit.summary()).iter() {
+                ui.label(text::caption(line));
+            }
+        }
+    }
+
+    fn list(&mut self, ui: &mut Ui, viewer: &Viewer, listed: &ProblemList) {
+        match list_key(ui, viewer, List::Problems) {
+            Some(Key::ArrowDown) => viewer.send(Choose::Step(1)),
+            Some(Key::ArrowUp) => viewer.send(Choose::Step(-1)),
+            _ => {}
+        }
+        let laid_out = viewer.cached("problem rows", listed.revision, || {
+            let mut rows = Vec::new();
+            for (index, group) in listed.groups.iter().enumerate() {
+                rows.push(Row::Group(index));
+                rows.extend(group.problems.clone().map(Row::Problem));
+            }
+            let heights: Heights =
+                rows.iter().map(|row| if matches!(row, Row::Group(_)) { HEADING_ROW } else { PROBLEM_ROW }).collect();
+            (rows, heights)
+        });
+        let (rows, heights) = &*laid_out;
+        let current = chosen::current(viewer).map(|(index, _)| index);
+        let is_news = std::mem::replace(&mut self.revealed, current) != current;
+        let reveal = if is_news { rows.iter().position(|&row| Some(row) == current.map(Row::Problem)) } else { None };
+        list::show(ui, "problems", heights, reveal, |ui, row, rect| match rows[row] {
+            Row::Group(index) => {
+                let group = &listed.groups[index];
+                list::paint_heading(ui, rect, &group.name, &number(group.problems.len()));
+            }
+            Row::Problem(index) => {
+                if problem_row(ui, viewer, rect, index, &listed.problems()[index], current == Some(index)) {
+                    // It is under the pointer, so the list must not move.
+                    self.revealed = Some(index);
+                    viewer.send(Choose::At(index));
+                    viewer.send(FocusList(Some(List::Problems)));
+                }
+            }
+        });
+    }
+}
+
+/// What a finished check did not find.
+fn good_news(viewer: &Viewer) -> Option<&'static str> {
+    let has_no_holes = knows_holes(viewer) && audit_of(viewer)?.rays.hole_count == 0;
+    match (has_no_holes, viewer.original()?.ready_flaws().is_some_and(<[_]>::is_empty)) {
+        (true, true) => Some("No holes and no collision flaws were found."),
+        (true, false) => Some("No holes were found."),
+        (false, true) => Some("No collision flaws were found."),
+        (false, false) => None,
+    }
+}
+
+/// Tells whether it was clicked.
+fn problem_row(ui: &Ui, viewer: &Viewer, rect: Rect, index: usize, problem: &Problem, is_chosen: bool) -> bool {
+    let (heading, is_repaired) = (problem.heading(viewer), is_repaired(viewer, problem));
+    let detail = if is_repaired { "Repaired" } else { &problem.detail };
+    let response = list::row(ui, rect, &problem.key, &format!("{heading}. {detail}"), is_chosen);
+    let can_be_repaired = matches!(problem.evidence, Evidence::Holes(_)) && !is_repaired;
+    let mut room = rect.shrink2(vec2(theme::PADDING, 0.0));
+    let (mut is_dismissed, mut is_to_repair) = (false, false);
+    if response.contains_pointer() || is_chosen {
+        is_dismissed = list::row_button(ui, &response, &mut room, icons::BELL_SLASH, "Dismiss", theme::WEAK);
+        is_to_repair = can_be_repaired
+            && list::row_button(ui, &response, &mut room, icons::WRENCH, "Repair it alone", theme::WEAK);
+    }
+    let mark = room.with_max_x(room.left() + 12.0);
+    if is_repaired {
+        text::paint_icon(ui, mark, icons::CHECK, theme::ICON, theme::DRAWN);
+    } else {
+        ui.painter().circle_filled(mark.center(), 4.0, problem.colour);
+    }
+    list::paint_two_lines(ui, room.with_min_x(mark.right() + 8.0), &heading, detail, theme::TEXT);
+    response.context_menu(|ui| {
+        is_to_repair |= can_be_repaired && widgets::menu_choice(ui, icons::WRENCH, "Repair it alone");
+        is_dismissed |= widgets::menu_choice(ui, icons::BELL_SLASH, "Dismiss");
+        if widgets::menu_choice(ui, icons::COPY, "Copy its text") {
+            viewer.copy("the problem", format!("{heading}. {}", problem.detail));
         }
     });
+    if is_dismissed {
+        viewer.send(Sift::Dismiss(problem.key.clone()));
+    }
+    if is_to_repair {
+        viewer.send(Repair::One(index));
+    }
+    response.clicked()
+}
+
+fn report_formats(ui: &mut Ui, viewer: &Viewer) {
+    for &format in TableFormat::VARIANTS {
+        if widgets::menu_choice(ui, icons::FLOPPY_DISK, &format!("As {format}…")) {
+            let file = named_after_level(viewer, &format!("-audit.{}", format.extension()));
+            viewer.send(AskPath::new("Save the audit", file, move |path| Check::SaveReport(format, path)));
+        }
+    }
+    if widgets::menu_choice(ui, icons::FOLDER, "Cells, masks and mappings as CSV…") {
+        viewer.send(AskPath::new(
+            "A folder for the occlusion's data",
+            named_after_level(viewer, "-occlusion"),
+            Check::SaveData,
+        ));
+    }
+}
+
+/// A switch between two versions of the level. `choose` hears whether the second was clicked.
+pub(super) fn flip(ui: &mut Ui, labels: [&str; 2], is_second: bool, choose: impl Fn(bool)) {
+    widgets::segmented(ui, |ui| {
+        for (label, side) in labels.into_iter().zip([false, true]) {
+            if widgets::segment("", label, is_second == side).clicked(ui) {
+                choose(side);
+            }
+        }
+    });
+}
+
+pub(super) fn before_and_after(ui: &mut Ui, viewer: &Viewer) {
+    flip(ui, ["Before", "After"], Repairs::is_on_show(viewer), |is_after| viewer.send(Repair::ShowAfter(is_after)));
+}
+
+fn repair_card(ui: &mut Ui, viewer: &Viewer, kept: &KeptRepair) {
+    let (repairs, is_stale) = (viewer.resource::<Repairs>(), Repairs::is_stale(viewer));
+    let change = |figure: &super::repair::Figure| {
+        format!("{}: {} → {}", figure.name, number(figure.before), number(figure.after))
+    };
+    if is_stale {
+        widgets::warning(ui, "This level has been rebuilt since you repaired it.");
+    } else if let Some(holes) = kept.figures.first() {
+        ui.horizontal(|ui| {
+            let all: Vec<String> = kept.figures.iter().map(change).collect();
+            ui.label(text::strong(change(holes))).on_hover_text(all.join("\n"));
+            match repairs.unsaved() {
+                Some(_) => ui.label(text::caption("not saved").color(theme::CAUTION)),
+                None => ui.label(text::caption("saved")),
+            };
+        });
+    }
     widgets::buttons(ui, |ui| {
-        if ui.button("Save a copy…").clicked()
-            && let Some(open) = viewer.opened().source()
+        if is_stale
+            && Button::new(icons::WRENCH, "Repair it again")
+                .enabled(!jobs::is_running(viewer, JobKind::Repair))
+                .clicked(ui)
         {
-            let stem = open.path.file_stem().unwrap_or_default().display();
-            let extension = if open.source.is_disc() { "iso" } else { "wad" };
-            viewer.ask("Save a copy", Wanted::FileToWrite(format!("{stem}-mended.{extension}")), Edit::SaveCopy);
+            viewer.send(Repair::Again);
         }
-        if ui.button("Discard").clicked() {
-            viewer.send(Edit::Discard);
+        if let (Some(open), Some(_)) = (viewer.source(), repairs.repaired()) {
+            before_and_after(ui, viewer);
+            if widgets::button(ui, "Save a copy…") {
+                let stem = open.path.file_stem().unwrap_or_default().display();
+                let name = format!("{stem}-mended.{}", if open.source.is_disc() { "iso" } else { "wad" });
+                viewer.send(AskPath::new("Save a copy", Wanted::FileToWrite(name), Repair::SaveCopy));
+            }
         }
-        ui.weak(if viewer.get::<Edits>().is_unsaved() { "Not saved" } else { "Saved" });
+        if widgets::icon_button(ui, icons::TRASH, "Discard the repair") {
+            viewer.send(Repair::Discard);
+        }
+    });
+}
+
+fn comparison_card(ui: &mut Ui, viewer: &Viewer, compared: &Compared) {
+    let summary = format!("Since {}: {}", text::file_name(&compared.path), compared.diff.summary());
+    ui.add(egui::Label::new(summary).wrap());
+    widgets::buttons(ui, |ui| {
+        flip(ui, ["Old", "New"], !compared.is_old_on_show(viewer), |is_new| viewer.send(Compare::ShowOld(!is_new)));
+        if let Some(new) = viewer.original() {
+            table::menu(ui, viewer, "changes", || {
+                diff::table(&compared.diff, &compared.old.level, &new.level, viewer.names())
+            });
+        }
+        if widgets::icon_button(ui, icons::X, "Stop comparing") {
+            viewer.send(Compare::Stop);
+        }
     });
 }

@@ -1,83 +1,55 @@
-//! The pvars of all instances of a class, side by side.
+//! The pvars of all instances of a class, side by side in the drawer.
 
-use anyhow::Result;
-use egui::Ui;
-
-use crate::base::phrases::count;
-use crate::tools::names::ClassRef;
+use super::{Answers, PvarAnswer, PvarQuestion, SourceQuery, placements};
 use crate::tools::pvars::FieldType;
-use crate::viewer::commands::{JobKind, SourceQuery};
-use crate::viewer::search::queries::Answers;
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::{table, widgets};
+use crate::viewer::prelude::*;
+use crate::viewer::shell::drawer;
+use crate::viewer::ui::table;
 
 #[derive(Default)]
-pub struct PvarsDialog {
-    class: String,
-    is_whole_disc: bool,
-    words: Option<FieldType>,
-    only_varying: bool,
-    error: Option<String>,
+struct OnlyVarying(bool);
+
+/// The drawer's contents.
+pub fn show(ui: &mut Ui, viewer: &Viewer) {
+    let answers = viewer.resource::<Answers>();
+    viewer.with_memory(|OnlyVarying(only_varying): &mut OnlyVarying| {
+        drawer::header(ui, viewer, |ui| {
+            let Some((question, _)) = answers.pvar_question else { return };
+            match &answers.pvars {
+                Some(answer) => controls(ui, viewer, question, answer, only_varying),
+                None => _ = widgets::progress(ui, viewer, JobKind::Pvars),
+            }
+        });
+        if let Some(answer) = &answers.pvars {
+            placements::rows(ui, viewer, answer.table(*only_varying), &answer.comparison.instances);
+        }
+    });
 }
 
-impl PvarsDialog {
-    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, is_new: bool) {
-        let selected = viewer
-            .view()
-            .selection
-            .first()
-            .and_then(|&id| viewer.opened().level()?.object(id))
-            .filter(|object| object.pvar.is_some());
-        let mut is_asked = false;
-        if let Some(object) = selected.filter(|_| is_new) {
-            (self.class, is_asked) = (format!("{}:{}", object.id.kind, object.class.unwrap_or_default()), true);
-        }
-        ui.horizontal_wrapped(|ui| {
-            let field = ui.add(
-                egui::TextEdit::singleline(&mut self.class).hint_text("A class's number or name").desired_width(160.0),
-            );
-            if is_new {
-                widgets::focus(&field, &self.class);
-            }
-            is_asked |= widgets::was_entered(&field) | ui.checkbox(&mut self.is_whole_disc, "Whole disc").changed();
-            let name = |words: Option<FieldType>| {
-                words.map_or("Guess the words' types".to_owned(), |words| format!("Words as {words}"))
-            };
-            egui::ComboBox::from_id_salt("words").selected_text(name(self.words)).show_ui(ui, |ui| {
-                for words in [None].into_iter().chain(FieldType::NUMBERS.map(|(words, _)| Some(words))) {
-                    is_asked |= ui.selectable_value(&mut self.words, words, name(words)).changed();
-                }
-            });
-            is_asked |= ui.button("Compare").clicked();
-        });
-        if is_asked {
-            self.error = self.ask(viewer).err().map(|error| format!("{error:#}"));
-        }
-        self.error.iter().for_each(|error| widgets::warning(ui, error));
-        if widgets::progress(ui, viewer, JobKind::Pvars) {
-            return;
-        }
-
-        let Some(answer) = viewer.get::<Answers>().pvars() else { return };
-        let (comparison, shown) = (&answer.comparison, &answer.tables[usize::from(self.only_varying)]);
-        if comparison.instances.is_empty() {
-            ui.label("No instance of that class has pvars here.");
-            return;
-        }
-        comparison.warnings().into_iter().take(2).for_each(|warning| widgets::warning(ui, warning));
-        ui.horizontal_wrapped(|ui| {
-            ui.strong(format!("{} of class {}", count(comparison.instances.len(), "instance"), answer.class.class));
-            let varying = comparison.columns.iter().filter(|column| column.varies).count();
-            ui.checkbox(&mut self.only_varying, format!("Only the {varying} fields that vary (*)"));
-            table::menu(ui, viewer, "pvars", || shown.clone());
-        });
-        crate::viewer::search::placements::placements(ui, viewer, shown, &comparison.instances);
+impl PvarAnswer {
+    fn table(&self, only_varying: bool) -> &crate::base::table::Table {
+        if only_varying { &self.varying_columns } else { &self.every_column }
     }
+}
 
-    fn ask(&self, viewer: &Viewer) -> Result<()> {
-        let Some(level) = viewer.opened().level() else { return Ok(()) };
-        let class = self.class.parse::<ClassRef>()?.one(level, viewer.names())?;
-        viewer.send(SourceQuery::Pvars { class, is_whole_disc: self.is_whole_disc, words: self.words });
-        Ok(())
+fn controls(ui: &mut Ui, viewer: &Viewer, asked: PvarQuestion, answer: &PvarAnswer, only_varying: &mut bool) {
+    let (comparison, mut question) = (&answer.comparison, asked);
+    ui.label(text::strong(format!("{} of class {}", count(comparison.instances.len(), "instance"), asked.class.class)));
+    ui.checkbox(&mut question.is_whole_disc, "In every level");
+    let varying = comparison.columns.iter().filter(|column| column.varies).count();
+    ui.checkbox(only_varying, format!("Only what varies ({})", count(varying, "field")));
+    let name =
+        |words: Option<FieldType>| words.map_or("Guess each type".to_owned(), |words| format!("Read as {words}"));
+    egui::ComboBox::from_id_salt("words").selected_text(name(asked.words)).show_ui(ui, |ui| {
+        for words in [None].into_iter().chain(FieldType::NUMBERS.map(|(words, _)| Some(words))) {
+            ui.selectable_value(&mut question.words, words, name(words));
+        }
+    });
+    table::menu(ui, viewer, "pvars", || answer.table(*only_varying).clone());
+    for warning in comparison.warnings().into_iter().take(2) {
+        widgets::warning(ui, warning);
+    }
+    if question != asked {
+        viewer.send(SourceQuery::Pvars(question));
     }
 }

@@ -1,6 +1,5 @@
 //! What the window remembers between runs.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -8,37 +7,36 @@ use serde::{Deserialize, Serialize};
 use crate::platform::store;
 use crate::view::Style;
 
-/// Units a second.
-pub const SPEED_RANGE: RangeInclusive<f32> = 0.5..=1000.0;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
+/// The tabs of the left panel. The aliases are version 1's tabs, each where its contents are now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum LeftTab {
     #[default]
+    #[serde(alias = "layers")]
     Objects,
-    Layers,
-    Bookmarks,
+    #[serde(alias = "bookmarks")]
+    Places,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
+/// The tabs above the inspector. The aliases are version 1's tabs, each where its contents are now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray)]
 #[serde(rename_all = "kebab-case")]
 pub enum RightTab {
     #[default]
+    #[serde(alias = "inspector", alias = "map", alias = "level")]
     Occlusion,
-    Inspector,
-    Map,
-    Audit,
-    Collision,
+    #[serde(alias = "audit", alias = "collision", alias = "changes")]
+    Problems,
     Route,
-    Changes,
+    /// It shows only while a game is followed.
     Game,
-    Level,
 }
 
+/// The contents of `settings.json`. The file can be edited by hand, so no number in it can be trusted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// Until it is, racview opens on the demo with a hint.
+    /// Until the user has been, the view shows a word of welcome.
     pub has_been_welcomed: bool,
     pub recent: Vec<PathBuf>,
     pub screenshot_folder: Option<PathBuf>,
@@ -46,20 +44,23 @@ pub struct Settings {
     pub scale: f32,
     pub shows_left_panel: bool,
     pub shows_right_panel: bool,
+    pub shows_minimap: bool,
     pub left_width: f32,
     pub right_width: f32,
+    /// The height above the inspector, under the Occlusion tab and under the tabs that are lists.
+    pub occlusion_height: f32,
+    pub list_height: f32,
     pub left_tab: LeftTab,
     pub right_tab: RightTab,
-    pub fly_speed: f32,
     pub style: Style,
-    /// Until the user does, it is off on a software adapter.
+    /// Until the user has, it is off on a software adapter.
     pub has_chosen_anti_aliasing: bool,
     /// What was open last, and its view as "Copy the view as text" gives it.
     pub last_source: Option<PathBuf>,
     pub last_view: Option<String>,
 }
 
-store::stored_as_json!(Settings, "settings.json", version 1);
+store::stored_as_json!(Settings, "settings.json", version 2);
 
 impl Default for Settings {
     fn default() -> Self {
@@ -67,15 +68,17 @@ impl Default for Settings {
             has_been_welcomed: false,
             recent: Vec::new(),
             screenshot_folder: None,
-            window_size: [1280, 720],
+            window_size: [1440, 810],
             scale: 1.0,
             shows_left_panel: true,
             shows_right_panel: true,
-            left_width: 230.0,
-            right_width: 310.0,
+            shows_minimap: true,
+            left_width: 240.0,
+            right_width: 320.0,
+            occlusion_height: 348.0,
+            list_height: 420.0,
             left_tab: LeftTab::default(),
             right_tab: RightTab::default(),
-            fly_speed: 16.0,
             style: Style::default(),
             has_chosen_anti_aliasing: false,
             last_source: None,
@@ -84,16 +87,13 @@ impl Default for Settings {
     }
 }
 
-// The file can be edited by hand, so its numbers are read through these.
 impl Settings {
+    /// The size of the text, within what stays usable.
     pub fn interface_scale(&self) -> f32 {
         self.scale.clamp(0.6, 3.0)
     }
 
-    pub fn speed(&self) -> f32 {
-        self.fly_speed.clamp(*SPEED_RANGE.start(), *SPEED_RANGE.end())
-    }
-
+    /// The folder that F12 saves into.
     pub fn screenshots(&self) -> PathBuf {
         let usual = || Some(dirs::picture_dir().or_else(dirs::home_dir)?.join("racview"));
         self.screenshot_folder.clone().or_else(usual).unwrap_or_else(|| "racview-pictures".into())

@@ -1,60 +1,94 @@
 //! The keys, and what this program is.
 
-use egui::Ui;
+use super::dialogs;
+use crate::viewer::actions::{GROUPS, KeyLayout};
+use crate::viewer::prelude::*;
+use crate::viewer::settings::ConfigFolder;
+use crate::viewer::viewport::Graphics;
 
-use crate::viewer::actions::keys::KeyLayout;
-use crate::viewer::actions::list::entries;
-use crate::viewer::settings::preferences::ConfigFolder;
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::widgets;
-use crate::viewer::viewport::size::Graphics;
+const MIN_COLUMN_WIDTH: f32 = 235.0;
 
+struct Topic {
+    title: &'static str,
+    /// What each does, and its keys.
+    rows: Vec<(&'static str, String)>,
+}
+
+/// Every key, by topic.
 pub fn keys(ui: &mut Ui, viewer: &Viewer) {
-    let layout = viewer.get::<KeyLayout>();
-    let command = egui::ModifierNames::NAMES.format(&egui::Modifiers::COMMAND, ui.ctx().os().is_mac());
-    let moving = [
-        ("Drag".to_owned(), "Look around, or orbit"),
-        ("Middle drag".to_owned(), "Slide sideways"),
-        (layout.flying_keys(), "Fly (the arrows too)"),
-        (format!("{} or Space, {}", layout.letter_at('E'), layout.letter_at('Q')), "Up, down"),
-        ("Shift".to_owned(), "Fly faster"),
-        ("Wheel".to_owned(), "Set the speed, or zoom"),
-        ("Pinch".to_owned(), "Zoom"),
-        ("Click".to_owned(), "Select"),
-        (format!("{command}+click"), "Add to the selection"),
-        ("Double click".to_owned(), "Go to an object"),
-        (format!("{command}+V"), "Go to a copied position or view"),
-    ];
-    let shortcuts = entries().filter_map(|entry| Some((layout.label(ui.ctx(), entry.shortcut?), entry.label)));
-    let rows: Vec<_> = moving.into_iter().chain(shortcuts).collect();
-    let (left, right) = rows.split_at(rows.len().div_ceil(2));
-    egui::Grid::new("keys").striped(true).spacing([16.0, 1.0]).show(ui, |ui| {
-        for (number, first) in left.iter().enumerate() {
-            for (keys, action) in [first].into_iter().chain(right.get(number)) {
-                ui.strong(keys);
-                ui.label(action.trim_end_matches('…'));
+    let topics = topics(ui.ctx(), viewer);
+    let column_count = ((ui.available_width() / MIN_COLUMN_WIDTH) as usize).clamp(1, 3);
+    let lines = |topic: &Topic| topic.rows.len() + 2;
+    let lines_per_column = topics.iter().map(lines).sum::<usize>().div_ceil(column_count);
+    dialogs::body(ui, |ui| {
+        ui.spacing_mut().item_spacing = vec2(28.0, 0.0);
+        ui.columns(column_count, |columns| {
+            let mut lines_so_far = 0;
+            for topic in &topics {
+                let ui = &mut columns[((lines_so_far + lines(topic) / 2) / lines_per_column).min(column_count - 1)];
+                lines_so_far += lines(topic);
+                widgets::heading(ui, topic.title);
+                ui.add_space(4.0);
+                for (what, keys) in &topic.rows {
+                    let (mut room, row) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
+                    row.widget_info(|| {
+                        egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{what}: {keys}"))
+                    });
+                    widgets::paint_key_cap(ui, &mut room, keys);
+                    text::paint_left(
+                        ui,
+                        &mut room,
+                        what.trim_end_matches('…'),
+                        theme::regular(theme::BODY),
+                        theme::TEXT,
+                    );
+                }
+                ui.add_space(14.0);
             }
-            ui.end_row();
-        }
+        });
     });
 }
 
+fn topics(context: &egui::Context, viewer: &Viewer) -> Vec<Topic> {
+    let layout = viewer.resource::<KeyLayout>();
+    let command = egui::ModifierNames::NAMES.format(&egui::Modifiers::COMMAND, context.os().is_mac());
+    let rows = vec![
+        ("Look around, or orbit", "Drag".to_owned()),
+        ("Fly; the arrows do too", layout.flying_keys()),
+        ("Up, down", format!("{} or Space, {}", layout.letter_at('E'), layout.letter_at('Q'))),
+        ("Faster", "Shift".to_owned()),
+        ("Closer; in flight, the speed", "Wheel".to_owned()),
+        ("Slide sideways", "Middle drag".to_owned()),
+        ("Select; add to that", format!("Click, {command}+click")),
+        ("Go to an object", "Double click".to_owned()),
+        ("Its menu", "Right click".to_owned()),
+        ("Go to a copied position", format!("{command}+V")),
+    ];
+    let mut topics = vec![Topic { title: "In the view", rows }];
+    for group in GROUPS {
+        let with_keys = group.entries.iter().filter(|entry| entry.shortcut.is_some());
+        let rows: Vec<_> = with_keys.map(|entry| (entry.label, entry.action.keys(context, viewer))).collect();
+        match topics.iter_mut().find(|topic| topic.title == group.topic) {
+            Some(topic) => topic.rows.extend(rows),
+            None if rows.is_empty() => {}
+            None => topics.push(Topic { title: group.topic, rows }),
+        }
+    }
+    topics
+}
+
+/// The version, and where things are kept.
 pub fn about(ui: &mut Ui, viewer: &Viewer) {
     ui.label(concat!(env!("CARGO_PKG_DESCRIPTION"), "."));
-    ui.weak("It holds no game data, and has no tie to the games' makers.");
-    widgets::facts(ui, "about", |ui| {
-        widgets::fact(ui, "Version", env!("CARGO_PKG_VERSION"));
-        widgets::fact(ui, "Licence", env!("CARGO_PKG_LICENSE"));
-        widgets::fact(ui, "Graphics", &viewer.get::<Graphics>().adapter);
-        widgets::fact(
-            ui,
-            "Settings",
-            viewer
-                .get::<ConfigFolder>()
-                .0
-                .as_ref()
-                .map_or("Not kept".to_owned(), |folder| folder.display().to_string()),
-        );
-        widgets::fact(ui, "Screenshots", viewer.settings().screenshots().display().to_string());
-    });
+    widgets::note(ui, "It holds no game data, and has no tie to the games' makers.");
+    widgets::fact(ui, "Version", env!("CARGO_PKG_VERSION"));
+    widgets::fact(
+        ui,
+        "Licence",
+        concat!(env!("CARGO_PKG_LICENSE"), ". The font is Inter (OFL), and the icons are Phosphor (MIT)."),
+    );
+    widgets::fact(ui, "Graphics", &viewer.resource::<Graphics>().adapter);
+    let folder = viewer.resource::<ConfigFolder>().0.as_ref();
+    widgets::fact(ui, "Settings", folder.map_or("Not kept".to_owned(), |folder| folder.display().to_string()));
+    widgets::fact(ui, "Screenshots", viewer.settings().screenshots().display().to_string());
 }

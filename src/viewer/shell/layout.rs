@@ -1,222 +1,227 @@
-//! Where each panel goes, and what the panels themselves remember.
+//! One frame of the window: where each panel goes, and what happens before and after.
 
-use bevy::prelude::{Resource, World};
-use egui::{CentralPanel, Panel, Ui};
+use egui::Panel;
 
-use crate::viewer::actions::keys::KeyLayout;
-use crate::viewer::actions::{keys, menu};
-use crate::viewer::commands::{Navigate, Point, send};
+use super::{dialogs, drawer, notices, status_bar, top_bar};
+use crate::viewer::actions::keyboard;
+use crate::viewer::camera::Motion;
 use crate::viewer::files::prompt;
-use crate::viewer::files::request::PathPrompt;
-use crate::viewer::game::panel as game;
-use crate::viewer::inspector::{level as level_page, panel as inspector};
-use crate::viewer::levels::{gallery as levels, start_page as start};
-use crate::viewer::objects::selection::Pointing;
-use crate::viewer::objects::{collision, tree as outliner};
-use crate::viewer::occlusion::panel as occlusion;
-use crate::viewer::places::panel as bookmarks;
-use crate::viewer::problems::{changes, panel as audit};
-use crate::viewer::route::panel as route;
-use crate::viewer::settings::preferences::{ChangeSettings, Preferences};
-use crate::viewer::settings::stored::{LeftTab, RightTab, Settings};
-use crate::viewer::shell::notices::Notices;
-use crate::viewer::shell::{dialogs, status_bar as status};
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::{fonts, pictures, theme, widgets};
-use crate::viewer::viewport::{drawing as layers, picture as viewport, toolbar};
+use crate::viewer::game::RunningGame;
+use crate::viewer::levels::start_page;
+use crate::viewer::prelude::*;
+use crate::viewer::settings::{LeftTab, RightTab, Settings, change_settings};
+use crate::viewer::ui::fonts;
+use crate::viewer::viewport::extras::Hover;
+use crate::viewer::work::{self, history};
+use crate::viewer::{game, inspector, objects, occlusion, places, problems, route, viewport};
 
 /// In points. Text is never enlarged so far that the window has less room than this.
-const MIN_ROOM: egui::Vec2 = egui::vec2(760.0, 440.0);
-const NARROWEST_PANEL: f32 = 150.0;
+const MIN_ROOM: egui::Vec2 = vec2(760.0, 440.0);
+/// A narrower window has no room for both panels and a view worth looking at.
+const MIN_WIDTH_FOR_BOTH_PANELS: f32 = 1000.0;
+const MIN_PANEL_WIDTH: f32 = 190.0;
+const TAB_HEIGHT: f32 = 36.0;
+/// The inspector always has room for a picture, a name and a sentence.
+const MIN_INSPECTOR_HEIGHT: f32 = 170.0;
 
-/// What the panels remember between frames, such as text that is being typed.
+/// What the layout depends on besides the settings.
 #[derive(Resource, Default)]
-pub struct Panels {
+pub struct Layout {
     is_themed: bool,
-    /// Whether a field had the keyboard in the last frame, and whether that was in a panel or in a dialog.
-    typing_in: Option<egui::Order>,
-    toasts: Option<egui_notify::Toasts>,
-    fonts: fonts::Fallbacks,
-    dialogs: dialogs::DialogPanels,
-    prompt: prompt::Prompt,
-    typed_path: String,
-    audit: audit::AuditPanel,
-    collision: collision::CollisionPanel,
-    game: game::GamePanel,
-    bookmarks: bookmarks::BookmarksPanel,
-    level: LevelPanels,
+    is_narrow: bool,
+    /// In a narrow window the left panel is put away until it is asked for, and that is not remembered.
+    shows_left_when_narrow: bool,
 }
 
-/// The part that is forgotten with the level.
-#[derive(Default)]
-struct LevelPanels {
-    serial: u64,
-    pictures: pictures::Pictures,
-    outliner: outliner::Outliner,
-    inspector: inspector::Inspector,
-    map: crate::viewer::camera::minimap::MapPanel,
-    hover: viewport::Hover,
+/// Whether the left panel is there.
+pub fn shows_left_panel(world: &World) -> bool {
+    let layout = world.resource::<Layout>();
+    if layout.is_narrow { layout.shows_left_when_narrow } else { world.settings().shows_left_panel }
 }
 
-impl Panels {
-    pub fn show(&mut self, ui: &mut Ui, world: &mut World) {
-        let context = ui.ctx().clone();
-        if !std::mem::replace(&mut self.is_themed, true) {
-            theme::apply(&context);
-        }
-        let room = context.content_rect().size() * context.zoom_factor() / MIN_ROOM;
-        let largest = ((room.min_elem() * 8.0 + 0.01).floor() / 8.0).max(1.0);
-        context.set_zoom_factor(world.resource::<Preferences>().interface_scale().min(largest));
+/// The tab of the left panel that can be seen.
+pub fn left_tab(world: &World) -> Option<LeftTab> {
+    shows_left_panel(world).then_some(world.settings().left_tab)
+}
 
-        if world.resource::<PathPrompt>().request().is_none() {
-            for action in world.resource::<KeyLayout>().pressed(&context, self.typing_in) {
-                crate::viewer::actions::list::perform(action, world);
+/// The tab of the right panel that can be seen.
+pub fn right_tab(world: &World) -> Option<RightTab> {
+    let settings = world.settings();
+    let is_gone = settings.right_tab == RightTab::Game && !world.resource::<RunningGame>().is_in_use();
+    settings.shows_right_panel.then_some(if is_gone { RightTab::Occlusion } else { settings.right_tab })
+}
+
+/// Brings a panel or one of its tabs into sight, or puts a panel away.
+pub enum ShowPanel {
+    Left(bool),
+    LeftTab(LeftTab),
+    RightTab(RightTab),
+}
+
+impl Command for ShowPanel {
+    fn run(self, world: &mut World) -> Result<()> {
+        match self {
+            Self::Left(is_shown) if world.resource::<Layout>().is_narrow => {
+                world.resource_mut::<Layout>().shows_left_when_narrow = is_shown;
             }
-        }
-        if let Some(text) = keys::pasted(&context).filter(|_| !context.egui_wants_keyboard_input()) {
-            send(world, Navigate::ToText(text));
-        }
-        Viewer::visit(world, |viewer| self.lay_out(ui, viewer));
-        self.tell(&context, world);
-
-        let field =
-            context.memory(|memory| memory.focused()).filter(|&id| egui::TextEdit::load_state(&context, id).is_some());
-        self.typing_in = field.and_then(|id| context.read_response(id)).map(|field| field.layer_id.order);
-        // Not in the middle of a drag, which would write the file at every frame.
-        if !context.input(|input| input.pointer.any_down()) && world.resource::<Preferences>().has_unsaved_changes() {
-            send(world, ChangeSettings::Save);
-        }
-    }
-
-    fn lay_out(&mut self, ui: &mut Ui, viewer: &Viewer) {
-        if self.level.serial != viewer.opened().serial() {
-            let outliner = self.level.outliner.for_another_level();
-            self.level = LevelPanels { serial: viewer.opened().serial(), outliner, ..LevelPanels::default() };
-        }
-        self.level.pictures.begin_frame();
-        self.fonts.cover(ui.ctx(), viewer);
-
-        Panel::top("menu").show_inside(ui, |ui| menu::show(ui, viewer));
-        Panel::bottom("status").show_inside(ui, |ui| status::show(ui, viewer));
-        status::notices(ui, viewer);
-        let mut tape_end = None;
-        if viewer.loaded().is_some() {
-            self.side_panels(ui, viewer);
-            Panel::top("toolbar").show_inside(ui, |ui| toolbar::show(ui, viewer));
-            tape_end =
-                CentralPanel::no_frame().show_inside(ui, |ui| viewport::show(ui, viewer, &mut self.level.hover)).inner;
-        } else {
-            CentralPanel::default().show_inside(ui, |ui| start::show(ui, viewer, &mut self.typed_path));
-        }
-        self.dialogs.show(ui.ctx(), viewer, &mut self.level.pictures);
-        self.prompt.show(ui.ctx(), viewer);
-
-        let point = Point { objects: viewer.pointed_at(), tape_end };
-        if point != *viewer.get::<Pointing>().at() {
-            viewer.send(point);
-        }
-    }
-
-    fn side_panels(&mut self, ui: &mut Ui, viewer: &Viewer) {
-        let (settings, room) = (viewer.settings(), ui.available_width());
-        if settings.shows_left_panel {
-            let side = Side {
-                id: "left".into(),
-                width: settings.left_width,
-                widest: 0.27 * room,
-                keep: |settings, width| settings.left_width = width,
-            };
-            side.show(ui, viewer, Panel::left("left"), |ui| self.left(ui, viewer));
-        }
-        if settings.shows_right_panel {
-            let side = Side {
-                id: "right".into(),
-                width: settings.right_width,
-                widest: 0.38 * room,
-                keep: |settings, width| settings.right_width = width,
-            };
-            side.show(ui, viewer, Panel::right("right"), |ui| self.right(ui, viewer));
-        }
-    }
-
-    fn left(&mut self, ui: &mut Ui, viewer: &Viewer) {
-        levels::show(ui, viewer);
-        let mut tab = viewer.settings().left_tab;
-        if widgets::tabs(ui, &mut tab) != viewer.settings().left_tab {
-            viewer.edit_settings(move |settings| settings.left_tab = tab);
-        }
-        match tab {
-            LeftTab::Objects => self.level.outliner.show(ui, viewer),
-            LeftTab::Layers => widgets::scrolled(ui, "layers", |ui| layers::show(ui, viewer)),
-            LeftTab::Bookmarks => self.bookmarks.show(ui, viewer, &mut self.level.pictures),
-        }
-    }
-
-    fn right(&mut self, ui: &mut Ui, viewer: &Viewer) {
-        let (level, mut tab) = (&mut self.level, viewer.settings().right_tab);
-        if widgets::tabs(ui, &mut tab) != viewer.settings().right_tab {
-            viewer.show_tab(tab);
-        }
-        match tab {
-            RightTab::Occlusion => widgets::scrolled(ui, "occlusion", |ui| occlusion::show(ui, viewer)),
-            RightTab::Inspector => {
-                widgets::scrolled(ui, "inspector", |ui| level.inspector.show(ui, viewer, &mut level.pictures))
+            Self::Left(is_shown) => change_settings(world, |settings| settings.shows_left_panel = is_shown),
+            Self::LeftTab(tab) => {
+                change_settings(world, |settings| settings.left_tab = tab);
+                Self::Left(true).run(world)?;
             }
-            RightTab::Map => level.map.show(ui, viewer, &mut level.pictures),
-            RightTab::Audit => widgets::scrolled(ui, "audit", |ui| self.audit.show(ui, viewer)),
-            RightTab::Collision => widgets::scrolled(ui, "collision", |ui| self.collision.show(ui, viewer)),
-            RightTab::Route => widgets::scrolled(ui, "route", |ui| route::show(ui, viewer)),
-            RightTab::Changes => changes::show(ui, viewer),
-            RightTab::Game => widgets::scrolled(ui, "game", |ui| self.game.show(ui, viewer, &mut level.pictures)),
-            RightTab::Level => widgets::scrolled(ui, "level", |ui| level_page::show(ui, viewer)),
+            Self::RightTab(tab) => change_settings(world, |settings| {
+                settings.shows_right_panel = true;
+                settings.right_tab = tab;
+            }),
         }
+        Ok(())
     }
-
-    /// Hands passing notices and the clipboard's contents to egui.
-    fn tell(&mut self, context: &egui::Context, world: &mut World) {
-        let outgoing = world.resource_mut::<Notices>().take_outgoing();
-        outgoing.clipboard.into_iter().for_each(|command| context.send_cmd(command));
-        let toasts = self.toasts.get_or_insert_with(|| {
-            egui_notify::Toasts::new().with_anchor(egui_notify::Anchor::BottomRight).with_margin(egui::vec2(12.0, 36.0))
-        });
-        for notice in outgoing.toasts {
-            if toasts.len() > 3 {
-                toasts.dismiss_all_toasts();
-            }
-            toasts.basic(notice).closable(false).show_progress_bar(false);
-        }
-        toasts.show(context);
-    }
-}
-
-/// A panel at one side.
-struct Side {
-    id: egui::Id,
-    width: f32,
-    widest: f32,
-    keep: fn(&mut Settings, f32),
-}
-
-impl Side {
-    /// Only a drag changes the width that is kept, so a window that was small for a while does not.
-    fn show(self, ui: &mut Ui, viewer: &Viewer, panel: Panel, contents: impl FnOnce(&mut Ui)) {
-        let is_dragged = ui.ctx().is_being_dragged(self.id.with("__resize"));
-        if !is_dragged {
-            ui.data_mut(|data| data.remove::<egui::containers::panel::PanelState>(self.id));
-        }
-        let panel = panel.default_size(self.width).size_range(NARROWEST_PANEL..=self.widest.max(NARROWEST_PANEL));
-        let width = panel.show_inside(ui, |ui| widgets::confined(ui, contents)).response.rect.width().round();
-        if is_dragged {
-            viewer.edit_settings(move |settings| (self.keep)(settings, width));
-        }
-    }
-}
-
-pub(in crate::viewer) fn plugin(app: &mut bevy::prelude::App) {
-    app.init_resource::<Panels>().init_resource::<KeyLayout>();
 }
 
 /// Shows one frame, and then carries out what was asked for in it.
 pub fn show(ui: &mut Ui, world: &mut World) {
-    world.resource_scope(|world, mut panels: bevy::prelude::Mut<Panels>| panels.show(ui, world));
+    let context = ui.ctx().clone();
+    if !std::mem::replace(&mut world.resource_mut::<Layout>().is_themed, true) {
+        theme::apply(&context);
+        return context.request_repaint();
+    }
+    let room = context.content_rect().size() * context.zoom_factor() / MIN_ROOM;
+    let largest_scale = ((room.min_elem() * 8.0 + 0.01).floor() / 8.0).max(1.0);
+    context.set_zoom_factor(world.settings().interface_scale().min(largest_scale));
+    world.resource_mut::<Layout>().is_narrow = context.content_rect().width() < MIN_WIDTH_FOR_BOTH_PANELS;
+
+    keyboard::begin_frame(&context, world);
+    Motion::follow(world);
+    if Viewer::visit(world, |viewer| lay_out(ui, viewer)) {
+        // The panels were laid out before the commands ran.
+        context.request_repaint();
+    }
+    notices::fill_clipboard(&context, world);
+    keyboard::end_frame(&context, world);
+    if !context.input(|input| input.pointer.any_down()) {
+        work::end_frame(world);
+        if !context.text_edit_focused() {
+            history::close_step(world);
+        }
+    }
+}
+
+fn lay_out(ui: &mut Ui, viewer: &Viewer) {
+    fonts::add_missing(ui.ctx(), viewer);
+    // Thumbnails are drawn in the order in which they are asked for, and a dialog's matter most.
+    dialogs::show(ui.ctx(), viewer);
+    prompt::show(ui.ctx(), viewer);
+    let bar = |panel: Panel, height| panel.exact_size(height).frame(egui::Frame::new().fill(theme::BAR));
+    bar(Panel::top("top bar"), 44.0).show_inside(ui, |ui| top_bar::show(ui, viewer));
+    bar(Panel::bottom("status bar"), 26.0).show_inside(ui, |ui| status_bar::show(ui, viewer));
+    if viewer.loaded().is_some() {
+        workspace(ui, viewer);
+    } else {
+        start_page::show(ui, viewer);
+    }
+    notices::show(ui.ctx(), viewer);
+    let hover = Hover { objects: viewer.take_hovered(), ..viewer.with_memory(std::mem::take) };
+    if hover != *viewer.resource() {
+        viewer.send(hover);
+    }
+}
+
+fn workspace(ui: &mut Ui, viewer: &Viewer) {
+    let (settings, whole) = (viewer.settings(), ui.available_rect_before_wrap());
+    let fitted =
+        |width: f32, share: f32| width.min(share * whole.width()).max(MIN_PANEL_WIDTH).min(whole.width() / 2.0).round();
+    let mut middle = whole;
+    if let Some(tab) = right_tab(viewer) {
+        middle.max.x -= fitted(settings.right_width, 0.36);
+        right_panel(ui, viewer, whole.with_min_x(middle.right()), tab);
+    }
+    if let Some(tab) = left_tab(viewer) {
+        middle.min.x += fitted(settings.left_width, 0.27);
+        left_panel(ui, viewer, whole.with_max_x(middle.left()), tab);
+    }
+    let view = drawer::show(ui, viewer, middle);
+    widgets::within(ui, "view", view, |ui| viewport::show(ui, viewer));
+
+    if middle.right() < whole.right() {
+        let edge = Rect::from_x_y_ranges(middle.right()..=middle.right(), whole.y_range());
+        if let Some(pointer) = splitter(ui, "right edge", edge) {
+            viewer.change_settings(move |settings| settings.right_width = fitted_to(whole.right() - pointer.x));
+        }
+    }
+    if middle.left() > whole.left() {
+        let edge = Rect::from_x_y_ranges(middle.left()..=middle.left(), whole.y_range());
+        if let Some(pointer) = splitter(ui, "left edge", edge) {
+            viewer.change_settings(move |settings| settings.left_width = fitted_to(pointer.x - whole.left()));
+        }
+    }
+}
+
+fn fitted_to(dragged_width: f32) -> f32 {
+    dragged_width.max(MIN_PANEL_WIDTH).round()
+}
+
+/// A line between two parts. Gives where the pointer is while it is dragged.
+pub(super) fn splitter(ui: &Ui, name: &str, line: Rect) -> Option<egui::Pos2> {
+    let is_upright = line.width() < line.height();
+    let reach = if is_upright { vec2(3.0, 0.0) } else { vec2(0.0, 3.0) };
+    let response = ui.interact(line.expand2(reach), egui::Id::new(name), Sense::DRAG);
+    let cursor = if is_upright { egui::CursorIcon::ResizeHorizontal } else { egui::CursorIcon::ResizeVertical };
+    let response = response.on_hover_and_drag_cursor(cursor);
+    if response.hovered() || response.dragged() {
+        ui.painter().rect_filled(line.expand2(reach / 3.0), 0.0, theme::FAINT);
+    }
+    if response.dragged() { response.interact_pointer_pos() } else { None }
+}
+
+fn left_panel(ui: &mut Ui, viewer: &Viewer, rect: Rect, tab: LeftTab) {
+    ui.painter().rect_filled(rect, 0.0, theme::PANEL);
+    widgets::within(ui, "left", rect, |ui| {
+        let tabs = [(LeftTab::Objects, "Objects", String::new()), (LeftTab::Places, "Places", String::new())];
+        if let Some(clicked) = widgets::tabs(ui, tab, &tabs) {
+            viewer.send(ShowPanel::LeftTab(clicked));
+        }
+        match tab {
+            LeftTab::Objects => objects::tree::show(ui, viewer),
+            LeftTab::Places => places::panel::show(ui, viewer),
+        }
+    });
+}
+
+fn right_panel(ui: &mut Ui, viewer: &Viewer, rect: Rect, tab: RightTab) {
+    ui.painter().rect_filled(rect, 0.0, theme::PANEL);
+    let is_list = tab != RightTab::Occlusion;
+    let height_of: fn(&mut Settings) -> &mut f32 =
+        if is_list { |settings| &mut settings.list_height } else { |settings| &mut settings.occlusion_height };
+    let wanted = if is_list { viewer.settings().list_height } else { viewer.settings().occlusion_height };
+    // In a low window each part gives up some of its height.
+    let most = (rect.height() - MIN_INSPECTOR_HEIGHT).min(if is_list { 0.8 } else { 0.62 } * rect.height());
+    let shrink = (rect.height() / 640.0).min(1.0);
+    let (upper, lower) = rect.split_top_bottom_at_y(rect.top() + (wanted * shrink).min(most).max(TAB_HEIGHT).round());
+
+    widgets::within(ui, "inspector", lower.with_min_y(lower.top() + 4.0), |ui| inspector::show(ui, viewer));
+    widgets::within(ui, "right", upper, |ui| {
+        let mut tabs = vec![
+            (RightTab::Occlusion, "Occlusion", String::new()),
+            (RightTab::Problems, "Problems", problems::badge(viewer)),
+            (RightTab::Route, "Route", String::new()),
+        ];
+        if viewer.resource::<RunningGame>().is_in_use() {
+            tabs.push((RightTab::Game, "Game", String::new()));
+        }
+        if let Some(clicked) = widgets::tabs(ui, tab, &tabs) {
+            viewer.send(ShowPanel::RightTab(clicked));
+        }
+        match tab {
+            RightTab::Occlusion => widgets::scrolled(ui, "occlusion", |ui| occlusion::panel::show(ui, viewer)),
+            RightTab::Problems => problems::panel::show(ui, viewer),
+            RightTab::Route => widgets::scrolled(ui, "route", |ui| route::panel::show(ui, viewer)),
+            RightTab::Game => widgets::scrolled(ui, "game", |ui| game::panel::show(ui, viewer)),
+        }
+    });
+    let gap = lower.with_max_y(lower.top() + 4.0);
+    ui.painter().rect_filled(gap, 0.0, theme::WELL);
+    if let Some(pointer) = splitter(ui, "inspector edge", gap) {
+        let height = ((pointer.y - rect.top()).max(TAB_HEIGHT) / shrink).round();
+        viewer.change_settings(move |settings| *height_of(settings) = height);
+    }
 }

@@ -1,102 +1,82 @@
-//! The bar along the bottom, and errors along the top.
+//! The bar along the bottom: where the camera is, what the pointer and the keys do now, and the work in progress.
 
-use egui::{RichText, Ui};
+use crate::viewer::actions::KeyLayout;
+use crate::viewer::actions::keyboard::Keyboard;
+use crate::viewer::camera::{SetSpeed, Speed};
+use crate::viewer::jobs::{CancelJob, Jobs};
+use crate::viewer::palette::Mode;
+use crate::viewer::prelude::*;
+use crate::viewer::shell::dialogs::{Dialog, ShowDialog};
+use crate::viewer::ui::widgets::Button;
+use crate::viewer::viewport::{Graphics, ShownPicture};
 
-use crate::base::phrases::count;
-use crate::level::explain::cell_name;
-use crate::level::visibility::MaskSource;
-use crate::stage::CullingStats;
-use crate::view::rules::Scene;
-use crate::viewer::commands::{CancelJob, JobKind, Notify};
-use crate::viewer::files::request::PathPrompt;
-use crate::viewer::jobs::Jobs;
-use crate::viewer::settings::stored::RightTab;
-use crate::viewer::shell::notices::Notices;
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::widgets;
-use crate::viewer::ui::widgets::number;
-use crate::viewer::viewport::size::{Graphics, ShownPicture};
-
+/// The bar.
 pub fn show(ui: &mut Ui, viewer: &Viewer) {
-    let text = whereabouts(viewer);
-    egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(text), |ui| activity(ui, viewer));
+    let builder = egui::UiBuilder::new().max_rect(ui.max_rect().shrink2(vec2(theme::PADDING, 0.0)));
+    let ui = &mut ui.new_child(builder);
+    ui.style_mut().override_font_id = Some(theme::regular(theme::SMALL));
+    ui.visuals_mut().override_text_color = Some(theme::WEAK);
+    ui.spacing_mut().item_spacing.x = 16.0;
+    widgets::sides(ui, |ui| whereabouts(ui, viewer), |ui| activity(ui, viewer));
 }
 
-fn whereabouts(viewer: &Viewer) -> String {
-    let Some(scene) = viewer.scene() else { return viewer.get::<Graphics>().adapter.clone() };
-    if let Some(class) = scene.view.previewed_class {
-        return format!("Class {class}");
+fn whereabouts(ui: &mut Ui, viewer: &Viewer) {
+    if viewer.loaded().is_none() {
+        ui.label(&viewer.resource::<Graphics>().adapter);
+        return;
     }
-    let total = viewer.get::<CullingStats>().total();
-    let counts = format!("{} drawn, {} culled", number(total.drawn.objects), number(total.culled.objects));
-    [widgets::point(scene.view.camera.eye), cell(&scene), counts, format!("Speed {:.1}", viewer.settings().speed())]
-        .join("     ")
+    let position = ui.add(egui::Label::new(text::point(viewer.view().camera.eye)).sense(Sense::CLICK));
+    if position.on_hover_ui(|ui| Action::GoTo.describe(ui, viewer)).clicked() {
+        viewer.send(ShowDialog::Open(Dialog::Palette(Mode::Position)));
+    }
+    let speed = *viewer.resource::<Speed>();
+    let mut units = speed.get();
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding = vec2(4.0, 0.0);
+        ui.style_mut().drag_value_text_style = egui::TextStyle::Small;
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
+        let field = egui::DragValue::new(&mut units).prefix("Speed ").speed(0.2).max_decimals(1);
+        if ui.add(field).on_hover_text("In units a second. Drag it, or turn the wheel while you fly").changed() {
+            viewer.send(SetSpeed::To(units));
+        }
+    });
+    if !speed.is_usual() && ui.link("Usual speed").clicked() {
+        viewer.send(SetSpeed::Usual);
+    }
+    ui.label(hint(viewer));
 }
 
-/// The mask's cell or rule, and the camera's own cell where that is another.
-fn cell(scene: &Scene) -> String {
-    let Some(occlusion) = &scene.level.occlusion else { return "No occlusion data".to_owned() };
-    let source = match scene.active.source {
-        MaskSource::Cell(cell) => format!("Cell {}", cell_name(cell.at)),
-        MaskSource::Neighbours(_) => "Outside the grid: the neighbouring cells' masks".to_owned(),
-        MaskSource::Octant(number) => format!("Outside the grid: octant {number}'s mask"),
-        MaskSource::Previous => "Outside the grid: the last mask".to_owned(),
-        MaskSource::Everything => "Outside the grid: everything shows".to_owned(),
-    };
-    if scene.view.occlusion.frozen_at.is_none() {
-        return source;
+fn hint(viewer: &Viewer) -> String {
+    let keys = viewer.resource::<KeyLayout>().flying_keys();
+    if viewer.resource::<Keyboard>().list().is_some() {
+        "The arrows move in the list · point at the view to fly".to_owned()
+    } else if Action::Measure.is_on(viewer) {
+        format!("Click to add a point · drag to look · {keys} to fly")
+    } else if Action::TopDown.is_on(viewer) {
+        "Drag to pan · wheel to zoom · double-click to stand there".to_owned()
+    } else if Action::Orbit.is_on(viewer) {
+        format!("Drag to orbit · wheel to zoom · {keys} to fly again")
+    } else {
+        format!("Drag to look · {keys} to fly · click to inspect")
     }
-    let own = occlusion.grid.find(crate::format::occlusion::cell_of(scene.view.camera.eye));
-    format!(
-        "Frozen: {source}     Camera: {}",
-        own.map_or("no cell".to_owned(), |cell| format!("cell {}", cell_name(cell.at)))
-    )
 }
 
 fn activity(ui: &mut Ui, viewer: &Viewer) {
-    let (Some(loaded), picture) = (viewer.loaded(), viewer.get::<ShownPicture>()) else { return };
+    let picture = viewer.resource::<ShownPicture>();
     if let Some(time) = picture.frame_time {
-        ui.weak(format!("{:.1} ms", time.as_secs_f64() * 1000.0))
-            .on_hover_text(format!("A frame on {}", viewer.get::<Graphics>().adapter));
+        let tip = format!("The last picture, on {}", viewer.resource::<Graphics>().adapter);
+        ui.label(format!("{:.0} ms", time.as_secs_f64() * 1000.0)).on_hover_text(tip);
     }
-    picture.shortcut.into_iter().for_each(|shortcut| _ = ui.weak(shortcut));
-    let problems = loaded.level.problems().len();
-    if problems > 0
-        && ui.small_button(RichText::new(count(problems, "problem")).color(ui.visuals().warn_fg_color)).clicked()
-    {
-        viewer.show_tab(RightTab::Level);
+    if let Some(shortcut) = picture.shortcut {
+        ui.label(shortcut);
     }
-    let is_quiet = |kind| {
-        matches!(kind, JobKind::Prepare | JobKind::FileDialog | JobKind::Thumbnail | JobKind::Still | JobKind::Survey)
-    };
-    for job in viewer.get::<Jobs>().running().filter(|job| !is_quiet(job.kind)) {
-        if ui.small_button("×").on_hover_text("Cancel").clicked() {
+    ui.spacing_mut().item_spacing.x = theme::GAP;
+    for job in viewer.resource::<Jobs>().running().filter(|job| job.kind.is_shown()) {
+        if Button::icon(icons::X, &format!("Stop {}", job.title.to_lowercase())).height(20.0).clicked(ui) {
             viewer.send(CancelJob(job.kind));
         }
-        ui.add(egui::ProgressBar::new(job.progress.fraction()).desired_width(170.0).text(job.title.as_str()));
+        let (_, bar) = ui.allocate_space(vec2(90.0, 20.0));
+        widgets::paint_meter(ui, bar, job.bar.fraction(), theme::TEXT, theme::RAISED);
+        ui.label(RichText::new(job.title).color(theme::TEXT));
     }
-}
-
-/// They take room of their own, so that they cover nothing.
-pub fn notices(ui: &mut Ui, viewer: &Viewer) {
-    let standing = viewer.get::<Notices>().standing();
-    if standing.is_empty() || viewer.get::<PathPrompt>().is_waiting() {
-        return;
-    }
-    let frame = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::from_rgb(58, 38, 36)).inner_margin(6.0);
-    egui::Panel::top("notices").frame(frame).show_inside(ui, |ui| {
-        ui.horizontal_top(|ui| {
-            if ui.button("Dismiss").clicked() {
-                viewer.send(Notify::Dismiss);
-            }
-            ui.vertical(|ui| {
-                for notice in standing {
-                    let colour =
-                        if notice.is_error { ui.visuals().strong_text_color() } else { ui.visuals().warn_fg_color };
-                    let text: String = notice.text.chars().take(600).collect();
-                    ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap().selectable(true));
-                }
-            });
-        });
-    });
 }

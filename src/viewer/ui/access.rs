@@ -1,97 +1,78 @@
-//! What a panel may do: read any state, and send commands.
+//! What a panel may do: read any state, remember what is being typed, and send commands.
 
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::hash::Hash;
 
-use bevy::prelude::{Event, Resource, World};
-
-use crate::level::LevelCache;
-use crate::stage::{LevelView, SceneExtras};
-use crate::tools::names::ClassNames;
-use crate::view::View;
-use crate::view::rules::Scene;
-use crate::viewer::commands::{EditView, Notify, send};
-use crate::viewer::files::request::{AskPath, PathRequest, Wanted};
-use crate::viewer::levels::loading::Opened;
-use crate::viewer::library::names::Library;
-use crate::viewer::settings::preferences::Preferences;
-use crate::viewer::settings::stored::{RightTab, Settings};
+use crate::viewer::prelude::*;
+use crate::viewer::settings::{Settings, change_settings};
 
 type QueuedCommand = Box<dyn FnOnce(&mut World)>;
 
-/// The viewer as panels see it. Commands wait until the frame is laid out, so the state holds still meanwhile.
+/// What panels keep between frames, which no command needs to know.
+#[derive(Resource, Default)]
+pub(super) struct PanelMemory {
+    states: HashMap<TypeId, Box<dyn Any + Send + Sync>>,
+    /// By name: a value, and the hash of what it was made from.
+    cached: HashMap<&'static str, (egui::Id, Arc<dyn Any + Send + Sync>)>,
+}
+
+/// The window as panels see it. Commands wait until the frame is laid out, so the state holds still meanwhile.
 pub struct Viewer<'w> {
     world: &'w World,
     outbox: RefCell<Vec<QueuedCommand>>,
+    memory: RefCell<PanelMemory>,
     /// The ordinals of the objects that the pointer is over.
-    pointed_at: RefCell<Vec<usize>>,
+    hovered: RefCell<Vec<usize>>,
 }
 
-impl<'w> Viewer<'w> {
-    /// Runs `look`, and then the commands that it sent.
-    pub fn visit(world: &mut World, look: impl FnOnce(&Viewer)) {
-        let viewer = Viewer { world, outbox: RefCell::default(), pointed_at: RefCell::default() };
+impl std::ops::Deref for Viewer<'_> {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        self.world
+    }
+}
+
+impl Viewer<'_> {
+    /// Runs `look`, and then the commands that it sent. Tells whether there were any.
+    pub fn visit(world: &mut World, look: impl FnOnce(&Viewer)) -> bool {
+        let memory = RefCell::new(std::mem::take(&mut *world.resource_mut::<PanelMemory>()));
+        let viewer = Viewer { world, outbox: RefCell::default(), memory, hovered: RefCell::default() };
         look(&viewer);
-        for letter in viewer.outbox.into_inner() {
-            letter(world);
+        let Viewer { outbox, memory, .. } = viewer;
+        *world.resource_mut::<PanelMemory>() = memory.into_inner();
+        let commands = outbox.into_inner();
+        let has_sent = !commands.is_empty();
+        for command in commands {
+            command(world);
         }
+        has_sent
     }
 
-    pub fn get<R: Resource>(&self) -> &'w R {
-        self.world.resource()
-    }
-
-    pub fn view(&self) -> &'w View {
-        &self.get::<LevelView>().0
-    }
-
-    pub fn settings(&self) -> &'w Settings {
-        self.get::<Preferences>()
-    }
-
-    pub fn opened(&self) -> &'w Opened {
-        self.get()
-    }
-
-    pub fn loaded(&self) -> Option<&'w Arc<LevelCache>> {
-        self.opened().loaded()
-    }
-
-    pub fn scene(&self) -> Option<Scene<'w>> {
-        Some(Scene::new(self.loaded()?, self.view()).with(&self.get::<SceneExtras>().0))
-    }
-
-    pub fn names(&self) -> &'w Arc<ClassNames> {
-        self.get::<Library>().names()
-    }
-
-    pub fn send<E: Event>(&self, command: E)
-    where
-        for<'a> E::Trigger<'a>: Default,
-    {
+    /// Queues a command.
+    pub fn send(&self, command: impl Command) {
         self.outbox.borrow_mut().push(Box::new(move |world| send(world, command)));
     }
 
+    /// Queues a change to the view.
+    pub fn change_view(&self, change: impl FnOnce(&mut View) + 'static) {
+        self.outbox.borrow_mut().push(Box::new(move |world| change_view(world, change)));
+    }
+
     /// Hands a copy of the view to widgets, and sends it if they changed it.
-    pub fn edit_view<R>(&self, edit: impl FnOnce(&mut View) -> R) -> R {
-        let mut view = self.view().clone();
-        let result = edit(&mut view);
-        if view != *self.view() {
-            self.send(EditView(view));
+    pub fn edit_view(&self, edit: impl FnOnce(&mut View)) {
+        let mut edited = self.view().clone();
+        edit(&mut edited);
+        if edited != *self.view() {
+            self.change_view(move |view| *view = edited);
         }
-        result
     }
 
-    pub fn edit_settings(&self, edit: impl FnOnce(&mut Settings) + 'static) {
-        self.outbox.borrow_mut().push(Box::new(move |world| {
-            let command = world.resource::<Preferences>().changed(edit);
-            send(world, command);
-        }));
-    }
-
-    pub fn show_tab(&self, tab: RightTab) {
-        self.edit_settings(move |settings| (settings.shows_right_panel, settings.right_tab) = (true, tab));
+    /// Queues a change to the settings.
+    pub fn change_settings(&self, change: impl FnOnce(&mut Settings) + 'static) {
+        self.outbox.borrow_mut().push(Box::new(move |world| change_settings(world, change)));
     }
 
     /// `what` is for the notice, as in "Copied the position".
@@ -99,29 +80,42 @@ impl<'w> Viewer<'w> {
         self.send(Notify::CopyText { what, text });
     }
 
-    /// Asks for a path, and sends the command that is made with it.
-    pub fn ask<E: Event>(
-        &self,
-        title: &'static str,
-        wanted: Wanted,
-        command: impl Fn(PathBuf) -> E + Send + Sync + 'static,
-    ) where
-        for<'a> E::Trigger<'a>: Default,
-    {
-        self.send(AskPath::Typed(PathRequest::new(title, wanted, command)));
+    /// Lends a panel its own state, which starts as the default.
+    pub fn with_memory<T: Default + Send + Sync + 'static, R>(&self, show: impl FnOnce(&mut T) -> R) -> R {
+        let kept = self.memory.borrow_mut().states.remove(&TypeId::of::<T>());
+        let mut state = kept.and_then(|state| state.downcast::<T>().ok()).unwrap_or_default();
+        let result = show(&mut state);
+        self.memory.borrow_mut().states.insert(TypeId::of::<T>(), state);
+        result
     }
 
-    /// A file to write, named after the open level.
-    pub fn file_named(&self, ending: &str) -> Wanted {
-        Wanted::FileToWrite(self.opened().file_stem() + ending)
+    /// A value that is made again only when `key` or the level on show changes.
+    pub fn cached<T: Send + Sync + 'static>(
+        &self,
+        name: &'static str,
+        key: impl Hash,
+        make: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        let key = egui::Id::new((self.resource::<Opened>().serial(), key));
+        let known = self.memory.borrow().cached.get(name).cloned();
+        if let Some((known_key, value)) = known
+            && known_key == key
+            && let Ok(value) = value.downcast()
+        {
+            return value;
+        }
+        let value = Arc::new(make());
+        self.memory.borrow_mut().cached.insert(name, (key, value.clone()));
+        value
     }
 
     /// Lights objects up in the view for this frame.
-    pub fn point_at(&self, ordinals: impl IntoIterator<Item = usize>) {
-        self.pointed_at.borrow_mut().extend(ordinals);
+    pub fn hover(&self, ordinals: impl IntoIterator<Item = usize>) {
+        self.hovered.borrow_mut().extend(ordinals);
     }
 
-    pub fn pointed_at(&self) -> Vec<usize> {
-        self.pointed_at.take()
+    /// All that panels have lit up in this frame.
+    pub fn take_hovered(&self) -> Vec<usize> {
+        self.hovered.take()
     }
 }

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 
-use crate::viewer::library::names::Library;
-use crate::viewer::places::bookmarks::Bookmarks;
+use crate::platform::fonts::{self, SystemFont};
+use crate::viewer::library::Library;
+use crate::viewer::places::Bookmarks;
+use crate::viewer::prelude::*;
 use crate::viewer::shell::notices::Notices;
-use crate::viewer::ui::access::Viewer;
 
 /// Letters before these are all in the built-in fonts.
 const FIRST_RARE_LETTER: char = '\u{500}';
@@ -17,62 +18,68 @@ const MAX_MISSES: usize = 3;
 
 /// The system's fonts that were loaded for letters that ours lack.
 #[derive(Default)]
-pub struct Fallbacks {
+struct Fallbacks {
     tried: HashSet<char>,
-    added: Vec<crate::platform::fonts::SystemFont>,
+    added: Vec<SystemFont>,
     misses: usize,
-    /// The level's serial and the library's revision.
+    /// The level's serial and the library's revision, when the stored texts were last looked through.
     seen: Option<(u64, u64)>,
 }
 
-impl Fallbacks {
-    pub fn cover(&mut self, context: &egui::Context, viewer: &Viewer) {
-        let mut texts: Vec<String> =
-            viewer.get::<Notices>().standing().iter().map(|notice| notice.text.clone()).collect();
-        context.input(|input| {
-            for event in &input.events {
-                if let egui::Event::Text(text)
-                | egui::Event::Paste(text)
-                | egui::Event::Ime(egui::ImeEvent::Commit(text)) = event
-                {
-                    texts.push(text.clone());
-                }
-            }
-        });
-        let (opened, now) = (viewer.opened(), (viewer.opened().serial(), viewer.get::<Library>().revision()));
-        if self.seen.replace(now) != Some(now) {
-            texts.extend(viewer.settings().recent.iter().map(|path| path.display().to_string()));
-            texts.extend(
-                opened.source().into_iter().flat_map(|open| open.source.levels()).map(|level| level.name.clone()),
-            );
-            texts.extend(
-                opened
-                    .level()
-                    .into_iter()
-                    .flat_map(|level| viewer.names().all(level.game()))
-                    .map(|(.., name)| name.to_owned()),
-            );
-            texts.extend(
-                viewer.get::<Bookmarks>().of_source(opened).map(|saved| format!("{}{}", saved.name, saved.note)),
-            );
+/// Looks for letters that no loaded font has, in whatever text may be shown in this frame.
+pub fn add_missing(context: &egui::Context, viewer: &Viewer) {
+    viewer.with_memory(|fallbacks: &mut Fallbacks| {
+        let mut texts = fresh_texts(context, viewer);
+        let now = (viewer.resource::<Opened>().serial(), viewer.resource::<Library>().revision());
+        if fallbacks.seen.replace(now) != Some(now) {
+            texts.extend(stored_texts(viewer));
         }
         for letter in texts.iter().flat_map(|text| text.chars()).filter(|&letter| letter >= FIRST_RARE_LETTER) {
-            if self.added.len() < MAX_FONTS && self.misses < MAX_MISSES && self.tried.insert(letter) {
-                self.add_font_for(context, letter);
+            if fallbacks.added.len() < MAX_FONTS && fallbacks.misses < MAX_MISSES && fallbacks.tried.insert(letter) {
+                fallbacks.add_font_for(context, letter);
             }
         }
-    }
+    });
+}
 
+fn fresh_texts(context: &egui::Context, viewer: &Viewer) -> Vec<String> {
+    let mut texts: Vec<String> = viewer.resource::<Notices>().all().iter().map(|notice| notice.text.clone()).collect();
+    context.input(|input| {
+        for event in &input.events {
+            if let egui::Event::Text(text) | egui::Event::Paste(text) | egui::Event::Ime(egui::ImeEvent::Commit(text)) =
+                event
+            {
+                texts.push(text.clone());
+            }
+        }
+    });
+    texts
+}
+
+fn stored_texts(viewer: &Viewer) -> Vec<String> {
+    let mut texts: Vec<String> = viewer.settings().recent.iter().map(|path| path.display().to_string()).collect();
+    if let Some(open) = viewer.source() {
+        texts.extend(open.source.levels().iter().map(|level| level.name.clone()));
+        texts.extend(viewer.names().all(open.source.game()).map(|(.., name)| name.to_owned()));
+        texts.extend(Bookmarks::of_source(viewer).map(|saved| format!("{}{}", saved.name, saved.note)));
+    }
+    texts
+}
+
+impl Fallbacks {
     fn add_font_for(&mut self, context: &egui::Context, letter: char) {
         if context.fonts_mut(|fonts| fonts.has_glyph(&egui::FontId::default(), letter)) {
             return;
         }
-        let Some(font) = crate::platform::fonts::with_letter(letter) else { return self.misses += 1 };
-        if self.added.iter().any(|added| std::sync::Arc::ptr_eq(&added.bytes, &font.bytes)) {
+        let Some(font) = fonts::with_letter(letter) else {
+            self.misses += 1;
+            return;
+        };
+        if self.added.iter().any(|added| Arc::ptr_eq(&added.bytes, &font.bytes)) {
             return;
         }
         let data = egui::FontData { index: font.index, ..egui::FontData::from_owned(font.bytes.to_vec()) };
-        let families = [egui::FontFamily::Proportional, egui::FontFamily::Monospace]
+        let families = [egui::FontFamily::Proportional, egui::FontFamily::Monospace, theme::bold(theme::BODY).family]
             .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
         context.add_font(FontInsert::new(&format!("system {}", self.added.len()), data, families.into()));
         context.request_repaint();

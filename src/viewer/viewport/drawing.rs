@@ -1,83 +1,50 @@
-//! A switch for everything in the picture, and how it is drawn.
+//! How the picture is drawn. What is in it has its switches in the tree.
 
 use std::collections::BTreeSet;
 
-use egui::Ui;
+use strum::VariantArray;
 
-use crate::Level;
 use crate::base::choice::Choice;
-use crate::level::Kind;
-use crate::view::rules::colours;
-use crate::view::{Chunk, FOV_RANGE, Layer, MAX_SECONDS, Shading, View};
-use crate::viewer::commands::Navigate;
-use crate::viewer::settings::stored::{RightTab, SPEED_RANGE};
-use crate::viewer::ui::access::Viewer;
-use crate::viewer::ui::widgets;
-use crate::viewer::ui::widgets::{choose, number, section};
+use crate::view::{Chunk, FOV_RANGE, MAX_SECONDS, Shading};
+use crate::viewer::objects::is_in_tree;
+use crate::viewer::prelude::*;
 
-const SCENERY: [Layer; 8] =
-    [Layer::Tfrags, Layer::Ties, Layer::Shrubs, Layer::Mobys, Layer::Water, Layer::Sky, Layer::Markers, Layer::Unseen];
-const COLLISION: [Layer; 3] = [Layer::Collision, Layer::HeroCollision, Layer::CollisionFlaws];
-
+/// The options.
 pub fn show(ui: &mut Ui, viewer: &Viewer) {
-    let Some(level) = viewer.opened().level() else { return };
-    let others = || {
-        <Layer as strum::VariantArray>::VARIANTS
-            .iter()
-            .copied()
-            .filter(|layer| !SCENERY.contains(layer) && !COLLISION.contains(layer))
-    };
+    let Some(level) = viewer.level() else { return };
     viewer.edit_view(|view| {
-        section(ui, "Scenery", true, |ui| {
-            SCENERY.into_iter().for_each(|layer| switch(ui, level, view, layer));
-            widgets::facts(ui, "parts", |ui| {
-                chunks(ui, level, view);
-                mission_filter(ui, level, view);
-            });
-        });
-        section(ui, "Collision", true, |ui| {
-            COLLISION.into_iter().for_each(|layer| switch(ui, level, view, layer));
-            if ui.link("Surfaces, slopes and flaws").clicked() {
-                viewer.show_tab(RightTab::Collision);
+        widgets::heading(ui, "Surfaces");
+        widgets::choose(ui, "Shading", &mut view.style.shading);
+        if view.style.shading == Shading::Chunk {
+            for &chunk in &level.chunks {
+                widgets::key(ui, theme::colour(colours::of_chunk(chunk)), format!("Chunk {chunk}"));
+            }
+        }
+        widgets::choose(ui, "Detail", &mut view.style.detail);
+        widgets::choose(ui, "Filter", &mut view.style.filter);
+        widgets::choose(ui, "Anti-aliasing", &mut view.style.anti_aliasing);
+        widgets::choose(ui, "Bangles", &mut view.style.bangles);
+        parts(ui, level, view);
+
+        ui.add_space(theme::GAP);
+        widgets::heading(ui, "Effects and aids");
+        let layers: Vec<Layer> = Layer::VARIANTS.iter().copied().filter(|&layer| !is_in_tree(layer)).collect();
+        ui.columns(2, |columns| {
+            for (column, half) in columns.iter_mut().zip(layers.chunks(layers.len().div_ceil(2))) {
+                column.spacing_mut().item_spacing.y = 0.0;
+                for &layer in half {
+                    widgets::layer_switch(column, view, layer, &layer.label());
+                }
             }
         });
-        section(ui, "Gameplay", false, |ui| {
-            others().filter(|layer| layer.is_overlay()).for_each(|layer| switch(ui, level, view, layer))
-        });
-        section(ui, "Drawing", true, |ui| {
-            widgets::facts(ui, "style", |ui| {
-                choose(ui, "Shading", &mut view.style.shading);
-                choose(ui, "Detail", &mut view.style.detail);
-                choose(ui, "Filter", &mut view.style.filter);
-                choose(ui, "Antialias", &mut view.style.anti_aliasing);
-                choose(ui, "Bangles", &mut view.style.bangles);
-            });
-            shading_legend(ui, level, view);
-            others().filter(|layer| !layer.is_overlay()).for_each(|layer| switch(ui, level, view, layer));
-        });
-    });
-    section(ui, "Camera and time", true, |ui| widgets::facts(ui, "camera", |ui| camera_and_time(ui, viewer)));
-}
 
-fn switch(ui: &mut Ui, level: &Level, view: &mut View, layer: Layer) {
-    let kinds = <Kind as strum::VariantArray>::VARIANTS.iter().copied();
-    let kinds: Vec<_> = kinds.filter(|&kind| Layer::of(kind) == layer && !COLLISION.contains(&layer)).collect();
-    ui.horizontal(|ui| {
-        widgets::layer_switch(ui, view, layer, &layer.label());
-        if let Some(&kind) = kinds.first().filter(|_| ui.available_width() > 110.0) {
-            ui.weak(crate::viewer::shell::words::gloss(kind));
-        }
-        if let Some(&kind) = kinds.first() {
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.add_space(8.0);
-                widgets::swatch(ui, colours::of_kind(kind));
-                ui.weak(number(kinds.iter().map(|&kind| level.of_kind(kind).len()).sum()));
-            });
-        }
+        ui.add_space(theme::GAP);
+        widgets::heading(ui, "Camera and time");
+        camera_and_time(ui, view);
     });
 }
 
-fn chunks(ui: &mut Ui, level: &Level, view: &mut View) {
+fn parts(ui: &mut Ui, level: &Level, view: &mut View) {
     if level.chunks.len() > 1 {
         let all = [Chunk::Follow, Chunk::All].into_iter().chain(level.chunks.iter().copied().map(Chunk::Only));
         widgets::pick(ui, "Chunk", &mut view.chunk, all, |chunk| match chunk {
@@ -86,9 +53,6 @@ fn chunks(ui: &mut Ui, level: &Level, view: &mut View) {
             Chunk::Only(number) => format!("Only {number}"),
         });
     }
-}
-
-fn mission_filter(ui: &mut Ui, level: &Level, view: &mut View) {
     let missions: BTreeSet<_> = level.of_kind(Kind::Moby).iter().filter_map(|moby| moby.mission).collect();
     if !missions.is_empty() {
         let all = [None].into_iter().chain(missions.into_iter().map(Some));
@@ -98,48 +62,23 @@ fn mission_filter(ui: &mut Ui, level: &Level, view: &mut View) {
     }
 }
 
-fn shading_legend(ui: &mut Ui, level: &Level, view: &View) {
-    if view.style.shading == Shading::Chunk {
-        level.chunks.iter().for_each(|&chunk| widgets::key(ui, colours::of_chunk(chunk), format!("Chunk {chunk}")));
-    }
-}
-
-fn camera_and_time(ui: &mut Ui, viewer: &Viewer) {
-    let (mut camera, mut speed) = (viewer.view().camera, viewer.settings().speed());
-    widgets::row(ui, "Field of view", |ui| ui.add(egui::DragValue::new(&mut camera.fov).range(FOV_RANGE).suffix("°")))
-        .on_hover_text("Vertical. The games use 52°.");
-    if widgets::row(ui, "Speed", |ui| {
-        ui.add(egui::DragValue::new(&mut speed).range(SPEED_RANGE).max_decimals(1).suffix(" units/s"))
-    })
-    .changed()
-    {
-        viewer.edit_settings(move |settings| settings.fly_speed = speed);
-    }
-    viewer.edit_view(|view| {
-        let time =
-            egui::DragValue::new(&mut view.time).range(0.0..=MAX_SECONDS).speed(0.02).fixed_decimals(2).suffix(" s");
-        widgets::row(ui, "Time", |ui| ui.add(time)).on_hover_text("Drag to scrub the sky, the water and every moby");
-    });
-
+fn camera_and_time(ui: &mut Ui, view: &mut View) {
+    let camera = &mut view.camera;
+    let fov = egui::DragValue::new(&mut camera.fov).range(FOV_RANGE).suffix("°");
+    widgets::row(ui, "Field of view", |ui| ui.add(fov)).on_hover_text("From top to bottom. The games use 52°.");
+    let time = egui::DragValue::new(&mut view.time).range(0.0..=MAX_SECONDS).speed(0.02).fixed_decimals(2).suffix(" s");
+    widgets::row(ui, "Time", |ui| ui.add(time)).on_hover_text("Drag to move the sky, the water and every moby");
     let mut is_flat = camera.ortho.is_some();
-    if widgets::row(ui, "Orthographic", |ui| ui.checkbox(&mut is_flat, "")).changed() {
+    if ui.checkbox(&mut is_flat, "No perspective").changed() {
         camera.ortho = is_flat.then(|| 2.0 * camera.half_height_at(camera.distance()));
     }
     if is_flat {
         let mut height = camera.eye.z;
         let cut = widgets::row(ui, "Cut at height", |ui| {
-            ui.add(egui::DragValue::new(&mut height).speed(0.2).max_decimals(1))
+            ui.add(egui::DragValue::new(&mut height).speed(0.2).max_decimals(2))
         });
-        if cut
-            .on_hover_text(
-                "Looking down, whatever is above the camera is left out. The keys for up and down move it too.",
-            )
-            .changed()
-        {
-            camera = camera.moved(glam::Vec3::Z * (height - camera.eye.z));
+        if cut.on_hover_text("Whatever is above this is left out. The keys for up and down move it too.").changed() {
+            *camera = camera.moved(Vec3::Z * (height - camera.eye.z));
         }
-    }
-    if camera != viewer.view().camera {
-        viewer.send(Navigate::Steer(camera));
     }
 }
