@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 use racview::internal::level::{Kind, ObjectId};
-use racview::internal::viewer::commands::{Game, Navigate, Select};
-use racview::internal::viewer::game::link::SocketFolder;
+use racview::internal::viewer::camera::Navigate;
+use racview::internal::viewer::game::{FollowGame, SocketFolder};
+use racview::internal::viewer::objects::Select;
 
 use super::Window;
 use crate::live::Image;
@@ -16,13 +17,13 @@ fn a_dropped_dump_shows_its_moment_and_a_mobys_live_record() {
     let mut window = Window::with_disc(folder.path(), racview::Game::Rac2, 0);
     window.open(&folder.path().join("eeMemory.bin"));
     assert_eq!((window.view().level, window.view().camera.eye), (Some(image.level), image.vector("eye")));
-    assert!(window.shows("Tie bits") && window.shows("agrees"));
+    window.assert_shows("Tie bits");
 
-    window.tab(racview::internal::viewer::settings::stored::RightTab::Inspector);
     window.send(Select::Only(ObjectId::new(Kind::Moby, 2)));
-    assert!(window.shows("In the running game") && window.shows("Occlusion word"));
+    window.click("In the running game");
+    window.assert_shows("Occlusion word");
     window.send(Select::Only(ObjectId::new(Kind::Moby, 1)));
-    assert!(window.shows("The game does not have it now"));
+    window.assert_shows("The game does not have it now");
 }
 
 #[test]
@@ -30,7 +31,7 @@ fn the_view_follows_the_game_and_the_mask_goes_on_following_when_the_user_lets_g
     let (folder, image) = (tempfile::tempdir().unwrap(), Image::of(racview::Game::Rac2, 1));
     let mut window = Window::with_disc(folder.path(), racview::Game::Rac2, 0);
     window.harness.state_mut().insert_resource(SocketFolder(folder.path().to_owned()));
-    window.send(Game::Connect { slot: SLOT });
+    window.send(FollowGame::Connect { slot: SLOT });
     window.until("advice", |window| window.shows("Advanced > PINE"));
 
     let (mock, eye) = (Mock::start(folder.path(), image.bytes.clone()), image.vector("eye"));

@@ -1,9 +1,8 @@
 //! Shortcuts on other keyboards than a US one.
 
 use egui::{Key, Modifiers};
-use racview::internal::viewer::actions::keys::KeyLayout;
-use racview::internal::viewer::actions::list::Action;
-use racview::internal::viewer::settings::preferences::Preferences;
+use racview::internal::viewer::actions::{Action, KeyLayout};
+use racview::internal::viewer::command::ViewerState;
 
 use super::Window;
 use crate::analysis::walls;
@@ -38,7 +37,7 @@ fn on_a_german_keyboard_letters_and_plus_go_by_what_is_printed() {
     assert!(window.is_frozen());
     window.strike(Key::Plus, Key::CloseBracket, Modifiers::COMMAND);
     window.strike(Key::Equals, Key::Num0, Modifiers::COMMAND | Modifiers::SHIFT);
-    assert_eq!(window.get::<Preferences>().scale, 1.25);
+    assert_eq!(window.world().settings().scale, 1.25);
 }
 
 #[test]
@@ -51,7 +50,7 @@ fn on_a_french_keyboard_flying_wins_and_freezing_moves_over() {
     window.strike(Key::W, Key::Z, Modifiers::NONE);
     assert!(window.is_frozen());
     window.press(Modifiers::NONE, Key::F1);
-    assert!(window.shows("Z Q S D"));
+    window.assert_shows("Z Q S D");
     assert_eq!(window.get::<KeyLayout>().label(&window.harness.ctx, Action::Freeze.entry().shortcut.unwrap()), "W");
 }
 
@@ -79,5 +78,5 @@ fn a_plus_that_is_let_go_after_shift_works_again() {
         });
         window.settle();
     }
-    assert_eq!(window.get::<Preferences>().scale, 1.25);
+    assert_eq!(window.world().settings().scale, 1.25);
 }

@@ -1,18 +1,23 @@
 //! The window: its panels clicked through without a display, and the real thing under Xvfb.
 
-mod faults;
+mod finding;
 #[cfg(unix)]
 mod game;
-mod jobs;
 mod keys;
-mod panels;
+mod looking;
+mod pictures;
+mod problems;
 #[cfg(target_os = "linux")]
 mod real;
+mod shell;
 mod study;
+mod work;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use bevy::prelude::{App, Event, Resource};
+use bevy::prelude::{App, Resource, World};
+use bevy::time::TimeUpdateStrategy;
 use egui::accesskit::Role;
 use egui::{Key, Modifiers};
 use egui_kittest::Harness;
@@ -20,18 +25,18 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use glam::{Vec3, vec3};
 use racview::internal::view::rules::Scene;
 use racview::internal::view::{Camera, View};
-use racview::internal::viewer::commands::{EditView, Navigate, Open, send};
+use racview::internal::viewer::camera::Navigate;
+use racview::internal::viewer::command::{Command, ViewerState, send};
 use racview::internal::viewer::jobs::Jobs;
-use racview::internal::viewer::levels::loading::Opened;
-use racview::internal::viewer::settings::preferences::Preferences;
-use racview::internal::viewer::settings::stored::Settings;
+use racview::internal::viewer::levels::Open;
+use racview::internal::viewer::settings::{Settings, change_settings};
 use racview::internal::viewer::shell::layout::show;
 use racview::internal::viewer::shell::notices::Notices;
-use racview::internal::viewer::viewport::size::Viewport;
+use racview::internal::viewer::viewport::{Viewport, change_view};
 use racview::internal::viewer::{Start, app_without_window};
-use racview::stage::LevelView;
+use racview::stage::CurrentLevel;
 use racview::{Game, Level};
-use racview_pack;
+use tempfile::TempDir;
 
 use crate::analysis::walls::Hall;
 use crate::common::eventually;
@@ -46,6 +51,32 @@ fn the_crate() -> Vec3 {
     Hall::Solid.centre() + vec3(-4.0, 0.0, -3.0)
 }
 
+/// A window in the halls, with a settings folder of its own.
+fn in_the_halls(level: &racview_pack::Level) -> (Window, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    (Window::in_the_halls(folder.path(), level), folder)
+}
+
+fn with_disc(game: Game, level: u32) -> (Window, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    (Window::with_disc(folder.path(), game, level), folder)
+}
+
+/// racview's very first start.
+fn first_start() -> (Window, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::cold(folder.path());
+    window.edit_settings(|settings| settings.screenshot_folder = Some(folder.path().join("pictures")));
+    (window, folder)
+}
+
+/// In the order in which each level's were taken.
+fn screenshots(folder: &TempDir) -> Vec<PathBuf> {
+    let mut all: Vec<_> = folder.path().join("pictures").read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    all.sort();
+    all
+}
+
 impl Window {
     /// Tall enough that nothing needs scrolling.
     fn start(start: Start, pixels_per_point: f32) -> Self {
@@ -55,18 +86,24 @@ impl Window {
         };
         let builder =
             Harness::builder().with_size([1400.0, 2000.0]).with_pixels_per_point(pixels_per_point).with_max_steps(1000);
-        let mut window = Self {
-            harness: builder.build_ui_state(frame, app_without_window(start).unwrap()),
-            clipboard: String::new(),
-        };
+        let mut app = app_without_window(start).unwrap();
+        // The window's time goes by frames, however slow the machine is.
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)));
+        let mut window = Self { harness: builder.build_ui_state(frame, app), clipboard: String::new() };
         window.settle();
         window
+    }
+
+    /// As it starts with no argument.
+    fn cold(folder: &Path) -> Self {
+        Self::start(Start { folder: Some(folder.to_owned()), ..Start::default() }, 1.0)
     }
 
     /// For a user who has been here before.
     fn new(folder: &Path, pixels_per_point: f32) -> Self {
         let welcome = |settings: &mut Settings| {
-            (settings.has_been_welcomed, settings.screenshot_folder) = (true, Some(folder.join("pictures")));
+            settings.has_been_welcomed = true;
+            settings.screenshot_folder = Some(folder.join("pictures"));
             Ok(())
         };
         racview::internal::platform::store::update(folder, welcome).unwrap();
@@ -109,23 +146,29 @@ impl Window {
     }
 
     fn get<R: Resource>(&self) -> &R {
-        self.harness.state().world().resource()
+        self.world().resource()
+    }
+
+    fn world(&self) -> &World {
+        self.harness.state().world()
     }
 
     fn view(&self) -> &View {
-        &self.get::<LevelView>().0
+        self.world().view()
     }
 
     fn level(&self) -> &Level {
-        self.get::<Opened>().level().unwrap()
+        self.world().level().unwrap()
     }
 
     fn scene(&self) -> Scene<'_> {
-        Scene::new(self.get::<Opened>().loaded().unwrap(), self.view())
+        self.world().scene().unwrap()
     }
 
-    fn notices(&self) -> Vec<&str> {
-        self.get::<Notices>().standing().iter().map(|notice| notice.text.as_str()).collect()
+    /// The errors and warnings that are on screen.
+    fn complaints(&self) -> Vec<&str> {
+        let standing = self.get::<Notices>().all().iter().filter(|notice| notice.is_standing());
+        standing.map(|notice| notice.text.as_str()).collect()
     }
 
     fn step(&mut self) {
@@ -143,7 +186,8 @@ impl Window {
         while quiet_frames < 4 {
             eventually("the work to end", || {
                 self.step();
-                let is_busy = self.get::<Jobs>().running().next().is_some();
+                let is_busy = !self.get::<Jobs>().is_idle()
+                    || self.world().get_resource::<CurrentLevel>().is_some_and(|level| !level.is_spawned());
                 quiet_frames = if is_busy { 0 } else { quiet_frames + 1 };
                 (!is_busy).then_some(())
             });
@@ -158,10 +202,7 @@ impl Window {
         self.settle();
     }
 
-    fn send<E: Event>(&mut self, command: E)
-    where
-        for<'a> E::Trigger<'a>: Default,
-    {
+    fn send(&mut self, command: impl Command) {
         send(self.harness.state_mut().world_mut(), command);
         self.settle();
     }
@@ -171,18 +212,13 @@ impl Window {
     }
 
     fn edit_view(&mut self, edit: impl FnOnce(&mut View)) {
-        let mut view = self.view().clone();
-        edit(&mut view);
-        self.send(EditView(view));
+        change_view(self.harness.state_mut().world_mut(), edit);
+        self.settle();
     }
 
     fn edit_settings(&mut self, edit: impl FnOnce(&mut Settings)) {
-        self.send(self.get::<Preferences>().changed(edit));
-    }
-
-    /// A tab of the right panel, whose name a toolbar's button may have too.
-    fn tab(&mut self, tab: racview::internal::viewer::settings::stored::RightTab) {
-        self.edit_settings(|settings| settings.right_tab = tab);
+        change_settings(self.harness.state_mut().world_mut(), edit);
+        self.settle();
     }
 
     fn enter_path(&mut self, path: impl AsRef<Path>) {
@@ -197,7 +233,36 @@ impl Window {
             node.label().or_else(|| node.value()).is_some_and(|label| label.starts_with(start))
         };
         let found = self.harness.query_all_by_label_contains(start).filter(has_it);
-        found.max_by_key(|node| node.accesskit_node().role() != Role::Label).unwrap_or_else(|| panic!("no {start}"))
+        let rank = |node: &egui_kittest::Node| {
+            let node = node.accesskit_node();
+            (node.role() != Role::Label, node.label().as_deref() == Some(start))
+        };
+        let Some(best) = found.max_by_key(rank) else { panic!("no {start:?} among {:?}", self.labels()) };
+        best
+    }
+
+    fn labels(&self) -> Vec<String> {
+        let all = self.harness.query_all_by_label_contains("");
+        all.filter_map(|node| node.accesskit_node().label().or_else(|| node.accesskit_node().value())).collect()
+    }
+
+    #[track_caller]
+    fn assert_shows(&self, text: &str) {
+        assert!(self.shows(text), "no {text:?} among {:?}", self.labels());
+    }
+
+    fn key(&mut self, key: Key) {
+        self.press(Modifiers::NONE, key);
+    }
+
+    fn ctrl(&mut self, key: Key) {
+        self.press(Modifiers::COMMAND, key);
+    }
+
+    /// Types into the palette, and takes its first answer.
+    fn ask(&mut self, text: &str) {
+        self.ctrl(Key::K);
+        self.enter(text);
     }
 
     #[track_caller]
@@ -219,6 +284,7 @@ impl Window {
     fn enter(&mut self, text: &str) {
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.event(egui::Event::Text(text.to_owned()));
+        self.settle();
         self.press(Modifiers::NONE, Key::Enter);
     }
 

@@ -42,7 +42,9 @@ impl Desktop {
     fn until_titled(&self, title: &str, input: &str) {
         eventually(title, || {
             self.xdotool("search --name racview windowmove 0 0 windowfocus");
-            input.split(';').for_each(|line| _ = self.xdotool(line));
+            for line in input.split(';') {
+                self.xdotool(line);
+            }
             let sent = Instant::now();
             let is_titled = || self.xdotool("search --name racview getwindowname").contains(title);
             while !is_titled() && sent.elapsed() < Duration::from_secs(8) {
@@ -63,10 +65,12 @@ impl Desktop {
         (SavedView::read(&path).unwrap().value.view, path)
     }
 
-    /// Takes screenshots until one shows that the input has had its effect.
+    /// Sends input until a screenshot shows that it has had its effect. How long a frame takes plays no part.
     fn after(&self, input: &str, has_happened: impl Fn(&View) -> bool) -> View {
-        self.xdotool(input);
-        eventually(input, || Some(self.screenshot().0).filter(&has_happened))
+        eventually(input, || {
+            self.xdotool(input);
+            Some(self.screenshot().0).filter(&has_happened)
+        })
     }
 }
 
@@ -91,34 +95,41 @@ fn a_user_opens_a_disc_changes_level_flies_toggles_occlusion_clicks_and_takes_a_
     let mut program = Running(program.env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
 
     eventually("the window", || Some(desktop.xdotool("search --name racview")).filter(|found| !found.is_empty()));
-    desktop.until_titled("level 0", "key ctrl+l sleep 1.5;type rac1.iso;key Return");
-    desktop.until_titled("level 1", "mousemove 90 77 sleep 0.3 click 1");
+    desktop.until_titled("level 0", "key Escape sleep 1 key ctrl+l sleep 1.5;type rac1.iso;key Return");
+    desktop.until_titled(
+        "level 1",
+        "key Escape sleep 1 key ctrl+k sleep 1.5;type --delay 80 level;key space 1 sleep 1.5 key Return",
+    );
 
     let start = desktop.screenshot().0.camera;
     let flown = desktop.after("keydown w sleep 0.4 keyup w", |view| view.camera.eye != start.eye).camera;
     assert!((flown.eye - start.eye).normalize().dot(start.forward()) > 0.99);
     let drag = "mousemove 450 300 sleep 0.2 mousedown 3 mousemove 480 330 mouseup 3";
     let turned = desktop.after(drag, |view| view.camera.forward().distance(start.forward()) > 0.05).camera;
-    assert!(turned.forward().dot(start.right()) > 0.0 && turned.forward().z < start.forward().z);
+    assert!(turned.forward().dot(start.right()) > 0.0);
+    assert!(turned.forward().z < start.forward().z);
     // Both keys arrive in one frame, as they do when frames are slow, and only the first has Ctrl.
     program.signal("STOP");
     desktop.xdotool("key ctrl+c o");
     program.signal("CONT");
     desktop.after("sleep 0", |view| view.occlusion.mode == Switch::Off);
     // A screenshot leaves the selection out, so hiding it is what shows.
-    let view = desktop.after("mousemove 460 330 sleep 0.3 click 1 sleep 1.5 key h", |view| !view.hidden.is_empty());
+    let view = desktop.after("key h mousemove 460 330 sleep 0.3 click 1", |view| !view.hidden.is_empty());
     assert!(view.hidden.first().unwrap().kind.is_scenery());
 
     let picture = image::open(desktop.screenshot().1).unwrap().into_rgb8();
     assert!(picture.width() < 600, "the panels are left out");
     assert!(picture.pixels().collect::<std::collections::HashSet<_>>().len() > 1000, "it shows a level");
-    desktop.xdotool("key Escape r sleep 0.5");
+    desktop.xdotool("key Escape");
+    desktop.screenshot();
+    desktop.xdotool("key r");
     let before = desktop.screenshot().0.camera;
     // The orbit reads the mouse's own motion, which only a relative move has.
     let drag =
         format!("mousemove 450 300 sleep 0.3 mousedown 3{} mouseup 3", " sleep 0.3 mousemove_relative 12 0".repeat(5));
     let orbited = desktop.after(&drag, |view| view.camera.eye.distance(before.eye) > 0.1).camera;
-    assert!(orbited.look_at.distance(before.look_at) < 0.01 && (orbited.distance() - before.distance()).abs() < 0.01);
+    assert!(orbited.look_at.distance(before.look_at) < 0.01);
+    assert!((orbited.distance() - before.distance()).abs() < 0.01);
     assert!(desktop.xdotool("search --name racview getwindowname").contains("rac1.iso"));
 
     desktop.xdotool("key ctrl+q");
