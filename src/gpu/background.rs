@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -12,6 +11,7 @@ use image::RgbaImage;
 use super::{AdapterChoice, Gpu, Headless};
 use crate::base::progress::Progress;
 use crate::level::LevelCache;
+use crate::platform::threads;
 use crate::stage::ShowLevel;
 use crate::tools::picture::{OffscreenRenderer, RenderRequest};
 
@@ -34,8 +34,10 @@ struct Order {
 
 /// The adapter is opened for the first picture.
 pub struct BackgroundRenderer {
-    requests: Option<mpsc::Sender<Request>>,
-    thread: Option<JoinHandle<()>>,
+    /// It is dropped before the thread, which then ends.
+    requests: mpsc::Sender<Request>,
+    /// A driver may crash if the program ends while another thread is still in it.
+    _thread: threads::Worker,
     has_been_asked: AtomicBool,
 }
 
@@ -43,17 +45,15 @@ impl BackgroundRenderer {
     pub fn new(choice: AdapterChoice) -> Self {
         let (requests, queue) = mpsc::channel();
         Self {
-            requests: Some(requests),
-            thread: Some(std::thread::spawn(move || serve(&queue, choice))),
+            requests,
+            _thread: threads::Worker::start(move || serve(&queue, choice)),
             has_been_asked: AtomicBool::new(false),
         }
     }
 
     /// Opens the adapter now, while the caller loads a level.
     pub fn warm_up(&self) {
-        if let Some(requests) = &self.requests {
-            _ = requests.send(Request::WarmUp);
-        }
+        _ = self.requests.send(Request::WarmUp);
     }
 }
 
@@ -63,19 +63,9 @@ impl OffscreenRenderer for BackgroundRenderer {
         let (reply, answer) = mpsc::channel();
         let prepared = is_first.then(|| ShowLevel::of(loaded.clone()));
         let order = Order { loaded: loaded.clone(), prepared, render_request, progress: progress.clone(), reply };
-        if let Some(requests) = &self.requests {
-            // If the thread has died, so has `reply`.
-            _ = requests.send(Request::Picture(Box::new(order)));
-        }
+        // If the thread has died, so has `reply`.
+        _ = self.requests.send(Request::Picture(Box::new(order)));
         answer.recv().context("the renderer has stopped")?
-    }
-}
-
-/// A driver may crash if the program ends while another thread is still in it.
-impl Drop for BackgroundRenderer {
-    fn drop(&mut self) {
-        self.requests = None;
-        _ = self.thread.take().map(JoinHandle::join);
     }
 }
 

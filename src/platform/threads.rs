@@ -9,6 +9,24 @@ pub fn detach(work: impl FnOnce() + Send + 'static) {
     thread::spawn(work);
 }
 
+/// A thread that is waited for when this is dropped.
+pub struct Worker(Option<thread::JoinHandle<()>>);
+
+impl Worker {
+    pub fn start(work: impl FnOnce() + Send + 'static) -> Self {
+        Self(Some(thread::spawn(work)))
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        if let Some(thread) = self.0.take() {
+            // Its panic has been reported already.
+            _ = thread.join();
+        }
+    }
+}
+
 pub fn sleep(time: Duration) {
     thread::sleep(time);
 }

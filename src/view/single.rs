@@ -1,15 +1,17 @@
 //! One view on its own: inside a screenshot, in a file or on the clipboard.
 
-use super::file::{Views, read_view};
-use super::saved::SavedView;
-use crate::platform::store::{self, Stored};
+use std::io::{BufReader, Read, Write};
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use std::fs::File;
-use std::io::{BufReader, Read, Write};
-use std::path::Path;
+
+use super::file::{Views, read_view};
+use super::saved::SavedView;
+use crate::platform::input;
+use crate::platform::store::{self, Stored};
 
 impl SavedView {
     /// Reads a screenshot, a file holding one view, or the first view of a views file.
@@ -54,9 +56,9 @@ impl SavedView {
 
 fn head(path: &Path, length: u64) -> Vec<u8> {
     let mut head = Vec::new();
-    if path.is_file() {
-        // Whoever opens it next says why it cannot be read.
-        _ = File::open(path).and_then(|file| file.take(length).read_to_end(&mut head));
+    // Whoever opens it next says why it cannot be read.
+    if let Ok(file) = input::open(path) {
+        _ = file.take(length).read_to_end(&mut head);
     }
     head
 }
@@ -67,7 +69,7 @@ fn is_png(path: &Path) -> bool {
 
 fn png_text(path: &Path) -> Result<String> {
     let read = || {
-        let reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info()?;
+        let reader = png::Decoder::new(BufReader::new(input::open(path)?)).read_info()?;
         let chunk = reader.info().utf8_text.iter().find(|chunk| chunk.keyword == PNG_KEYWORD);
         let mut chunk = chunk.context("racview did not make it, or an editor has removed its view")?.clone();
         chunk.decompress_text()?;
