@@ -39,11 +39,14 @@ pub fn cullable(level: &Level) -> impl Iterator<Item = &Object> {
 pub struct BitTable {
     objects: Vec<Vec<ObjectId>>,
     costs: Vec<Cost>,
+    /// Shrubs have no bit, so every mask draws them all.
+    shrubs: Cost,
 }
 
 impl BitTable {
     pub fn new(level: &Level) -> Self {
-        let mut table = Self { objects: vec![Vec::new(); MASK_BITS], costs: vec![Cost::default(); MASK_BITS] };
+        let shrubs = level.of_kind(Kind::Shrub).iter().map(Cost::of).sum();
+        let mut table = Self { objects: vec![Vec::new(); MASK_BITS], costs: vec![Cost::default(); MASK_BITS], shrubs };
         for object in cullable(level) {
             let bit = usize::from(object.bit());
             table.objects[bit].push(object.id);
@@ -61,12 +64,12 @@ impl BitTable {
         self.costs.get(usize::from(bit)).copied().unwrap_or_default()
     }
 
-    /// What a mask shows.
+    /// What the game draws with a mask: the objects that it shows, and every shrub.
     pub fn cost(&self, mask: &Mask) -> Cost {
-        shown_bits(mask).map(|bit| self.costs[usize::from(bit)]).sum()
+        shown_bits(mask).map(|bit| self.costs[usize::from(bit)]).chain([self.shrubs]).sum()
     }
 
-    /// What each of the grid's masks shows, indexed as a cell's `mask` is.
+    /// The cost of each of the grid's masks, indexed as a cell's `mask` is.
     pub fn mask_costs(&self, level: &Level) -> Vec<Cost> {
         let masks = level.occlusion.as_ref().map_or(&[][..], |occlusion| &occlusion.grid.masks);
         masks.par_iter().map(|mask| self.cost(mask)).collect()

@@ -6,7 +6,6 @@ use glam::Vec3;
 
 use crate::Level;
 use crate::format::occlusion::Mask;
-use crate::level::Kind;
 use crate::level::bits::{BitTable, Cost};
 use crate::level::flaws::{self, Flaw};
 use crate::level::ray::{CollisionRays, RayScene};
@@ -59,24 +58,12 @@ impl LevelCache {
 
     /// What the game draws with a mask: the objects that it shows, and every shrub.
     pub fn cost(&self, mask: &Mask) -> Cost {
-        [self.bits().cost(mask), self.shrub_cost()].into_iter().sum()
-    }
-
-    fn shrub_cost(&self) -> Cost {
-        self.level.of_kind(Kind::Shrub).iter().map(Cost::of).sum()
+        self.bits().cost(mask)
     }
 
     /// The cost of each of the grid's masks, indexed as a cell's `mask` is.
     pub fn mask_costs(&self) -> &[Cost] {
-        let costs = once(&self.mask_costs, || {
-            let shrubs = self.shrub_cost();
-            self.bits()
-                .mask_costs(&self.level)
-                .into_iter()
-                .map(|cost| [cost, shrubs].into_iter().sum())
-                .collect::<Vec<_>>()
-        });
-        costs.as_slice()
+        once(&self.mask_costs, || self.bits().mask_costs(&self.level)).as_slice()
     }
 
     /// What stands between an eye and an object. Asking the same again costs nothing.

@@ -170,6 +170,11 @@ impl Object {
         (self.id.kind.is_scenery() && !self.is_ratchet()).then_some(self.chunk)
     }
 
+    /// Whether it can be relied on to hide what is behind it. Mobys move, so they cannot.
+    pub fn blocks_sight(&self) -> bool {
+        self.id.kind != Kind::Moby && self.unseen.is_none()
+    }
+
     /// Its bit in the occlusion masks.
     pub fn bit(&self) -> u16 {
         self.mapping.bit()

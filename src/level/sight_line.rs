@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use super::ray::{Contact, Ray, RayScene, SAME_DEPTH};
-use super::{Kind, Level, Object, ObjectId, Shape};
+use super::{Level, Object, ObjectId, Shape};
 
 /// Rays for an object that some of them reach. They place the line, and tell the shares of what is in the way.
 const USUAL_RAYS: usize = 256;
@@ -45,13 +45,11 @@ impl<'a> Occluders<'a> {
         Self { level, rays, eye, chunk: level.chunk_at(eye) }
     }
 
-    /// Mobys move, so they hide nothing.
     fn blocks(&self, ordinal: usize) -> bool {
         let object = &self.level.objects[ordinal];
-        object.id.kind != Kind::Moby
-            && object.unseen.is_none()
+        object.blocks_sight()
             && self.chunk.is_none_or(|held| held == object.chunk)
-            && object.bounds.centre().distance(self.eye) <= object.draw_distance
+            && object.bounds.centre().distance(self.eye) <= object.draw_distance.min(self.level.far_plane)
     }
 
     fn ray_to(&self, point: Vec3) -> Ray {

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::mappings::{self, MappingFault};
 use super::uncovered::{self, Uncovered};
-use crate::format::occlusion::{ALWAYS_VISIBLE, Cell, Grid, Mask};
-use crate::level::bits::{BitTable, Cost, cullable};
-use crate::level::viewpoint::Viewpoint;
+use crate::format::occlusion::{ALWAYS_VISIBLE, Cell, Grid, Mask, cell_bounds};
+use crate::level::bits::{BitTable, Cost};
+use crate::level::viewpoint::{Viewpoint, way_to_the_load};
 use crate::level::{Kind, Level, ObjectId};
 
 const COSTLIEST_CELLS: usize = 20;
@@ -134,9 +134,8 @@ impl BitUse {
     }
 }
 
-/// From a cell towards the middle of the triangles that it shows.
+/// From the middle of a cell towards most of the triangles that it shows.
 pub(super) fn towards_the_load(level: &Level, grid: &Grid, cell: Cell) -> Viewpoint {
-    let shown = cullable(level).filter(|object| object.triangles > 0 && grid.masks[cell.mask].shows(object.bit()));
-    let sum: glam::Vec4 = shown.map(|object| object.bounds.centre().extend(1.0) * object.triangles as f32).sum();
-    Viewpoint::from_cell(cell.at, if sum.w > 0.0 { sum.truncate() / sum.w } else { level.bounds().centre() })
+    let eye = cell_bounds(cell.at).centre();
+    Viewpoint::facing(eye, way_to_the_load(level, eye, &grid.masks[cell.mask]))
 }

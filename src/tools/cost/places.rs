@@ -1,29 +1,22 @@
 //! The costliest places of a level.
 
 use std::cmp::Reverse;
-use std::f32::consts::TAU;
 
-use glam::{IVec3, Vec2, Vec3};
+use glam::{IVec3, Vec3};
 use serde::Serialize;
 
 use crate::base::phrases::exact_point;
 use crate::base::table::Table;
 use crate::format::occlusion::{Cell, Mask, cell_bounds};
+use crate::level::LevelCache;
 use crate::level::explain::cell_name;
 use crate::level::ray::{Ray, RayOptions};
-use crate::level::viewpoint::{Viewpoint, rounded};
-use crate::level::{Level, LevelCache};
+use crate::level::viewpoint::{Viewpoint, rounded, way_to_the_load};
 
 /// How many places are listed unless more are asked for.
 pub const USUAL_PLACES: usize = 10;
 /// Cells within this many of a costlier place, along each axis, belong to its neighbourhood. That is 24 units.
 const NEIGHBOURHOOD: i32 = 6;
-/// The directions that are compared, round the horizon.
-const BEARINGS: u8 = 32;
-/// Half the width of a picture, in radians. The load within it counts for a direction.
-const HALF_VIEW: f32 = 0.7;
-/// The steepest that the camera looks up or down, as a slope. A steeper one would show only ground or sky.
-const MAX_SLOPE: f32 = 0.25;
 
 /// The costliest cell of a neighbourhood.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -68,21 +61,7 @@ pub fn camera_facing_the_load(loaded: &LevelCache, cell: IVec3, mask: &Mask) -> 
     let upper_corners = bounds.corners().into_iter().filter(|corner| corner.z > bounds.centre().z);
     let eyes = upper_corners.map(|corner| rounded(corner.lerp(bounds.centre(), 0.1)));
     let eye = eyes.max_by(|&a, &b| clearance(a).total_cmp(&clearance(b))).unwrap_or(bounds.centre());
-    Viewpoint::new(eye, rounded(eye + 16.0 * ahead))
-}
-
-fn way_to_the_load(level: &Level, eye: Vec3, mask: &Mask) -> Vec3 {
-    let drawn = level.scenery().iter().filter(|object| object.triangles > 0 && mask.shows(object.bit()));
-    let loads: Vec<Vec3> =
-        drawn.map(|object| (object.bounds.centre() - eye).normalize_or_zero() * object.triangles as f32).collect();
-    let least_cosine = HALF_VIEW.cos();
-    let load_towards = |bearing: u8| -> Vec3 {
-        let way = Vec2::from_angle(TAU * f32::from(bearing) / f32::from(BEARINGS));
-        loads.iter().filter(|load| load.truncate().dot(way) > least_cosine * load.truncate().length()).sum()
-    };
-    let heaviest = (0..BEARINGS).map(load_towards).max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
-    let slope = heaviest.z / heaviest.truncate().length().max(1e-6);
-    heaviest.truncate().normalize_or(Vec2::Y).extend(slope.clamp(-MAX_SLOPE, MAX_SLOPE)).normalize()
+    Viewpoint::facing(eye, ahead)
 }
 
 /// One row for each place, with the position that `--at` and `--eye` take.

@@ -22,7 +22,7 @@ use fastrand::Rng;
 use glam::{IVec3, Quat, Vec2, Vec3, Vec4};
 
 use crate::level::ray::{CollisionRays, Contact, Obstacle, Ray, RayScene, SAME_DEPTH};
-use crate::level::{Kind, Level, Shape};
+use crate::level::{Level, Shape};
 use camera_space::CameraSpace;
 pub use eyes::EyePlacement;
 pub use frame::Frame;
@@ -87,7 +87,7 @@ impl<'a> Sight<'a> {
                 radius: object.bounds.radius(),
                 reach: level.far_plane.min(object.draw_distance).max(0.0),
                 chunk: object.needed_chunk(),
-                blocks: object.id.kind != Kind::Moby && object.unseen.is_none(),
+                blocks: object.blocks_sight(),
             })
         });
         let mut sight = Self {

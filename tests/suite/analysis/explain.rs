@@ -72,8 +72,8 @@ fn outcomes_costs_and_changes_agree_with_the_probes() {
                     object.bit() == 1023 || explanation.on_same_bit.len() + 1 == bits.objects_on(object.bit()).len()
                 );
             }
-            let triangles = ids.iter().map(|&id| level.object(id).unwrap().triangles).sum();
-            assert_eq!(bits.cost(&active.mask), Cost { objects: ids.len(), triangles });
+            let drawn = ids.iter().map(|&id| level.object(id).unwrap()).chain(level.of_kind(Kind::Shrub));
+            assert_eq!(bits.cost(&active.mask), drawn.map(Cost::of).sum());
             let only =
                 |one: &[ObjectId], other: &[ObjectId]| one.iter().copied().filter(|id| !other.contains(id)).collect();
             assert_eq!(
