@@ -88,10 +88,15 @@ impl Level {
 
 fn check_sequences(model: &Model, loader: &Loader) {
     let Some(rig) = &model.rig else { return };
-    let failures = rig.sequences.iter().filter(|slot| {
+    let mut failures = 0;
+    for slot in &rig.sequences {
         let subject = Subject::Sequence { class: model.class, number: slot.number };
-        loader.attempt(subject, |decoder| rig.sequence(loader.lumps, slot.number)?.check(decoder)).is_none()
-    });
-    // A few tell as much about a class as hundreds.
-    failures.take(3).for_each(drop);
+        if loader.attempt(subject, |decoder| rig.sequence(loader.lumps, slot.number)?.check(decoder)).is_none() {
+            failures += 1;
+        }
+        // A few tell as much about a class as hundreds.
+        if failures == 3 {
+            return;
+        }
+    }
 }

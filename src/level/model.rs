@@ -224,7 +224,9 @@ impl Model {
 
     /// Tidies the meshes and measures them. A `stored_sphere` counts only if it lies around them.
     pub(super) fn finish(&mut self, stored_sphere: Option<Vec4>) {
-        self.lods.iter_mut().for_each(Mesh::drop_degenerate);
+        for mesh in &mut self.lods {
+            mesh.drop_degenerate();
+        }
         self.bounds = Bounds::of(self.outline());
         if !self.bounds.is_empty() {
             let (centre, radius) = (self.bounds.centre(), self.bounds.radius());

@@ -88,7 +88,10 @@ impl Pulse {
             [pulser::DEGREES_PER_SECOND, pulser::THRESHOLD, pulser::FIRST_PHASE].map(|field| record.get(field));
         check_numbers(&[speed, threshold, phase])?;
         let draws_halos = block.game == Game::Rac2 && record.get(pulser::MODE) == 0;
-        let Some(group) = record.get(pulser::TIE_GROUP).try_into().ok().filter(|_| !draws_halos) else {
+        if draws_halos {
+            return Ok(None);
+        }
+        let Ok(group) = record.get(pulser::TIE_GROUP).try_into() else {
             return Ok(None);
         };
         // The later games use a cosine.

@@ -79,7 +79,8 @@ impl Tables {
             tables.lights.extend(morphs::entries(model));
         }
         for object in level.scenery() {
-            let pulse = level.effects.pulsed_ties.get(&object.id.index).filter(|_| object.id.kind == Kind::Tie);
+            let pulse =
+                if object.id.kind == Kind::Tie { level.effects.pulsed_ties.get(&object.id.index) } else { None };
             tables.add_row(level, object, pulse.copied());
         }
         for (index, model) in level.models.iter().enumerate() {

@@ -71,7 +71,9 @@ fn join_faces<V: Copy + Eq + Hash>(faces: &[[V; 3]]) -> Vec<Vec<V>> {
         };
         let (strip, members) =
             turns(face).map(grow).into_iter().max_by_key(|(strip, _)| strip.len()).unwrap_or_default();
-        members.into_iter().for_each(|number| taken[number] = true);
+        for number in members {
+            taken[number] = true;
+        }
         strips.push(strip);
     }
     strips

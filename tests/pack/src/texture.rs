@@ -35,7 +35,9 @@ impl Texture {
         ensure!(self.pixels.len() == self.width * self.height, "a texture's size does not match its pixels");
         let stored = self.pixels.iter().map(|&[red, green, blue, alpha]| [red, green, blue, alpha.div_ceil(2)]);
         let mut counts = BTreeMap::new();
-        stored.clone().for_each(|colour| *counts.entry(colour).or_insert(0) += 1);
+        for colour in stored.clone() {
+            *counts.entry(colour).or_insert(0) += 1;
+        }
         let mut groups = median_cut(counts.into_iter().collect());
         // In order of brightness, neighbouring pixels get neighbouring values, which compress better.
         groups.sort_by_key(|group| group.mean.iter().map(|&channel| u32::from(channel)).sum::<u32>());

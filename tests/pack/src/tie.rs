@@ -113,7 +113,8 @@ impl TieClass {
                 let entry = entry.with(packet_entry::DATA, table.block(QW, &data));
                 table.overwrite(QW * number, &entry.bytes(&packet_entry::LAYOUT, game));
             }
-            (tables[lod], counts[lod]) = (class.block(QW, &table.0), fit("packets", packets.len())?);
+            tables[lod] = class.block(QW, &table.0);
+            counts[lod] = fit("packets", packets.len())?;
             totals[lod] = [strips::vertices(&strips).count(), strips::triangle_count(&strips), strips.len(), 0];
         }
         let records: Vec<_> = materials.iter().flat_map(|&material| tie_material(game, material)).collect();

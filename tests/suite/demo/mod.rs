@@ -45,14 +45,17 @@ fn it_is_small_and_loads_without_problems() {
         assert!(level.collision().faces().next().is_some());
     }
     assert_eq!(TOWN.effects.liquids.len(), 2);
-    assert!((150_000..300_000).contains(&TOWN.counts().placed_triangles) && TOWN.counts().ties > 300);
+    assert!((150_000..300_000).contains(&TOWN.counts().placed_triangles));
+    assert!(TOWN.counts().ties > 300);
 }
 
 #[test]
 fn every_class_has_a_name() {
     let names = ClassNames::default().for_source(&DEMO);
     let instances = TOWN.scenery().iter().chain(SCHOOL.scenery()).filter(|object| object.id.kind != Kind::Tfrag);
-    instances.for_each(|object| assert!(names.of(DEMO.game(), object).is_some(), "{}", object.id));
+    for object in instances {
+        assert!(names.of(DEMO.game(), object).is_some(), "{}", object.id);
+    }
 }
 
 #[test]
@@ -69,7 +72,8 @@ fn the_streets_cull_most_of_the_town_and_the_tour_shows_it() {
     let street = tour.iter().find(|stop| stop.name == "Street").unwrap();
     let cell = grid.find(cell_of(street.view.camera.eye)).unwrap();
     println!("the median street cell culls {median}, the tour's {}", share_culled(&TOWN, cell));
-    assert!(cell.at.z == STREET_LAYER && (share_culled(&TOWN, cell) - median).abs() < 0.1);
+    assert_eq!(cell.at.z, STREET_LAYER);
+    assert!((share_culled(&TOWN, cell) - median).abs() < 0.1);
 }
 
 /// The whole grid is too slow for a test: `racview audit demo --level 1`.

@@ -31,6 +31,7 @@ fn every_level_looks_as_its_reference_picture_does() {
         let mean = errors.iter().sum::<f64>() / errors.len() as f64;
         let far_off = errors.iter().filter(|&&error| error > 8.0).count() as f64 / errors.len() as f64;
         println!("{name}: mean error {mean:.2} of 255, {:.3}% of pixels off by over 8", 100.0 * far_off);
-        assert!(mean < 0.4 && far_off < 0.00015, "{name}");
+        assert!(mean < 0.4, "{name}");
+        assert!(far_off < 0.00015, "{name}");
     }
 }

@@ -253,7 +253,8 @@ fn the_sky_keeps_its_shells_colours_and_turning() {
         assert!(corners.iter().all(|(before, after)| after.light[3] == u16::from(before.alpha)));
         let turning = [written.sky[1].angles, written.sky[1].spin]
             .map(|angles| if game >= Game::Rac3 { angles } else { Vec3::ZERO });
-        assert!(level.sky[1].angles.abs_diff_eq(turning[0], 1e-4) && level.sky[1].spin.abs_diff_eq(turning[1], 1e-4));
+        assert!(level.sky[1].angles.abs_diff_eq(turning[0], 1e-4));
+        assert!(level.sky[1].spin.abs_diff_eq(turning[1], 1e-4));
     });
 }
 

@@ -141,7 +141,8 @@ fn occlusion_keeps_its_cells_octants_and_bits() {
         let occlusion = level.occlusion.as_ref().unwrap();
         let found: HashMap<_, _> =
             occlusion.grid.cells.iter().map(|cell| (cell.at, occlusion.grid.masks[cell.mask])).collect();
-        assert!(found == cells && occlusion.grid.masks.len() <= 8);
+        assert!(found == cells);
+        assert!(occlusion.grid.masks.len() <= 8);
         assert!(
             occlusion.octants.as_ref().is_some_and(|octants| octants.centre == Vec3::ONE && octants.masks == masks)
         );

@@ -124,8 +124,11 @@ impl Liquids<'_, '_> {
             let mut palette = Palette { level, images: &mut self.cache.images, made };
             let look = look(&liquid.form, &mut palette);
             made = palette.made;
-            let Some(look) = look.filter(|_| !liquid.surface.triangles.is_empty()) else { continue };
+            let Some(look) = look else { continue };
             let surface = &liquid.surface;
+            if surface.triangles.is_empty() {
+                continue;
+            }
             let mesh = self.cache.meshes.add(match liquid.form.endless_height() {
                 Some(_) => rings(),
                 None => {

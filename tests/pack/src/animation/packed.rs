@@ -40,7 +40,9 @@ pub fn write(frames: &[StoredFrame]) -> Result<(Vec<u8>, Vec<Vec<u8>>)> {
         out.extend(
             rotations.chunks(8).map(|eight| eight.iter().rev().fold(0, |bits, q| bits << 1 | u8::from(q[3] < 0))),
         );
-        base_records.iter().zip(records(frame)).for_each(|(base, record)| record_change(&mut out, base, record));
+        for (base, record) in base_records.iter().zip(records(frame)) {
+            record_change(&mut out, base, record);
+        }
         out.0
     };
     Ok((shared.0, frames.iter().zip(&rotations).map(write_frame).collect()))

@@ -18,7 +18,7 @@ fn vectors(frame: &StoredFrame) -> [Vec<[i16; 4]>; 3] {
     rotations.resize(rotations.len().next_multiple_of(2), [0; 4]);
     // An odd list is padded at the front, where the first real record overrides the padding.
     let padded = |records: &[[i16; 4]]| {
-        let padding = records.first().filter(|_| records.len() % 2 == 1).map(|first| [0, 0, 0, first[3]]);
+        let padding = (records.len() % 2 == 1).then(|| [0, 0, 0, records[0][3]]);
         padding.into_iter().chain(records.iter().copied()).collect()
     };
     [rotations, padded(&frame.scales), padded(&frame.translations)]

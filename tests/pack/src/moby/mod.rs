@@ -96,8 +96,10 @@ impl MobyClass {
 
     /// Ratchet's sequences, by slot.
     pub(super) fn outside_sequences(&self, game: Game) -> Result<Vec<Vec<u8>>> {
-        let outside = self.sequences.iter().filter(|_| self.keeps_sequences_outside(game));
-        outside.map(|sequence| self.rig(game).sequence(sequence, 0)).collect()
+        if !self.keeps_sequences_outside(game) {
+            return Ok(Vec::new());
+        }
+        self.sequences.iter().map(|sequence| self.rig(game).sequence(sequence, 0)).collect()
     }
 
     /// The class as the core holds it, which is also a loose class file.

@@ -151,8 +151,11 @@ impl ListWriter<'_> {
         stream.extend([1, 1, 1, 0]);
         let index_count = stream.len().div_ceil(4);
         if let Some((&first, later)) = secrets.split_first() {
-            (stream[1], stream[2]) = (index_count as u8, first);
-            records.iter_mut().zip(later).for_each(|(entry, &secret)| entry[3] = secret.into());
+            stream[1] = index_count as u8;
+            stream[2] = first;
+            for (entry, &secret) in records.iter_mut().zip(later) {
+                entry[3] = secret.into();
+            }
         }
 
         let mut list = List::default();
