@@ -8,6 +8,8 @@ mod stopping;
 use std::process::Command;
 
 use glam::Vec3;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+pub use moments::light;
 use racview::Game;
 use racview::internal::platform::output::OutputFolder;
 use racview::internal::tools::export::save_lumps;

@@ -38,7 +38,7 @@ fn differences(report: &Value) -> Vec<(&str, &Value)> {
 }
 
 /// The script cannot light the terrain, so racview's colours go where the game would keep its own.
-fn light(game: Game, image: &mut Image) -> Vec<usize> {
+pub fn light(game: Game, image: &mut Image) -> Vec<usize> {
     let (level, mut addresses) = (disc(game).load(image.level).unwrap(), Vec::new());
     for fragment in level.of_kind(Kind::Tfrag).iter().filter(|fragment| fragment.chunk == 0) {
         let Lighting::Palette(range) = &fragment.lighting else { panic!("unlit") };
@@ -159,7 +159,8 @@ fn states_of_every_method_open_and_damaged_ones_get_a_message() {
     }
     let (_, error) =
         said(racview().current_dir(&folder).args(["verify", "demo", "--memory", "x.p2s"]).assert().code(1));
-    assert!(error.contains("x.p2s") && !error.contains("panicked"), "{error}");
+    assert!(error.contains("x.p2s"), "{error}");
+    assert!(!error.contains("panicked"), "{error}");
 }
 
 #[cfg(feature = "viewer")]
