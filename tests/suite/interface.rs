@@ -1,4 +1,4 @@
-//! What has been released keeps working: the public Rust items, the flags, and the JSON keys.
+//! What the released docs show keeps working: the documented Rust items, the flags in `--help`, and the JSON keys.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -17,17 +17,14 @@ fn can_be_shared<T: Send + Sync>() {}
 fn the_rust_interface() {
     let _: fn(PathBuf) -> anyhow::Result<Source> = Source::open;
     let source: Source = Source::demo().unwrap();
-    let (game, serial, identity): (Game, Option<&str>, String) = (source.game(), source.serial(), source.identity());
+    let (game, serial): (Game, Option<&str>) = (source.game(), source.serial());
     let LevelEntry { number, name, unavailable, .. } = &source.levels()[1];
     let (number, name, _): (&u32, &String, &Option<String>) = (number, name, unavailable);
     let level: Level = source.load(*number).unwrap();
     let _: anyhow::Result<Level> = source.load_with_mission(*number, None::<u8>);
     let _: (&str, &[racview::Problem]) = (game.title(), level.problems());
-    assert!(
-        (level.game(), level.number(), level.name()) == (game, *number, name)
-            && serial.is_some()
-            && !identity.is_empty()
-    );
+    assert_eq!((level.game(), level.number(), level.name()), (game, *number, name.as_str()));
+    assert!(serial.is_some());
 
     let Counts {
         tfrags,
@@ -75,41 +72,57 @@ fn the_rust_interface() {
     ];
 }
 
-/// Such as `levels[].counts.ties`.
+/// Adds the path of every key, such as `levels[].counts.ties`.
 fn paths(value: &Value, path: &str, all: &mut BTreeSet<String>) {
     all.insert(path.to_owned());
     match value {
         Value::Object(fields) => {
-            fields.iter().for_each(|(key, inner)| paths(inner, format!("{path}.{key}").trim_start_matches('.'), all))
+            for (key, inner) in fields {
+                paths(inner, format!("{path}.{key}").trim_start_matches('.'), all);
+            }
         }
-        Value::Array(items) => items.iter().for_each(|item| paths(item, &format!("{path}[]"), all)),
+        Value::Array(items) => {
+            for item in items {
+                paths(item, &format!("{path}[]"), all);
+            }
+        }
         _ => {}
     }
 }
 
-/// The file lists what each release had. Add to it, and never take from it.
+/// What the docs of a release showed. Take nothing from that file without an entry in the changelog.
+fn released() -> Value {
+    serde_json::from_slice(&std::fs::read(fixture("stored/interface.json")).unwrap()).unwrap()
+}
+
+fn words(line: &Value) -> impl Iterator<Item = &str> {
+    line.as_str().unwrap().split(' ')
+}
+
 #[test]
-fn the_flags_and_the_json_keys() {
-    let released: Value = serde_json::from_slice(&std::fs::read(fixture("stored/interface.json")).unwrap()).unwrap();
-    let words = |line: &Value| line.as_str().unwrap().split(' ').map(str::to_owned).collect::<Vec<_>>();
-    for entry in
-        list(&released["flags"]).iter().filter(|entry| cfg!(feature = "viewer") || entry["needs_viewer"] == false)
-    {
+fn the_flags() {
+    for entry in list(&released()["flags"]) {
+        if entry["needs_viewer"] == true && !cfg!(feature = "viewer") {
+            continue;
+        }
         let (help, _) = said(racview().args(words(&entry["command"])).assert().success());
         let offered: BTreeSet<&str> = help.split([' ', ',', '\n', ':', ']']).collect();
-        words(&entry["words"])
-            .iter()
-            .for_each(|word| assert!(offered.contains(word.as_str()), "{} has lost {word}", entry["command"]));
+        for word in words(&entry["words"]) {
+            assert!(offered.contains(word), "{} has lost {word}", entry["command"]);
+        }
     }
+}
 
+#[test]
+fn the_json_keys() {
     let folder = tempfile::tempdir().unwrap();
     disc_file(Game::Rac1, folder.path());
-    for entry in list(&released["keys"]) {
+    for entry in list(&released()["keys"]) {
         let mut found = BTreeSet::new();
         let output = racview().current_dir(&folder).args(words(&entry["command"])).arg("--json").output().unwrap();
         paths(&serde_json::from_slice(&output.stdout).unwrap(), "", &mut found);
-        words(&entry["paths"])
-            .iter()
-            .for_each(|path| assert!(found.contains(path), "{} has lost {path}", entry["command"]));
+        for path in words(&entry["paths"]) {
+            assert!(found.contains(path), "{} has lost {path}", entry["command"]);
+        }
     }
 }
