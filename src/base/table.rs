@@ -139,7 +139,9 @@ impl Table {
         };
         let mut writer = csv::Writer::from_writer(Vec::new());
         writer.write_record(self.columns.iter().map(|column| inert(column)))?;
-        self.cells(inert).try_for_each(|row| writer.write_record(row))?;
+        for row in self.cells(inert) {
+            writer.write_record(row)?;
+        }
         Ok(String::from_utf8(writer.into_inner()?)?)
     }
 

@@ -57,7 +57,7 @@ struct Report {
     open_ms: f64,
     read_ms: f64,
     decode_ms: f64,
-    /// After the first load. Only Linux tells.
+    /// The peak after the first load. Only Linux tells it.
     decode_peak_mib: Option<u64>,
     mask_unchanged_ms: f64,
     mask_changed_ms: f64,
@@ -111,7 +111,8 @@ pub fn run(args: Args) -> Result<()> {
             break level;
         }
     };
-    (report.read_ms, report.decode_ms) = (median(reads), median(decodes));
+    report.read_ms = median(reads);
+    report.decode_ms = median(decodes);
     let loaded = Arc::new(LevelCache::new(level));
     let request = ViewRequest { view, flags, marks: Vec::new() };
     let view = request.resolve(
@@ -127,7 +128,8 @@ pub fn run(args: Args) -> Result<()> {
         return time_window(view, flight, &args);
     }
     let times = mask_times(&loaded, &flight(level, &View { chunk: Chunk::All, ..view.clone() }, 200, false));
-    (report.mask_changed_ms, report.mask_unchanged_ms) = (median(times.changed), median(times.unchanged));
+    report.mask_changed_ms = median(times.changed);
+    report.mask_unchanged_ms = median(times.unchanged);
     if args.frames > 0 {
         time_frames(&loaded, &view, &args, &mut report)?;
     }
@@ -137,7 +139,8 @@ pub fn run(args: Args) -> Result<()> {
 
 /// With no grid, or with `on_the_spot`, every camera stands where the view's does.
 fn flight(level: &Level, view: &View, count: u16, on_the_spot: bool) -> Vec<View> {
-    let cells = level.occlusion.iter().flat_map(|occlusion| &occlusion.grid.cells).filter(|_| !on_the_spot);
+    let occlusion = if on_the_spot { None } else { level.occlusion.as_ref() };
+    let cells = occlusion.into_iter().flat_map(|occlusion| &occlusion.grid.cells);
     let floor: BTreeMap<_, _> = cells.rev().map(|cell| ((cell.at.y, cell.at.x), cell.at)).collect();
     let floor: Vec<Vec3> = floor.into_values().map(|cell| cell_bounds(cell).centre()).collect();
     let stop = |step: u16| {
@@ -159,7 +162,8 @@ fn time_frames(loaded: &Arc<LevelCache>, view: &View, args: &Args, report: &mut 
         app.gpu.wait()
     });
     uploaded?;
-    (report.adapter, report.upload_ms) = (Some(app.gpu.name()), Some(upload_ms));
+    report.adapter = Some(app.gpu.name());
+    report.upload_ms = Some(upload_ms);
 
     let share = 1.0 / f64::from(args.frames);
     let mut frame = |view: &View, sums: &mut Flight| -> Result<()> {
@@ -175,7 +179,9 @@ fn time_frames(loaded: &Arc<LevelCache>, view: &View, args: &Args, report: &mut 
     whole.occlusion.mode = Switch::Off;
     let flight = flight(level, view, args.frames, args.view.eye.is_some());
     // The first frames compile the shaders.
-    flight.iter().take(3).chain([&whole]).try_for_each(|view| frame(view, &mut Flight::default()))?;
+    for view in flight.iter().take(3).chain([&whole]) {
+        frame(view, &mut Flight::default())?;
+    }
     let [mut on, mut off, mut all] =
         ["occlusion on", "occlusion off", "whole level in frame"].map(|name| Flight { name, ..Flight::default() });
     // Turn about, so that a busy machine slows all three alike.
@@ -194,8 +200,12 @@ fn time_frames(loaded: &Arc<LevelCache>, view: &View, args: &Args, report: &mut 
             })
         };
         app.submit(&view_of(&flight[0]), tile).and_then(|()| app.gpu.wait())?;
-        let (drawn, ms) =
-            timed(|| flight.iter().try_for_each(|view| app.submit(&view_of(view), tile)).and_then(|()| app.gpu.wait()));
+        let (drawn, ms) = timed(|| {
+            for view in &flight {
+                app.submit(&view_of(view), tile)?;
+            }
+            app.gpu.wait()
+        });
         sums.frame_in_flight_ms = drawn.map(|()| ms * share)?;
     }
     report.flights = vec![on, off, all];

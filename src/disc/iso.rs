@@ -23,7 +23,7 @@ pub struct Boot {
 
 /// A file or folder in the root of a disc.
 pub struct Entry {
-    /// In upper case.
+    /// Its name, in upper case.
     pub name: String,
     pub sector: u64,
     pub size: usize,
@@ -34,7 +34,7 @@ pub struct Entry {
 
 /// A disc's ISO 9660 file system.
 pub struct Volume {
-    /// In bytes, as the descriptor states it. Rebuilt images can state too little.
+    /// Its size in bytes, as the descriptor states it. Rebuilt images can state too little.
     pub size: u64,
     /// The descriptor names Wrench as the publisher or preparer.
     pub is_rebuilt: bool,
@@ -44,7 +44,10 @@ pub struct Volume {
 impl Volume {
     pub fn read(image: &Image) -> Option<Self> {
         let descriptor = image.read(DESCRIPTOR_SECTOR * SECTOR, SECTOR as usize).ok()?;
-        let descriptor = Some(Bytes::new(LumpId::Header, &descriptor)).filter(|_| descriptor.starts_with(MAGIC))?;
+        if !descriptor.starts_with(MAGIC) {
+            return None;
+        }
+        let descriptor = Bytes::new(LumpId::Header, &descriptor);
         let root = entry(descriptor.tail(0x9C).ok()?).ok()?;
         Some(Self {
             size: descriptor.u32(0x50).ok()? as u64 * SECTOR,
@@ -83,7 +86,7 @@ fn entry(record: Bytes) -> Result<Entry> {
     })
 }
 
-/// As much of a folder as can be read, without its entries for itself and its parent.
+/// Lists as much of a folder as can be read, without its entries for itself and its parent.
 fn list(image: &Image, folder: &Entry) -> Vec<Entry> {
     let size = folder.size.min(DIRECTORY_SECTORS * SECTOR as usize);
     let mut entries = Vec::new();

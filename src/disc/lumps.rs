@@ -29,7 +29,7 @@ pub struct Lumps {
     pub game: Game,
     pub number: u32,
     pub name: String,
-    /// Set when the only lump is a loose class.
+    /// This is set when the only lump is a loose class.
     pub class_kind: Option<ClassKind>,
     /// RAC4: the missions that the level has, and the one whose lumps are here.
     pub missions: Vec<u8>,
@@ -77,7 +77,7 @@ impl Source {
         self.read_some_lumps(number, mission, |_| true)
     }
 
-    /// Only the `wanted` lumps, which saves nearly all the time when the core data is not among them.
+    /// Reads only the `wanted` lumps, which saves nearly all the time when the core data is not among them.
     #[doc(hidden)]
     pub fn read_some_lumps(&self, number: u32, mission: Option<u8>, wanted: impl Fn(LumpId) -> bool) -> Result<Lumps> {
         let (mut lumps, content) = self.no_lumps(number)?;
@@ -95,7 +95,9 @@ impl Source {
                 }
                 for (number, files) in self.plan_missions(header) {
                     lumps.missions.push(number);
-                    plan.extend(files.into_iter().filter(|_| mission == Some(number)));
+                    if mission == Some(number) {
+                        plan.extend(files);
+                    }
                 }
                 plan
             }

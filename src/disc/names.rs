@@ -7,7 +7,7 @@ pub fn level_name(game: Game, number: u32) -> String {
     known.map_or_else(|| format!("Level {number}"), |(_, name)| (*name).to_owned())
 }
 
-/// For the demo disc and the generated benchmark discs, whose levels are not the game's.
+/// Names the levels of the demo disc and the generated benchmark discs, whose levels are not the game's.
 pub fn own_level_name(serial: &str, number: u32) -> Option<String> {
     let name = match (serial, number) {
         ("DEMO_000.01", 1) => "Ember Canyon".to_owned(),

@@ -25,10 +25,8 @@ pub const OTHER_SIZES: [usize; 7] = [0x1018, 0x1818, 0x2A0, 0x1000, 0x137C, 0x26
 
 /// The game and its levels, or `None` if the image is of none of the four.
 pub fn read(image: &Image) -> Result<Option<(Game, Vec<LevelHeader>)>> {
-    let (mut game, mut levels) = (Game::Rac1, rac1_levels(image)?);
-    if levels.is_empty() {
-        (game, levels) = sequel_levels(image)?;
-    }
+    let of_rac1 = rac1_levels(image)?;
+    let (game, levels) = if of_rac1.is_empty() { sequel_levels(image)? } else { (Game::Rac1, of_rac1) };
     Ok((!levels.is_empty()).then_some((game, levels)))
 }
 
@@ -111,7 +109,7 @@ struct SequelToc<'a> {
 
 /// A header that the level table lists.
 struct Listed {
-    /// Of its pair: the number in the table, and the offset in the table of contents.
+    /// The number of its pair in the table, and the pair's offset in the table of contents.
     number: usize,
     pair: usize,
     sector: u64,

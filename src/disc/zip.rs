@@ -17,14 +17,14 @@ pub const SAVE_STATE_MEMORY: &str = "eeMemory.bin";
 #[derive(Clone)]
 pub struct Entry {
     index: usize,
-    /// With `/` between folders.
+    /// Its name, with `/` between folders.
     pub path: String,
     pub size: u64,
 }
 
 pub struct Zip {
     archive: ZipArchive<Reader>,
-    /// Without the folders.
+    /// Its files. Folders are not listed.
     pub entries: Vec<Entry>,
 }
 
@@ -39,11 +39,9 @@ impl Zip {
             let name = entry.name_raw();
             let is_sound = !name.is_ascii() || file.read(entry.header_start() + 30, name.len())? == name;
             ensure!(is_sound, "the zip is damaged: the two copies of a file's name differ. Copy or download it again");
-            entries.extend(entry.is_file().then(|| Entry {
-                index,
-                path: entry.name().replace('\\', "/"),
-                size: entry.size(),
-            }));
+            if entry.is_file() {
+                entries.push(Entry { index, path: entry.name().replace('\\', "/"), size: entry.size() });
+            }
         }
         Ok(Self { archive, entries })
     }

@@ -75,7 +75,6 @@ pub fn json_of(command: &mut assert_cmd::Command) -> Value {
 }
 
 /// Tries until there is a value. Only a hang takes as long as this waits.
-#[cfg(any(unix, feature = "viewer"))]
 #[track_caller]
 pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let started = std::time::Instant::now();

@@ -14,7 +14,7 @@ use crate::format::bytes::{Bytes, LumpId};
 
 pub const MAGICS: [&[u8]; 2] = [b"CISO", b"ZISO"];
 const HEADER_SIZE: u64 = 0x18;
-/// In an index entry. Version 1 and ZSO: the block is stored. Version 2: it is LZ4.
+/// This bit of an index entry means a stored block in version 1 and in ZSO, and LZ4 in version 2.
 const FLAG: u32 = 1 << 31;
 /// Bytes that one thread decompresses at a time.
 const BATCH: usize = 256 << 10;
@@ -31,7 +31,7 @@ struct Cso {
     form: Form,
     block_size: usize,
     shift: u8,
-    /// Of the whole image, which says how short the last block is.
+    /// The size of the whole image, which says how short the last block is.
     size: u64,
 }
 
@@ -142,8 +142,10 @@ impl Store for Cso {
 fn without_padding(stored: &[u8], size: usize) -> &[u8] {
     let length = |nibble: u8, at: &mut usize| {
         let (mut length, mut goes_on) = (usize::from(nibble), nibble == 15);
-        while let Some(&more) = stored.get(*at).filter(|_| goes_on) {
-            (length, goes_on, *at) = (length + usize::from(more), more == 255, *at + 1);
+        while goes_on && let Some(&more) = stored.get(*at) {
+            length += usize::from(more);
+            goes_on = more == 255;
+            *at += 1;
         }
         length
     };
@@ -151,7 +153,8 @@ fn without_padding(stored: &[u8], size: usize) -> &[u8] {
     while let Some(&token) = stored.get(at) {
         at += 1;
         let literals = length(token >> 4, &mut at);
-        (at, made) = (at + literals, made + literals);
+        at += literals;
+        made += literals;
         // No match has a distance of 0, so that is padding too.
         if made >= size || stored.get(at..at + 2).is_none_or(|distance| distance == [0, 0]) {
             break;

@@ -121,7 +121,8 @@ impl Store for Joined {
             if !here.is_empty() {
                 part.store.fill(offset, here)?;
             }
-            (offset, bytes) = (offset.saturating_sub(part.size), rest);
+            offset = offset.saturating_sub(part.size);
+            bytes = rest;
         }
         Ok(())
     }

@@ -25,7 +25,7 @@ static EDC: crc::Crc<u32, crc::Table<16>> = crc::Crc::<u32, crc::Table<16>>::new
 #[derive(Clone, Copy)]
 pub struct Layout {
     stride: usize,
-    /// Of the data in a stored sector.
+    /// The offset of the data in a stored sector.
     start: usize,
     gap: usize,
     /// Many tools leave the checksums blank.

@@ -9,9 +9,10 @@ const LONGEST_RUN: usize = 273;
 const LONGEST_MATCH: usize = 264;
 /// The format reaches back 0xBFFF bytes, but no stream that is known to load in a game goes as far as 0x7FC0.
 const FARTHEST: usize = 0x7FBF;
-/// Earlier places tried for each match.
+/// The earlier places that are tried for each match. This trades size for time.
 const MAX_CANDIDATES: usize = 24;
 
+/// Compresses bytes into a stream that the games can read.
 pub fn compress(data: &[u8]) -> Vec<u8> {
     let mut stream = Stream { bytes: b"WAD".to_vec(), after_run: false };
     stream.bytes.resize(HEADER_SIZE, 0);

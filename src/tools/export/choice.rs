@@ -39,7 +39,7 @@ impl Default for Choice {
 }
 
 impl Choice {
-    /// In the order of the level's objects. For a class, these are its instances.
+    /// The chosen objects, in the level's order. For a class, these are its instances.
     pub fn objects<'a>(&self, level: &'a Level) -> Vec<&'a Object> {
         let is_on = |object: &&Object| {
             self.layers.shows(object) && (object.id.kind != Kind::Tfrag || self.takes_chunk(object.chunk))

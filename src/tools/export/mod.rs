@@ -15,7 +15,7 @@ use crate::level::Level;
 use crate::platform::output::{OutputFolder, file_stem};
 pub use choice::{Choice, Subject};
 
-/// Every texture, as `tie-12.png` and so on.
+/// Saves every texture, as `tie-12.png` and so on.
 pub fn save_textures(level: &Level, folder: &OutputFolder, progress: &Progress) -> Result<()> {
     progress.begin("Saving textures", level.textures.len() as u64);
     level.textures.par_iter().try_for_each(|texture| {
@@ -24,16 +24,17 @@ pub fn save_textures(level: &Level, folder: &OutputFolder, progress: &Progress) 
     })
 }
 
-/// Every lump, decompressed, as `core-data.bin` and so on. The offsets that racview reports are offsets in these.
+/// Saves every lump, decompressed, as `core-data.bin` and so on. The offsets that racview reports are offsets in these.
 pub fn save_lumps(lumps: &crate::disc::lumps::Lumps, folder: &OutputFolder, progress: &Progress) -> Result<()> {
     progress.begin("Saving lumps", lumps.all.len() as u64);
-    lumps.all.iter().try_for_each(|(id, lump)| {
+    for (id, lump) in &lumps.all {
         folder.add(&format!("{}.bin", file_stem(&id.to_string())), &lump.bytes)?;
-        progress.advance(1)
-    })
+        progress.advance(1)?;
+    }
+    Ok(())
 }
 
-/// Two digits for each byte.
+/// Bytes as text, with two hexadecimal digits for each.
 pub fn hex(bytes: &[u8]) -> String {
     bytes
         .iter()

@@ -16,9 +16,9 @@ const COLOUR_FLAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc 
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Codec {
-    /// In an MP4. It has no transparency, and needs even sides.
+    /// The codec of an MP4. It has no transparency, and needs even sides.
     H264,
-    /// In a WebM.
+    /// The codec of a WebM.
     Vp9,
 }
 

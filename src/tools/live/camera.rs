@@ -10,10 +10,10 @@ use crate::view::{Camera, FOV_RANGE};
 use crate::{Game, Level};
 
 const EYE: usize = 0x140;
-/// In a view context: the near plane, and the tangents of half the horizontal and the vertical angle.
+/// The offsets in a view context of the near plane, and the tangents of half the horizontal and the vertical angle.
 const NEAR_PLANE: usize = 0xA0;
 const TANGENTS: usize = 0xB0;
-/// In a player's camera.
+/// This offset is in a player's camera.
 const HERO_POSITION: usize = 0x190;
 const HERO_MOBY: usize = 0x240;
 
@@ -35,7 +35,7 @@ pub struct GameCamera {
     pub forward: Vec3,
     /// Vertical, in degrees.
     pub fov: f32,
-    /// False where the game's usual angle stands in.
+    /// This is false where the game's usual angle stands in.
     pub is_fov_read: bool,
 }
 
@@ -92,10 +92,12 @@ impl CameraBlock {
         // In RAC4 the block is only a guess, so a player's camera that it does not agree with comes first.
         let is_doubtful =
             game == Game::Rac4 && !players.is_empty() && best.is_none_or(|(_, has_player, ..)| !has_player);
-        let found = match blocks.first().filter(|_| !is_doubtful) {
-            Some(&(_, first)) => Some(first)
-                .filter(|_| blocks.iter().all(|(_, other)| memory.get::<Vec3>(other.eye) == memory.get(first.eye))),
-            None => players.first().copied(),
+        let found = match blocks.first() {
+            Some(&(_, first)) if !is_doubtful => {
+                let all_agree = blocks.iter().all(|(_, other)| memory.get::<Vec3>(other.eye) == memory.get(first.eye));
+                all_agree.then_some(first)
+            }
+            _ => players.first().copied(),
         };
         let any_context = || VARIABLES.step_by(16).find(|&at| tangents_at(memory, at).is_some());
         found.map(|found| Self { view_context: found.view_context.or_else(any_context), ..found })

@@ -10,7 +10,7 @@ pub struct Check {
     /// Indices in disc order; for the mask its bits, and for spawned mobys their slots.
     pub differing: Vec<usize>,
     pub compared: usize,
-    /// For a person to read.
+    /// What was found, for a person to read.
     pub detail: String,
 }
 

@@ -8,7 +8,7 @@ use crate::Game;
 use crate::format::tfrag;
 use crate::level::{Kind, Level, Lighting, Object};
 
-/// In a tie's or a shrub's record: no point light falls on it.
+/// This value in a tie's or a shrub's record says that no point light falls on it.
 const NO_POINT_LIGHTS: u16 = 0xFFFF;
 
 /// An object, and where its lit colours are.
@@ -56,7 +56,10 @@ fn instances<'a>(
         let (table, index) = (table?, object.id.index);
         let has_point_lights =
             memory.get::<u16>(table.records(memory)? + TIE_RECORD_SIZE * index + 0x1E) != NO_POINT_LIGHTS;
-        let count = level.mesh_model(object).filter(|_| !has_point_lights)?.light_normals.len();
+        if has_point_lights {
+            return None;
+        }
+        let count = level.mesh_model(object)?.light_normals.len();
         Some(Lit { object, address: address(table, index)?, count })
     };
     level.of_kind(kind).iter().filter_map(lit).collect()
@@ -70,7 +73,9 @@ fn compare(name: &'static str, memory: &Memory, level: &Level, objects: &[Lit]) 
         let pairs = level.colours[range.clone()].iter().zip(memory.bytes(address, 4 * count).as_chunks::<4>().0);
         let differences: Vec<u8> =
             pairs.flat_map(|(ours, theirs)| [0, 1, 2].map(|i| ours[i].abs_diff(theirs[i]))).collect();
-        differences.iter().for_each(|&difference| by_difference[usize::from(difference.min(2))] += 1);
+        for &difference in &differences {
+            by_difference[usize::from(difference.min(2))] += 1;
+        }
         alike += usize::from(differences.iter().any(|&difference| difference <= 1));
         differing.extend(differences.iter().any(|&difference| difference > 1).then_some(object.id.index));
     }

@@ -114,9 +114,11 @@ impl Judge<'_> {
     }
 
     fn excused(&self, check: Check, eye: Vec3) -> Check {
-        match self.doubt(eye).filter(|_| check.outcome == Outcome::Differs) {
-            Some(doubt) => Check::without_list(check.check, Outcome::Undecided, doubt),
-            None => check,
+        match self.doubt(eye) {
+            Some(doubt) if check.outcome == Outcome::Differs => {
+                Check::without_list(check.check, Outcome::Undecided, doubt)
+            }
+            _ => check,
         }
     }
 
@@ -125,11 +127,11 @@ impl Judge<'_> {
             return Check::without_list("cell", Outcome::NotFound, "it needs the camera and the occlusion's variables");
         };
         let first_mask = grid + self.memory.get::<u32>(grid) as usize;
-        let theirs = variables
-            .previous(self.memory)
-            .checked_sub(first_mask)
-            .map(|bytes| bytes / MASK_SIZE)
-            .filter(|_| !variables.is_cell_missing(self.memory));
+        let theirs = if variables.is_cell_missing(self.memory) {
+            None
+        } else {
+            variables.previous(self.memory).checked_sub(first_mask).map(|bytes| bytes / MASK_SIZE)
+        };
         let ours =
             self.level.occlusion.as_ref().and_then(|occlusion| occlusion.grid.find(cell_of(eye))).map(|cell| cell.mask);
         let name = |mask: Option<usize>| mask.map_or("no cell".to_owned(), |mask| format!("mask {mask}"));

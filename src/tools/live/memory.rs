@@ -10,7 +10,7 @@ pub const SIZE: usize = 32 << 20;
 pub const START: usize = 0x10_0000;
 /// Holds the variables of every release that is known.
 pub const VARIABLES: Range<usize> = START..0x40_0000;
-/// Of one search. Noise repeats nothing this often.
+/// The most matches of one search. Noise repeats nothing this often.
 const MAX_HITS: usize = 256;
 
 /// A copy of the console's main memory.
@@ -23,7 +23,7 @@ impl Memory {
         Self(bytes)
     }
 
-    /// Empty if any of it is outside.
+    /// Gives no bytes if any of them are outside the memory.
     pub fn bytes(&self, address: usize, length: usize) -> &[u8] {
         self.0.get(address..address.saturating_add(length)).unwrap_or_default()
     }
@@ -69,11 +69,11 @@ impl Memory {
     pub fn scan(&self, keys: impl IntoIterator<Item = u64>, mut visit: impl FnMut(usize, u64)) {
         // Nearly every place fails this first, quick test.
         let slot = |key: u64| (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 44) as usize;
-        let (mut may_match, keys) = (
-            vec![false; 1 << 20],
-            keys.into_iter().filter(|&key| key != 0).collect::<std::collections::HashSet<u64>>(),
-        );
-        keys.iter().for_each(|&key| may_match[slot(key)] = true);
+        let keys: std::collections::HashSet<u64> = keys.into_iter().filter(|&key| key != 0).collect();
+        let mut may_match = vec![false; 1 << 20];
+        for &key in &keys {
+            may_match[slot(key)] = true;
+        }
         let places =
             self.0.as_chunks::<16>().0.iter().map(|bytes| bytemuck::pod_read_unaligned::<u64>(&bytes[..8])).enumerate();
         for (number, key) in

@@ -17,11 +17,11 @@ use crate::level::{Kind, Level, Object};
 layout! {
     record, size 0x100 {
         POSITION: [f32; 3] = 0x10,
-        /// From 128 on it is not alive
+        /// Its state. From 128 on it is not alive.
         STATE: u8 = 0x20,
-        /// With its class's multiplied in
+        /// Its scale, with its class's multiplied in.
         SCALE: f32 = [0x2C, 0x2C, 0x2C, 0x70],
-        /// In the last frame
+        /// Whether it was drawn in the last frame.
         WAS_DRAWN: u8 = 0x31,
         MODE: u16 = 0x34,
         /// A byte's index in the mask, over that byte's bit
@@ -108,7 +108,7 @@ impl LiveMoby {
     }
 }
 
-/// As the record has it, before a rooted moby is moved to the ground.
+/// The key of the position in the record, before a rooted moby is moved to the ground.
 fn stored_key(level: &Level, moby: &Object) -> u64 {
     key_of(level.lumps.field(moby, records::moby::POSITION).into())
 }
@@ -231,8 +231,11 @@ impl MobyTable {
                 let index = free
                     .get_mut(&key(moby.class(), key_of(moby.position()), moby.record().get(record::UID)))
                     .and_then(Vec::pop);
-                (moby.index, moby.is_unmoved) = (index, index.is_some() && by_position);
-                index.into_iter().for_each(|index| is_taken[index] = true);
+                moby.index = index;
+                moby.is_unmoved = index.is_some() && by_position;
+                if let Some(index) = index {
+                    is_taken[index] = true;
+                }
             }
         }
         // Past the table's true end is something else.

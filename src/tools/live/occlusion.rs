@@ -27,13 +27,10 @@ impl MemoryMap {
             let first = memory.get::<[u32; 6]>(at);
             first[..2] == [0, START as u32] && first.is_sorted() && first[5] < 0x200_0000
         };
-        VARIABLES
-            .step_by(4)
-            .filter(|_| game != Game::Rac1)
-            .filter(is_map)
-            .take(16)
-            .map(|address| Self { address, game })
-            .collect()
+        if game == Game::Rac1 {
+            return Vec::new();
+        }
+        VARIABLES.step_by(4).filter(is_map).take(16).map(|address| Self { address, game }).collect()
     }
 
     fn entry(self, memory: &Memory, in_sequels: usize, in_rac4: usize) -> usize {
@@ -123,7 +120,7 @@ impl Variables {
     }
 }
 
-/// As the game uses it: with the bit that is always set.
+/// A mask as the game uses it, with the bit that is always set.
 pub fn completed(mut mask: Mask) -> Mask {
     mask.set(ALWAYS_VISIBLE);
     mask

@@ -29,7 +29,7 @@ impl TerrainTable {
         own.zip((self.address..).step_by(HEADER_SIZE))
     }
 
-    /// Of the chunks that memory holds. The one that the game has prepared for drawing comes first.
+    /// Finds the tables of the chunks that memory holds. The one that the game has prepared for drawing comes first.
     pub fn find(memory: &Memory, level: &Level, map: Option<MemoryMap>) -> Vec<Self> {
         let sphere = |fragment: &Object| level.lumps.field(fragment, tfrag::header::BOUNDING_SPHERE).map(f32::to_bits);
         let mut found = Vec::new();
@@ -66,13 +66,14 @@ fn spread<T>(items: &[T]) -> impl Iterator<Item = &T> {
 /// The likeliest starts of a table. Each probe is eight bytes, and how far into the table they should be.
 fn bases(memory: &Memory, probes: impl Iterator<Item = (u64, usize)>) -> Vec<usize> {
     let mut offsets: HashMap<u64, Vec<usize>> = HashMap::new();
-    probes.for_each(|(key, offset)| offsets.entry(key).or_default().push(offset));
+    for (key, offset) in probes {
+        offsets.entry(key).or_default().push(offset);
+    }
     let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
     memory.scan(offsets.keys().copied(), |at, key| {
-        offsets[&key]
-            .iter()
-            .filter_map(|&offset| at.checked_sub(offset))
-            .for_each(|base| *votes.entry(base).or_default() += 1);
+        for base in offsets[&key].iter().filter_map(|&offset| at.checked_sub(offset)) {
+            *votes.entry(base).or_default() += 1;
+        }
     });
     let mut bases: Vec<(usize, usize)> = votes.into_iter().collect();
     bases.sort_by_key(|&(_, votes)| std::cmp::Reverse(votes));
@@ -130,7 +131,8 @@ impl InstanceTable {
         if 2 * fitting(0x18) > count {
             return Some(records + 0x18);
         }
-        others.next().filter(|_| others.next().is_none()).map(|column| records + column)
+        let column = others.next()?;
+        others.next().is_none().then_some(records + column)
     }
 }
 

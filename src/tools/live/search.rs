@@ -54,7 +54,7 @@ pub struct Located {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sample {
     pub camera: Option<GameCamera>,
-    /// Where the level has several.
+    /// The chunk that is loaded, if the level has several.
     pub chunk: Option<u8>,
     pub hero: Option<Vec3>,
     /// `None` if their table was not found.
@@ -194,8 +194,10 @@ impl Located {
             .flatten()
             .find(|moby| pointed_at.map_or(moby.class() == 0, |slot| moby.slot == slot))
             .map(LiveMoby::position);
-        let chunk =
-            if let [only] = layout.terrain[..] { Some(only.chunk).filter(|_| level.chunks.len() > 1) } else { None };
+        let chunk = match layout.terrain[..] {
+            [only] if level.chunks.len() > 1 => Some(only.chunk),
+            _ => None,
+        };
         Sample {
             camera: layout.camera.and_then(|camera| camera.read(memory, level.game())),
             chunk,
@@ -254,12 +256,16 @@ fn likeliest_by_cores(source: &Source, numbers: &[u32], memory: &Memory, progres
 impl Sample {
     /// Puts a view where the game is.
     pub fn apply(&self, level: &Level, view: &mut View) {
-        (view.level, view.occlusion.outside) = (Some(level.number()), crate::OutsideRule::Game);
+        view.level = Some(level.number());
+        view.occlusion.outside = crate::OutsideRule::Game;
         if let Some(camera) = self.camera {
             view.camera = camera.for_a_view();
         }
         let is_as_the_planes_say = self.camera.is_some_and(|camera| level.chunk_at(camera.eye) == self.chunk);
-        view.chunk = self.chunk.filter(|_| !is_as_the_planes_say).map_or(Chunk::Follow, Chunk::Only);
+        view.chunk = match self.chunk {
+            Some(chunk) if !is_as_the_planes_say => Chunk::Only(chunk),
+            _ => Chunk::Follow,
+        };
     }
 
     /// Where the scene should draw the mobys.

@@ -32,10 +32,10 @@ const MAX_AT_ONCE: usize = 4;
 /// The findings that one level lists.
 const MAX_FINDINGS: usize = 1000;
 
-/// Its `Display` is the text for a terminal, a window or a bug report.
+/// What was found in a source. Its `Display` is the text for a terminal, a window or a bug report.
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
-    /// Of the program that made the report.
+    /// The version of the program that made the report.
     pub racview: &'static str,
     pub game: Game,
     pub serial: Option<String>,
@@ -45,17 +45,17 @@ pub struct Report {
     pub differences: Vec<String>,
     /// Levels of the retail disc that this one lacks. A rebuilt disc may lack any, and lists none.
     pub missing_levels: Vec<u32>,
-    /// False for a whole disc whose totals nobody has published.
+    /// This is false for a whole disc whose totals nobody has published.
     pub has_known_totals: bool,
     pub levels: Vec<LevelReport>,
     pub totals: Tally,
     pub mask_fit: Vec<Fit>,
     pub pixel_orders: Vec<OrderWins>,
-    /// Empty unless figures are published for this serial and version.
+    /// This is empty unless figures are published for this serial and version.
     pub figures: Vec<Figure>,
 }
 
-/// Of a whole source.
+/// The judgement of a whole source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
@@ -76,7 +76,7 @@ pub struct LevelReport {
     pub problems: Vec<String>,
     /// Faults that retail discs are known to have, and expectations that nobody has confirmed.
     pub notes: Vec<String>,
-    /// Empty if the level did not load.
+    /// These are empty if the level did not load.
     pub counts: Tally,
     /// The problems and notes as values, the gravest first.
     pub findings: Vec<Problem>,
@@ -112,7 +112,7 @@ pub struct Figure {
     pub outcome: Outcome,
 }
 
-/// Of one comparison with a published figure.
+/// How one comparison with a published figure came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "lowercase")]

@@ -17,7 +17,7 @@ pub struct Retail {
     /// `None` where the sources name no version.
     version: Option<&'static str>,
     size: Option<u64>,
-    /// Empty where they are not published.
+    /// The numbers of its levels, or none where they are not published.
     levels: &'static [RangeInclusive<u32>],
     pub totals: &'static [(Measure, u64)],
     /// Columns, and rows that each open with a level's number.

@@ -118,7 +118,9 @@ impl Tally {
 
     pub fn sum<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
         let mut total = Self::default();
-        parts.flat_map(|part| &part.0).for_each(|(&measure, &count)| total.add(measure, count as usize));
+        for (&measure, &count) in parts.flat_map(|part| &part.0) {
+            total.add(measure, count as usize);
+        }
         total
     }
 
@@ -195,10 +197,14 @@ impl Tally {
         self.add(Measure::TieRecords, occlusion.mappings.ties.len());
 
         let mut cells_of_mask = vec![0; grid.masks.len()];
-        grid.cells.iter().for_each(|cell| cells_of_mask[cell.mask] += 1);
+        for cell in &grid.cells {
+            cells_of_mask[cell.mask] += 1;
+        }
         let mut cells_of_bit = [0; MASK_BITS];
         for (mask, cells) in grid.masks.iter().zip(cells_of_mask) {
-            (0..).zip(&mut cells_of_bit).for_each(|(bit, sum)| *sum += cells * usize::from(mask.shows(bit)));
+            for (bit, sum) in (0..).zip(&mut cells_of_bit) {
+                *sum += cells * usize::from(mask.shows(bit));
+            }
         }
         let anywhere = grid.masks.iter().fold(Mask::NONE, |all, mask| all.union(mask));
         let never = [Measure::NeverVisibleFragments, Measure::NeverVisibleTies, Measure::NeverVisibleMobys];

@@ -65,7 +65,9 @@ impl Report {
         writeln!(f, "\nLevel  Fragments       Ties     Shrubs      Mobys      Cells  Result")?;
         for level in &self.levels {
             write!(f, "{:>5}", level.number)?;
-            COLUMNS.iter().try_for_each(|&measure| write!(f, "{:>11}", level.counts.get(measure)))?;
+            for &measure in &COLUMNS {
+                write!(f, "{:>11}", level.counts.get(measure))?;
+            }
             writeln!(f, "  {}", if level.has_failed() { "FAIL" } else { "ok" })?;
         }
         for level in &self.levels {
@@ -73,7 +75,9 @@ impl Report {
                 if !lines.is_empty() {
                     writeln!(f, "\n{title} of level {}", level.number)?;
                 }
-                lines.iter().take(MAX_LINES).try_for_each(|line| writeln!(f, "  {line}"))?;
+                for line in lines.iter().take(MAX_LINES) {
+                    writeln!(f, "  {line}")?;
+                }
                 if lines.len() > MAX_LINES {
                     writeln!(f, "  and {} more, which --json lists", lines.len() - MAX_LINES)?;
                 }

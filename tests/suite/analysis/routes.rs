@@ -41,7 +41,8 @@ fn a_survey_lists_where_things_appear_and_keeps_the_last_mask_outside_the_grid()
         |time, x| Key::new(time, Camera::new(hall.centre() + vec3(x, 1.0, 1.0), hall.centre() + vec3(99.0, 1.0, 1.0)));
     let route = Route { keys: vec![key(0.0, -6.0), key(4.0, 34.0)], ..Route::in_level(&level) };
     let survey = Survey::new(&level, &BitTable::new(&level), &route);
-    assert!((survey.length - 40.0).abs() < 0.01 && survey.seconds == 4.0);
+    assert!((survey.length - 40.0).abs() < 0.01);
+    assert!(survey.seconds == 4.0);
 
     let crossing = &survey.moments[1];
     assert!((crossing.time - 0.6).abs() < 0.03, "{}", crossing.time);

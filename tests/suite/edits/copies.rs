@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::streams::decode_strictly;
 use crate::analysis::walls;
-use crate::common::{json_of, racview};
+use crate::common::{eventually, json_of, racview};
 
 fn edit(command: &str, source: &Path, copy: &Path, flags: &[&str]) -> Value {
     json_of(racview().arg(command).arg(source).arg("-o").arg(copy).args(["--density", "0.05"]).args(flags))
@@ -26,7 +26,8 @@ fn only_the_occlusion_of_the_chosen_level_changes_on_a_disc() {
         let image = Disc::new(game, levels.into()).image().unwrap();
         fs::write(&source, &image).unwrap();
         let figures = edit(command, &source, &copy, &["--level", "1"]);
-        assert!(figures["before"]["holes"].as_u64().unwrap() > 0 && figures["after"]["holes"] == 0, "{figures}");
+        assert!(figures["before"]["holes"].as_u64().unwrap() > 0, "{figures}");
+        assert!(figures["after"]["holes"] == 0, "{figures}");
         assert!(fs::read(&source).unwrap() == image);
 
         let (old, new, bytes) =
@@ -54,7 +55,8 @@ fn bare_level() -> racview_pack::Level {
         level.collision[0].add_mesh(&racview_pack::Mesh::cuboid(corner, corner + 1.0, 0), 0x1F);
         level.ties.push(racview_pack::Tie::new(7, glam::Affine3A::from_translation(corner)));
     }
-    (level.occlusion, level.sections) = (None, vec![(Section::OcclusionMappings, Vec::new())]);
+    level.occlusion = None;
+    level.sections = vec![(Section::OcclusionMappings, Vec::new())];
     level
 }
 
@@ -92,27 +94,33 @@ fn a_maps_other_files_go_with_it_and_nothing_is_replaced_unasked() {
     for (copy, flags) in [("new.wad", &[][..]), ("map.wad", &["--force"])] {
         racview().arg("repair").arg(path("map.wad")).arg("-o").arg(path(copy)).args(flags).assert().code(1);
     }
-    assert!(fs::read(path("new.wad")).unwrap() == kept && fs::read(path("map.wad")).unwrap() == lumps.container());
+    assert!(fs::read(path("new.wad")).unwrap() == kept);
+    assert!(fs::read(path("map.wad")).unwrap() == lumps.container());
     edit("repair", &path("new.wad"), &path("same.wad"), &[]);
     edit("repair", &path("map.wad"), &path("new.wad"), &["--force"]);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 9);
 }
 
 #[test]
-fn a_run_that_changes_nothing_gives_the_source_and_an_interrupted_one_leaves_nothing() {
+fn a_run_that_changes_nothing_gives_the_source() {
     let folder = tempfile::tempdir().unwrap();
     let (source, copy) = (folder.path().join("game.iso"), folder.path().join("copy.iso"));
     fs::write(&source, walls::sound().image(Game::Rac4).unwrap()).unwrap();
     edit("repair", &source, &copy, &[]);
     let kept = fs::read(&copy).unwrap();
     assert!(kept == fs::read(&source).unwrap());
+}
 
+#[test]
+fn an_interrupted_run_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join("copy.iso");
+    fs::write(&copy, "old").unwrap();
     let mut running = std::process::Command::new(env!("CARGO_BIN_EXE_racview"));
     let mut running = running.args(["bake", "demo", "--force", "-o"]).arg(&copy).spawn().unwrap();
-    while fs::read_dir(folder.path()).unwrap().count() < 3 {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
+    eventually("the temporary file", || (fs::read_dir(folder.path()).unwrap().count() == 2).then_some(()));
     assert!(std::process::Command::new("kill").args(["-INT", &running.id().to_string()]).status().unwrap().success());
     assert_eq!(running.wait().unwrap().code(), Some(130));
-    assert!(fs::read(&copy).unwrap() == kept && fs::read_dir(folder.path()).unwrap().count() == 2);
+    assert!(fs::read(&copy).unwrap() == b"old");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

@@ -51,7 +51,8 @@ fn streams_of_any_content_and_length_are_taken() {
     let near_a_boundary = (7700..8200).map(|len| &noise[..len]);
     for data in near_a_boundary.chain([&[][..], &[1, 2], &noise, &mixed, &[0; 100_000]]) {
         let stream = compress(data);
-        assert!(decode_strictly(&stream) == data && check_for_the_game(&stream).is_ok(), "{} bytes", data.len());
+        assert!(decode_strictly(&stream) == data, "{} bytes", data.len());
+        assert!(check_for_the_game(&stream).is_ok(), "{} bytes", data.len());
     }
 }
 

@@ -113,7 +113,8 @@ fn every_object_has_its_expected_triangles_place_and_textures() {
         assert_eq!(total, expected["counts"]["placed_triangles"]);
         assert!(file.gltf.meshes().len() <= level.models.len(), "instances share meshes");
     }
-    assert!(sheared > 0 && mirrored > 0, "{sheared} sheared, {mirrored} mirrored");
+    assert!(sheared > 0, "{sheared} sheared, {mirrored} mirrored");
+    assert!(mirrored > 0, "{sheared} sheared, {mirrored} mirrored");
 }
 
 #[test]
@@ -307,7 +308,8 @@ proptest! {
         let matrix = Mat3::from_cols_array(&numbers);
         let (outer, inner) = axes::split(Affine3A::from_mat3(matrix));
         let inner = inner.unwrap_or(Quat::IDENTITY);
-        prop_assert!(outer.rotation.is_normalized() && inner.is_normalized());
+        prop_assert!(outer.rotation.is_normalized());
+        prop_assert!(inner.is_normalized());
         let joined = Mat3::from_quat(outer.rotation) * Mat3::from_diagonal(outer.scale) * Mat3::from_quat(inner);
         prop_assert!(joined.abs_diff_eq(matrix, 1e-3), "{joined}");
     }

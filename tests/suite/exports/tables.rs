@@ -25,7 +25,8 @@ fn markdown_html_and_the_terminal_get_no_markup() {
     assert_eq!(lines[..2], ["| Class name | X |", "| --- | --: |"]);
     assert_eq!(lines[4..], [r"| a\|b c | -1.5 |", r#"| \<b\>"x", y\</b\> | -1.5 |"#, r"| \[x\](y) \[31m | -1.5 |"]);
     assert!(hostile().html().contains("<td>&lt;b&gt;\"x\", y&lt;/b&gt;</td>"));
-    assert!(hostile().text().lines().count() == 6 && !hostile().text().contains('\u{1b}'));
+    assert!(hostile().text().lines().count() == 6);
+    assert!(!hostile().text().contains('\u{1b}'));
 }
 
 #[test]

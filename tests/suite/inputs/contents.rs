@@ -233,7 +233,8 @@ fn a_cut_off_image_opens_the_levels_that_it_holds_and_marks_the_others() {
     let end = headers(Game::Rac3)[1].base as usize + 9 * SECTOR;
     let file = super::write(folder.path(), "cut.iso", &disc_bytes(Game::Rac3)[..end]);
     let levels = &json_of(racview().arg("info").arg(&file))["levels"];
-    assert!(levels[0]["unavailable"].is_null() && levels[1]["unavailable"].is_string());
+    assert!(levels[0]["unavailable"].is_null());
+    assert!(levels[1]["unavailable"].is_string());
     racview().arg("info").arg(&file).args(["--level", "2"]).assert().code(1);
 }
 

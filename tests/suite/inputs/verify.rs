@@ -36,7 +36,8 @@ fn a_failed_self_check_fails_and_the_report_names_no_path() {
         let text = String::from_utf8(racview().arg("verify").arg(file).assert().code(1).get_output().stdout.clone());
         let text = text.unwrap();
         assert_says(&text, &["Problems of level 2", words, "Failed: problems in 1 of"]);
-        assert!(!text.contains("private") && !text.contains(".iso"), "{text}");
+        assert!(!text.contains("private"), "{text}");
+        assert!(!text.contains(".iso"), "{text}");
     }
     racview().arg("verify").arg(&stale).args(["--level", "1"]).assert().success();
 }
@@ -73,7 +74,8 @@ fn the_mapping_figures_of_a_sequel() {
     let totals = report_on(&disc(Game::Rac3)).totals;
     assert_eq!(totals.get(Measure::FragmentIdIsTriangleCount), totals.get(Measure::Fragments));
     assert_eq!([Measure::TiesWithoutRecord, Measure::BitsOutOfRange].map(|measure| totals.get(measure)), [1, 2]);
-    assert!(totals.get(Measure::ShownFromOwnCell) > 100 && totals.get(Measure::HiddenFromOwnCell) == 0);
+    assert!(totals.get(Measure::ShownFromOwnCell) > 100);
+    assert!(totals.get(Measure::HiddenFromOwnCell) == 0);
 }
 
 fn retail(game: Game, serial: &str, version: &str, size: u64, level_numbers: Vec<u32>) -> Identity {

@@ -42,7 +42,8 @@ pub fn split(matrix: Affine3A) -> (Transform, Option<Quat>) {
         if a.dot(b).abs() > 2e-6 * a.length() * b.length() {
             let angle = (2.0 * a.dot(b) / (a.length_squared() - b.length_squared())).atan() / 2.0;
             let turn = DMat3::from_axis_angle(DVec3::AXES[3 - i - j], angle);
-            (axes, turned) = (axes * turn, turned * turn);
+            axes *= turn;
+            turned *= turn;
         }
     }
     let basis = basis_along(axes);
@@ -63,6 +64,8 @@ fn basis_along(axes: DMat3) -> DMat3 {
     let second = if along_next.length() > 1e-6 * across_last.length() { along_next } else { across_last };
     let second = second.try_normalize().unwrap_or_else(|| first.any_orthonormal_vector());
     let mut basis = DMat3::ZERO;
-    (*basis.col_mut(longest), *basis.col_mut(next), *basis.col_mut(last)) = (first, second, first.cross(second));
+    *basis.col_mut(longest) = first;
+    *basis.col_mut(next) = second;
+    *basis.col_mut(last) = first.cross(second);
     basis
 }

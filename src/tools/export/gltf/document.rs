@@ -98,7 +98,7 @@ impl Document {
         Ok((name, self.accessor(values, Some(Target::ArrayBuffer))?))
     }
 
-    /// From the game's axes.
+    /// Adds positions, which are given in the game's axes.
     pub fn positions(&mut self, points: impl IntoIterator<Item = Vec3>) -> Result<(Semantic, Index<Accessor>)> {
         let points: Vec<Vec3> = points.into_iter().map(super::axes::vector).collect();
         let (attribute, bounds) = (self.attribute(Semantic::Positions, &points)?, Bounds::of(points));
@@ -106,7 +106,7 @@ impl Document {
         Ok(attribute)
     }
 
-    /// Rising seconds.
+    /// Adds the times of an animation's keys, in rising seconds.
     pub fn times(&mut self, seconds: &[f32]) -> Result<Index<Accessor>> {
         let accessor = self.accessor(seconds, None)?;
         self.set_range(accessor, json!([seconds.first()]), json!([seconds.last()]));
@@ -115,7 +115,8 @@ impl Document {
 
     fn set_range(&mut self, accessor: Index<Accessor>, min: Value, max: Value) {
         let accessor = &mut self.root.accessors[accessor.value()];
-        (accessor.min, accessor.max) = (Some(min), Some(max));
+        accessor.min = Some(min);
+        accessor.max = Some(max);
     }
 
     pub fn indices(&mut self, indices: &[u32]) -> Result<Index<Accessor>> {

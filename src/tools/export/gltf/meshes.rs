@@ -12,7 +12,7 @@ use crate::format::mesh::{Mesh, Vertex};
 
 /// What a primitive needs, but for its material and any vertex colours.
 pub struct Geometry {
-    /// In the order that they were written.
+    /// The vertices, in the order that they were written.
     pub vertices: Vec<Vertex>,
     pub attributes: Attributes,
     pub parts: Vec<(Material, Index<Accessor>)>,
@@ -20,7 +20,7 @@ pub struct Geometry {
 
 /// Whether a moby's pose is baked into its mesh, or left to a skeleton.
 #[derive(Clone, Copy)]
-pub enum EyePlacement<'a> {
+pub enum Posing<'a> {
     /// Fixed in the pose that these skinning matrices give.
     Posed(&'a [Affine3A]),
     /// Bound to this many joints.
@@ -29,14 +29,14 @@ pub enum EyePlacement<'a> {
 
 impl Geometry {
     /// `mesh` must have a triangle.
-    pub fn new(document: &mut Document, mesh: &Mesh, stance: EyePlacement) -> Result<Self> {
+    pub fn new(document: &mut Document, mesh: &Mesh, posing: Posing) -> Result<Self> {
         let (mut vertices, mut parts) = (Vec::new(), Vec::new());
         // A mesh also holds the vertices of its other levels of detail.
         let mut places = vec![None; mesh.vertices.len()];
         for part in mesh.parts.iter().filter(|part| !part.triangles.is_empty()) {
             let place = |index: u32| {
                 *places[index as usize].get_or_insert_with(|| {
-                    vertices.push(in_stance(mesh.vertices[index as usize], stance));
+                    vertices.push(posed(mesh.vertices[index as usize], posing));
                     vertices.len() as u32 - 1
                 })
             };
@@ -51,7 +51,7 @@ impl Geometry {
             document.attribute(Semantic::Normals, &normals)?,
             document.attribute(Semantic::TexCoords(0), &each().map(|vertex| vertex.uv).collect::<Vec<_>>())?,
         ];
-        if let EyePlacement::Skinned(count) = stance {
+        if let Posing::Skinned(count) = posing {
             let (joints, weights): (Vec<_>, Vec<_>) = each().map(|vertex| influences(vertex, count)).unzip();
             attributes.push(document.attribute(Semantic::Joints(0), &joints)?);
             attributes.push(document.attribute(Semantic::Weights(0), &weights)?);
@@ -60,8 +60,8 @@ impl Geometry {
     }
 }
 
-fn in_stance(vertex: Vertex, stance: EyePlacement) -> Vertex {
-    let EyePlacement::Posed(skin @ [_, ..]) = stance else { return vertex };
+fn posed(vertex: Vertex, posing: Posing) -> Vertex {
+    let Posing::Posed(skin @ [_, ..]) = posing else { return vertex };
     let matrix = vertex.skin(skin);
     Vertex {
         position: matrix.transform_point3(vertex.position),
@@ -83,7 +83,8 @@ fn influences(vertex: &Vertex, joint_count: usize) -> ([u8; 4], Vec4) {
     for (joint, weight) in vertex.joints.into_iter().zip(vertex.weights) {
         if weight > 0 && usize::from(joint) < joint_count {
             let slot = joints[..used].iter().position(|&earlier| earlier == joint).unwrap_or(used);
-            (joints[slot], used) = (joint, used.max(slot + 1));
+            joints[slot] = joint;
+            used = used.max(slot + 1);
             weights[slot] += f32::from(weight);
         }
     }

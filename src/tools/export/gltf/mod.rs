@@ -27,7 +27,7 @@ use crate::view::Layer;
 use axes::Transform;
 use document::{Document, primitive};
 use materials::{Light, Materials, cached};
-use meshes::{EyePlacement, Geometry, linear_colour};
+use meshes::{Geometry, Posing, linear_colour};
 use rig::Armature;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -91,7 +91,7 @@ struct Exporter<'a> {
     armatures: BTreeMap<usize, Option<Armature<'a>>>,
     outlines: HashMap<&'static str, Index<json::Mesh>>,
     surfaces: HashMap<Option<u8>, Index<json::Material>>,
-    /// For the decoded frames of all sequences.
+    /// This limits the decoded frames of all sequences together.
     budget: Budget,
     warnings: Vec<String>,
 }
@@ -145,7 +145,9 @@ impl<'a> Exporter<'a> {
         let group = self.group(&id.kind.to_string())?;
         let mut node = self.document.node(Some(group), name.clone(), transform)?;
         let mut extras = json!({ "kind": id.kind, "index": id.index, "class": object.class });
-        class_name.into_iter().for_each(|name| extras["name"] = json!(name));
+        if let Some(name) = class_name {
+            extras["name"] = json!(name);
+        }
         self.document.set_extras(node, &extras)?;
         if let Some(rotation) = turn {
             node = self.document.node(
@@ -156,8 +158,8 @@ impl<'a> Exporter<'a> {
         }
         // What the game does not draw stays an empty node, unless it was asked for.
         let is_wanted = self.choice.layers.has(Layer::Unseen) || matches!(self.choice.subject, Subject::Objects(_));
-        let Some(model) = object.model.filter(|_| object.triangles > 0 && (object.unseen.is_none() || is_wanted))
-        else {
+        let has_mesh = object.triangles > 0 && (object.unseen.is_none() || is_wanted);
+        let (Some(model), true) = (object.model, has_mesh) else {
             self.document.node_mut(node).mesh = self.outline(object)?;
             return Ok(());
         };
@@ -179,8 +181,8 @@ impl<'a> Exporter<'a> {
 
     fn prepare_armature(&mut self, model: usize) {
         let moves = !self.options.still && self.choice.layers.has(Layer::Poses);
-        let Some(rig) = self.level.models[model].rig.as_ref().filter(|_| moves) else { return };
-        if !self.armatures.contains_key(&model) {
+        let Some(rig) = self.level.models[model].rig.as_ref() else { return };
+        if moves && !self.armatures.contains_key(&model) {
             let name = self.model_name(model);
             let warn = |warning| self.warnings.push(format!("{name}: {warning}"));
             let armature = Armature::new(rig, &self.level.lumps, &self.budget, warn);
@@ -210,16 +212,16 @@ impl<'a> Exporter<'a> {
     }
 
     fn model_geometry(&mut self, place: usize, model: &Model) -> Result<Rc<[Geometry]>> {
-        let stance = match self.armatures.get(&place) {
-            Some(Some(armature)) => EyePlacement::Skinned(armature.joint_count()),
-            _ if self.choice.layers.has(Layer::Poses) => EyePlacement::Posed(model.rest_skin()),
-            _ => EyePlacement::Posed(&[]),
+        let posing = match self.armatures.get(&place) {
+            Some(Some(armature)) => Posing::Skinned(armature.joint_count()),
+            _ if self.choice.layers.has(Layer::Poses) => Posing::Posed(model.rest_skin()),
+            _ => Posing::Posed(&[]),
         };
         let meshes = model.meshes(self.options.bangles).filter(|mesh| mesh.triangle_count() > 0);
-        meshes.map(|mesh| Geometry::new(&mut self.document, mesh, stance)).collect()
+        meshes.map(|mesh| Geometry::new(&mut self.document, mesh, posing)).collect()
     }
 
-    /// Such as "moby class 500 Crate".
+    /// A name such as "moby class 500 Crate".
     fn model_name(&self, model: usize) -> String {
         let Model { kind, class, .. } = self.level.models[model];
         let name = class.and_then(|class| self.names.get(self.level.game(), kind, class)).map(str::to_owned);
@@ -231,7 +233,9 @@ impl<'a> Exporter<'a> {
         ensure!(!self.groups.is_empty(), "there is nothing to export: the level has nothing of what was chosen");
         for (&model, armature) in &self.armatures {
             let name = self.model_name(model);
-            armature.iter().try_for_each(|armature| armature.animate(&mut self.document, &name))?;
+            if let Some(armature) = armature {
+                armature.animate(&mut self.document, &name)?;
+            }
         }
         let mut top: Vec<_> = self.groups.into_values().collect();
         top.sort();

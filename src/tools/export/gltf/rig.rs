@@ -145,7 +145,10 @@ impl<'a> Armature<'a> {
             keys.any(|key| track.of(&key[joint]) != track.of(&self.rest[joint]))
         };
         let tracks: Vec<_> = all_tracks.filter(moves).collect();
-        for clip in self.clips.iter().filter(|_| !tracks.is_empty() && !self.instances.is_empty()) {
+        if tracks.is_empty() || self.instances.is_empty() {
+            return Ok(());
+        }
+        for clip in &self.clips {
             let times = document.times(&clip.seconds)?;
             let (mut samplers, mut channels, mut start) = (Vec::new(), Vec::new(), None);
             for (number, &(joint, track)) in tracks.iter().enumerate() {
