@@ -9,8 +9,8 @@ use crate::platform::output::OutputFile;
 use crate::tools::export::picture::on_black;
 
 /// ffmpeg converts by BT.601 and says nothing of it, while players take a large untagged video for BT.709. Old versions
-/// take the tags from the flags, and new ones from the filter.
-const COLOUR_FILTER: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,\
+/// take the tags from the flags, and new ones from the filter. Without `full_chroma_inp` an odd last column turns grey.
+const COLOUR_FILTER: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,\
                              setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
 const COLOUR_FLAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
