@@ -57,8 +57,8 @@ fn open_window(mut racview: Command, what: &str) {
     });
 }
 
-/// Runs the commands of a page, and tells how many there are.
-fn run_page(page: &Path) -> usize {
+/// Runs the commands of a page, adds those that fail to `failures`, and tells how many there are.
+fn run_page(page: &Path, failures: &mut Vec<String>) -> usize {
     let commands = commands(&std::fs::read_to_string(page).unwrap());
     let examples = Examples::for_commands(&commands);
     for words in &commands {
@@ -71,7 +71,9 @@ fn run_page(page: &Path) -> usize {
             open_window(racview, &what);
         } else {
             let output = racview.output().unwrap();
-            assert!(output.status.success(), "{what}: {}", String::from_utf8_lossy(&output.stderr));
+            if !output.status.success() {
+                failures.push(format!("{what}: {}", String::from_utf8_lossy(&output.stderr)));
+            }
         }
     }
     commands.len()
@@ -79,6 +81,8 @@ fn run_page(page: &Path) -> usize {
 
 #[test]
 fn its_commands_run() {
-    let count: usize = pages().iter().map(|page| run_page(page)).sum();
+    let mut failures = Vec::new();
+    let count: usize = pages().iter().map(|page| run_page(page, &mut failures)).sum();
+    assert!(failures.is_empty(), "{}", failures.concat());
     assert!(count > 50, "{count}");
 }
