@@ -63,7 +63,7 @@ impl FileKind {
 
     /// A stored format, called `name` in messages. A file is of it if all that it holds is understood.
     pub const fn stored<T: Stored>(name: &'static str) -> Self {
-        Self::new(name, |path| store::read_from::<T>(path).is_ok_and(|read| read.warnings.is_empty()))
+        Self::new(name, is_stored::<T>)
     }
 
     pub(super) fn name(self) -> Option<&'static str> {
@@ -90,6 +90,13 @@ fn json<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
 
 fn keys(path: &Path) -> Option<Keys> {
     json(path)
+}
+
+fn is_stored<T: Stored>(path: &Path) -> bool {
+    let (Ok(read), Some(keys)) = (store::read_from::<T>(path), keys(path)) else { return false };
+    // A reader passes over the keys that it does not know, so a file of another format can read as an empty one.
+    let own_keys = read.value.encode(None).ok().and_then(|text| serde_json::from_str::<Keys>(&text).ok());
+    read.warnings.is_empty() && own_keys.is_some_and(|own| keys.keys().all(|key| own.contains_key(key)))
 }
 
 fn is_result(path: &Path) -> bool {
