@@ -64,10 +64,10 @@ impl Examples {
 fn example(name: &str, memory: Option<&[u8]>) -> Option<Vec<u8>> {
     Some(match name {
         "my-game.iso" if memory.is_some() => disc_bytes(RUNNING_GAME).to_vec(),
-        // RAC1's level 3 is Kerwan.
+        // RAC1's level 3 is Kerwan. Under a retail serial, `verify` would miss the other levels.
         "my-game.iso" => {
             let levels = [1, 3].map(|number| small_level(number).lumps(Game::Rac1).unwrap());
-            Disc::new(Game::Rac1, levels.into()).image().unwrap()
+            Disc { serial: "TEST_000.00".to_owned(), ..Disc::new(Game::Rac1, levels.into()) }.image().unwrap()
         }
         "my-map.wad" => walls::sound().lumps(Game::Rac4).unwrap().container(),
         "my-state.p2s" => save_state(memory?),
