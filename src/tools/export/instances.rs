@@ -89,7 +89,7 @@ struct Instances<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Instance<'a> {
-    Object(ObjectRecord<'a>),
+    Object(Box<ObjectRecord<'a>>),
     Collision(CollisionRecord),
 }
 
@@ -128,7 +128,7 @@ struct CollisionRecord {
 
 impl<'a> Instances<'a> {
     fn new(level: &'a Level, objects: &[&'a Object], collision: &[CollisionEntry], names: &'a ClassNames) -> Self {
-        let objects = objects.iter().map(|object| Instance::Object(ObjectRecord::new(level, object, names)));
+        let objects = objects.iter().map(|object| Instance::Object(ObjectRecord::new(level, object, names).into()));
         let collision = collision.iter().map(|entry| Instance::Collision(CollisionRecord::new(entry)));
         Self {
             version: 1,
