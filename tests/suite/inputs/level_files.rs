@@ -6,7 +6,6 @@ use racview::internal::format::core_index;
 use racview::internal::format::gameplay::Section;
 use racview::internal::level::Kind;
 use racview::{Game, Source};
-use racview_pack;
 
 use super::{SECTOR, assert_says, headers, lumps_of, refusal, set_word, write};
 use crate::common::{disc, disc_bytes, json_of, levels, open_bytes, racview};

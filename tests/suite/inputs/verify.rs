@@ -7,7 +7,6 @@ use racview::internal::format::bytes::LumpId;
 use racview::internal::level::Kind;
 use racview::internal::tools::verify::{Identity, LevelReport, Measure, Outcome, Report, Tally, Verdict, verify};
 use racview::{Game, OutsideRule, Source};
-use racview_pack;
 
 use super::{assert_says, refusal, write};
 use crate::common::{disc, disc_bytes, disc_file, json_of, levels, list, racview};
