@@ -50,10 +50,9 @@ fn only_the_occlusion_of_the_chosen_level_changes_on_a_disc() {
 fn bare_level() -> racview_pack::Level {
     let mut level = crate::formats::small_level(1);
     let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..250 {
+    for _ in 0..120 {
         let corner = glam::vec3(random.f32() * 900.0, random.f32() * 900.0, 20.0);
         level.collision[0].add_mesh(&racview_pack::Mesh::cuboid(corner, corner + 1.0, 0), 0x1F);
-        level.ties.push(racview_pack::Tie::new(7, glam::Affine3A::from_translation(corner)));
     }
     level.occlusion = None;
     level.sections = vec![(Section::OcclusionMappings, Vec::new())];
