@@ -6,9 +6,6 @@ use super::command::report;
 use super::prelude::*;
 use crate::platform::jobs::{Job, Waker};
 
-/// How much of what is left of a bar each stage of a job fills. A job does not know how many stages it will have.
-const STAGE_SHARE: f32 = 0.6;
-
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Jobs>().add_systems(PreUpdate, deliver_replies);
 }
@@ -63,33 +60,10 @@ pub struct RunningJob {
     pub kind: JobKind,
     pub title: &'static str,
     pub progress: Progress,
-    pub bar: Bar,
     number: u64,
     pending: Box<dyn Pending>,
     /// Who hears how it went. Usually that is the user, and only of a failure.
     on_end: fn(&mut World, Result<()>),
-}
-
-/// A progress bar that never runs backwards, although a job's stages each start from nothing.
-#[derive(Clone, Copy, Default)]
-pub struct Bar {
-    stage_start: f32,
-    within_stage: f32,
-}
-
-impl Bar {
-    /// Takes in how far the current stage has come.
-    pub fn advance(&mut self, within_stage: f32) {
-        if within_stage < self.within_stage {
-            self.stage_start = self.fraction();
-        }
-        self.within_stage = within_stage;
-    }
-
-    /// From 0 to 1.
-    pub fn fraction(self) -> f32 {
-        self.stage_start + (1.0 - self.stage_start) * STAGE_SHARE * self.within_stage
-    }
 }
 
 /// A job together with what is to be done with its reply.
@@ -178,7 +152,7 @@ pub fn start<R: Request>(
     let pending = Box::new((Job::start(request, progress.clone(), jobs.waker.clone()), then));
     let number = jobs.started;
     jobs.started += 1;
-    jobs.all.push(RunningJob { kind, title, progress, bar: Bar::default(), number, pending, on_end: report });
+    jobs.all.push(RunningJob { kind, title, progress, number, pending, on_end: report });
 }
 
 /// Stops the jobs of these kinds. Their replies are never delivered.
@@ -206,9 +180,6 @@ impl Command for CancelJob {
 }
 
 fn deliver_replies(world: &mut World) {
-    for job in &mut world.resource_mut::<Jobs>().all {
-        job.bar.advance(job.progress.fraction());
-    }
     while let Some(index) = world.resource::<Jobs>().all.iter().position(|job| job.pending.is_over()) {
         let job = world.resource_mut::<Jobs>().all.remove(index);
         if !job.progress.is_cancelled() {

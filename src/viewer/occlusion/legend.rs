@@ -6,8 +6,9 @@ use crate::viewer::prelude::*;
 use crate::viewer::problems;
 use crate::viewer::viewport::Viewport;
 
-/// More would cover a small view.
-const MAX_ENTRIES: usize = 8;
+/// A view has room for one entry, and for one more with each step of height above the least.
+const LEAST_HEIGHT: f32 = 400.0;
+const HEIGHT_PER_ENTRY: f32 = 45.0;
 
 /// The legend, if the view holds anything that needs one. It is made anew when the camera rests.
 pub fn legend(viewer: &Viewer) -> Option<Arc<Legend>> {
@@ -21,12 +22,12 @@ pub fn legend(viewer: &Viewer) -> Option<Arc<Legend>> {
     legend.has_key().then_some(legend)
 }
 
-/// Its entries, one under another.
-pub fn show_legend(ui: &mut Ui, legend: &Legend) {
+/// Its entries, one under another: as many as suit a view of this height.
+pub fn show_legend(ui: &mut Ui, legend: &Legend, view_height: f32) {
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.spacing_mut().interact_size.y = 15.0;
     let label = |ui: &mut Ui, words: &str| ui.label(text::line(ui, words, theme::regular(12.0), theme::TEXT, 280.0));
-    for entry in legend.entries.iter().take(MAX_ENTRIES) {
+    for entry in legend.entries.iter().take(1 + ((view_height - LEAST_HEIGHT) / HEIGHT_PER_ENTRY) as usize) {
         ui.horizontal(|ui| {
             let ((_, rect), colour) = (ui.allocate_space(vec2(12.0, 12.0)), theme::colour(entry.colour));
             match entry.swatch {

@@ -116,7 +116,10 @@ impl Panel {
             }
         }
         if viewer.original().is_some_and(|loaded| loaded.ready_flaws().is_none()) {
-            let button = Button::new(icons::BANDAIDS, "Collision").enabled(is_free(JobKind::Flaws)).show(ui);
+            let button = Button::new(icons::BANDAIDS, "Collision")
+                .labelled(ui.max_rect().width() > 285.0)
+                .enabled(is_free(JobKind::Flaws))
+                .show(ui);
             button.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::WidgetType::Button, true, Action::FindFlaws.entry().label)
             });

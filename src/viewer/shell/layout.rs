@@ -135,12 +135,15 @@ fn workspace(ui: &mut Ui, viewer: &Viewer) {
         middle.max.x -= fitted(settings.right_width, 0.36);
         right_panel(ui, viewer, whole.with_min_x(middle.right()), tab);
     }
-    if let Some(tab) = left_tab(viewer) {
+    if shows_left_panel(viewer) {
         middle.min.x += fitted(settings.left_width, 0.27);
-        left_panel(ui, viewer, whole.with_max_x(middle.left()), tab);
     }
     let view = drawer::show(ui, viewer, middle);
     widgets::within(ui, "view", view, |ui| viewport::show(ui, viewer));
+    // It comes last, so that the minimap does not wait for its many thumbnails.
+    if let Some(tab) = left_tab(viewer) {
+        left_panel(ui, viewer, whole.with_max_x(middle.left()), tab);
+    }
 
     if middle.right() < whole.right() {
         let edge = Rect::from_x_y_ranges(middle.right()..=middle.right(), whole.y_range());

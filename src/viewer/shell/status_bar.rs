@@ -76,7 +76,7 @@ fn activity(ui: &mut Ui, viewer: &Viewer) {
             viewer.send(CancelJob(job.kind));
         }
         let (_, bar) = ui.allocate_space(vec2(90.0, 20.0));
-        widgets::paint_meter(ui, bar, job.bar.fraction(), theme::TEXT, theme::RAISED);
+        widgets::paint_meter(ui, bar, job.progress.fraction(), theme::TEXT, theme::RAISED);
         ui.label(RichText::new(job.title).color(theme::TEXT));
     }
 }

@@ -434,7 +434,7 @@ pub fn progress(ui: &mut Ui, viewer: &Viewer, kind: JobKind) -> bool {
         response.widget_info(|| WidgetInfo::labeled(WidgetType::ProgressIndicator, true, job.title));
         let (mut above, below) = rect.split_top_bottom_at_fraction(0.65);
         text::paint_left(ui, &mut above, activity, theme::regular(SMALL), theme::WEAK);
-        paint_meter(ui, below, job.bar.fraction(), theme::TEXT, theme::WELL);
+        paint_meter(ui, below, job.progress.fraction(), theme::TEXT, theme::WELL);
         if icon_button(ui, icons::X, "Cancel") {
             viewer.send(CancelJob(kind));
         }

@@ -10,6 +10,8 @@ const MARGIN: f32 = 10.0;
 const CARD_WIDTH: f32 = 440.0;
 /// The tools and the gizmo take this much of each side.
 const CORNER_WIDTH: f32 = 86.0;
+/// In a lower view the minimap and the legend would lie over the tools.
+const MIN_HEIGHT_FOR_MAPS: f32 = 300.0;
 
 /// Lays everything over a view.
 pub fn show(context: &egui::Context, viewer: &Viewer, view: Rect, tape_end: Option<Vec3>) {
@@ -33,7 +35,11 @@ pub fn show(context: &egui::Context, viewer: &Viewer, view: Rect, tape_end: Opti
     notes::show(context, viewer, top.with_min_y(top.top() + 48.0));
 
     let mut bottom = room;
-    if is_level && viewer.settings().shows_minimap && viewer.view().camera.ortho.is_none() {
+    if is_level
+        && room.height() > MIN_HEIGHT_FOR_MAPS
+        && viewer.settings().shows_minimap
+        && viewer.view().camera.ortho.is_none()
+    {
         let side = (0.22 * view.size().min_elem()).clamp(88.0, 200.0).round();
         float(context, "minimap", Align2::LEFT_BOTTOM, room, |ui| {
             widgets::plate(4).show(ui, |ui| minimap::show(ui, viewer, side));
@@ -49,11 +55,11 @@ pub fn show(context: &egui::Context, viewer: &Viewer, view: Rect, tape_end: Opti
         right.max.y = inset.top() - theme::GAP;
     }
     if is_level
-        && room.height() > 360.0
+        && room.height() > MIN_HEIGHT_FOR_MAPS
         && let Some(legend) = occlusion::legend(viewer)
     {
         let shown = float(context, "legend", Align2::RIGHT_BOTTOM, right, |ui| {
-            widgets::plate(8).show(ui, |ui| occlusion::show_legend(ui, &legend));
+            widgets::plate(8).show(ui, |ui| occlusion::show_legend(ui, &legend, room.height()));
         });
         if right == room {
             bottom.max.x = shown.left() - MARGIN;

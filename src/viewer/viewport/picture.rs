@@ -44,6 +44,9 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
     ui.painter().rect_filled(rect, 0.0, theme::WELL);
     if let Some(texture) = viewer.resource::<ShownPicture>().texture {
         ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    } else {
+        let font = theme::regular(theme::BODY);
+        ui.painter().text(rect.center(), Align2::CENTER_CENTER, "Drawing the first picture…", font, theme::WEAK);
     }
     let Some(scene) = viewer.scene() else { return };
     let has_moved_in = response.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);

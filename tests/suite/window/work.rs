@@ -225,6 +225,16 @@ fn two_windows_lose_nothing_of_each_others() {
 }
 
 #[test]
+fn version_1_of_the_kept_cameras_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(fixture("stored/cameras-1.json"), folder.path().join("cameras.json")).unwrap();
+    let mut window = Window::new(folder.path(), 1.0);
+    window.click("Open the demo");
+    window.send(Open::Level(2));
+    assert_eq!(window.view().camera.eye, vec3(54.0, 42.0, 22.0));
+}
+
+#[test]
 fn version_1_of_a_levels_work_opens_whole() {
     let read = store::read_from::<Work>(&fixture("stored/work-1.json")).unwrap();
     assert_eq!(read.warnings, [""; 0]);
