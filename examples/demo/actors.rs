@@ -5,8 +5,10 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Quat, Vec2, Vec3, vec3};
 use racview::internal::format::animation::JointKey;
 use racview::internal::format::material::{Material, Paint};
+use racview::internal::format::moby::shadow::{Cap, ShadowEnd, ShadowShape};
 use racview_pack::{Frame, Joint, Mesh, MobyClass, Sequence};
 
+use crate::reef;
 use crate::shapes::{Place, ball, block, dome, hoop, join, lathe, pole, sheet};
 use crate::textures::Tex;
 
@@ -23,6 +25,9 @@ pub enum Actor {
     SkyLantern,
     /// Has no model, like a retail trigger.
     Trigger,
+    Ship,
+    Clam,
+    Fish,
 }
 
 impl Actor {
@@ -54,14 +59,23 @@ impl Actor {
                 animated(paper, &[(None, Vec3::ZERO)], 30, |key, turn| key[0].translation.z = 0.5 * turn.sin())
             }
             Self::Trigger => MobyClass::default(),
+            Self::Ship => ship(),
+            Self::Clam => reef::clam(),
+            Self::Fish => reef::fish(),
         };
         let glows = class.lods.iter().flat_map(Mesh::vertices).any(|vertex| vertex.glows);
         MobyClass { number: self as i32, glow: glows.then_some([150, 140, 125]), ..class }
     }
 }
 
-fn coat(mesh: &Mesh, paint: Paint) -> Mesh {
+/// The same surface as a layer of chrome or glass.
+pub fn coat(mesh: &Mesh, paint: Paint) -> Mesh {
     mesh.clone().with_materials(|material| *material = Material::clamped(paint))
+}
+
+/// A capsule that casts a shadow. Each end is a place in its joint's space, and a radius.
+fn shadow(joint: usize, ends: [(Vec3, f32); 2]) -> ShadowShape {
+    ShadowShape { ends: ends.map(|(centre, radius)| ShadowEnd { joint, centre, radius, cap: Cap::Round }) }
 }
 
 /// One loop of 16 frames. `pose` is given how far round the loop it is, in radians.
@@ -74,7 +88,8 @@ fn sequence(class: &MobyClass, ticks: u16, pose: impl Fn(&mut [JointKey], f32)) 
     Sequence { frames: (0..16).map(frame).collect(), packed: false }
 }
 
-fn animated(
+/// A class with one sequence. Each joint is its parent and its place.
+pub fn animated(
     mesh: Mesh,
     joints: &[(Option<usize>, Vec3)],
     ticks: u16,
@@ -97,6 +112,7 @@ fn robot() -> MobyClass {
     let body = lathe(&[(0.0, 0.65), (0.38, 0.72), (0.5, 1.05), (0.4, 1.45), (0.1, 1.6)], 10, Tex::Glaze);
     let mut mesh = join![body, hoop(0.49, 0.06, 10, Tex::Brass).at(0.0, 0.0, 0.95), head.clone(), face.on_joint(1)];
     let mut joints = vec![(None, Vec3::Z), (Some(0), Vec3::Z * 1.6)];
+    let mut shapes = vec![shadow(0, [(Vec3::ZERO, 0.5); 2]), shadow(1, [(Vec3::Z * 0.3, 0.55); 2])];
     for side in [-1.0, 1.0] {
         let (shoulder, hand, hip) =
             (vec3(0.42 * side, 0.0, 1.38), vec3(0.68 * side, -0.05, 0.75), vec3(0.2 * side, 0.0, 0.75));
@@ -106,6 +122,8 @@ fn robot() -> MobyClass {
             dome(0.19, 6, Tex::Brass).scaled(1.0, 1.5, 1.0).at(hip.x, -0.08, 0.0)
         ];
         mesh.add(join![arm.on_joint(joints.len() as u8), leg.on_joint(joints.len() as u8 + 1)]);
+        shapes.push(shadow(joints.len(), [(Vec3::ZERO, 0.08), (hand - shoulder, 0.14)]));
+        shapes.push(shadow(joints.len() + 1, [(Vec3::ZERO, 0.08), (vec3(0.0, -0.15, -hip.z), 0.2)]));
         joints.extend([(Some(0), shoulder), (None, hip)]);
     }
     let mut class = animated(mesh, &joints, 10, |key, turn| {
@@ -120,17 +138,54 @@ fn robot() -> MobyClass {
         }
     });
     let dance = sequence(&class, 6, |key, turn| {
-        (key[0].rotation, key[0].own_scale.z) = (Quat::from_rotation_z(turn), 1.0 + 0.12 * (4.0 * turn).sin());
-        (key[2].rotation, key[4].rotation) = (Quat::from_rotation_y(1.2), Quat::from_rotation_y(-1.2));
+        key[0].rotation = Quat::from_rotation_z(turn);
+        key[0].own_scale.z = 1.0 + 0.12 * (4.0 * turn).sin();
+        key[2].rotation = Quat::from_rotation_y(1.2);
+        key[4].rotation = Quat::from_rotation_y(-1.2);
     });
     class.sequences.extend([walk, dance]);
     let pack = block(0.55, 0.35, 0.6, Tex::Crate).at(0.0, 0.6, 0.9);
     let hat = lathe(&[(0.62, 2.14), (0.3, 2.26), (0.0, 2.45)], 10, Tex::Clay).on_joint(1);
     MobyClass {
         metal: coat(&head, Paint::Chrome),
+        shadow: shapes,
         bangles: [hat, pack].map(|mesh| [mesh, Mesh::default()]).into(),
         ..class
     }
+}
+
+/// A two-seater that hovers. Its nose points along X, as that of the games' ships does.
+fn ship() -> MobyClass {
+    // Each round part is turned about Z, and then laid along X.
+    let along_x = |mesh: Mesh| mesh.tilted(FRAC_PI_2).turned(FRAC_PI_2);
+    let profile = [(0.0, -2.9), (0.55, -2.7), (0.95, -1.6), (1.1, 0.0), (0.95, 1.4), (0.6, 2.5), (0.32, 2.95)];
+    let hull = along_x(lathe(&profile, 14, Tex::Enamel)).scaled(1.0, 1.0, 0.72);
+    let nose = along_x(dome(0.34, 10, Tex::Brass).scaled(1.0, 1.0, 1.6).at(0.0, 0.0, 2.92)).scaled(1.0, 1.0, 0.72);
+    let canopy = dome(0.72, 12, Tex::Iron).scaled(1.7, 0.95, 0.95).at(0.7, 0.0, 0.5);
+    let rim = hoop(0.74, 0.06, 14, Tex::Brass).scaled(1.7, 0.95, 1.0).at(0.7, 0.0, 0.58);
+    let fin = sheet([1, 2], Tex::RedCloth, |u, v| vec3(-2.6 - 0.7 * v + u * (1.6 - 1.0 * v), 0.0, 0.3 + 1.5 * v));
+    let engine = along_x(join![
+        lathe(&[(0.3, -1.1), (0.46, -0.6), (0.46, 0.5), (0.34, 0.9), (0.0, 0.7)], 10, Tex::Clay),
+        hoop(0.46, 0.06, 10, Tex::Brass).at(0.0, 0.0, 0.5),
+        ball(0.29, 8, Tex::Paper).glowing().at(0.0, 0.0, -1.05),
+    ]);
+    let mut mesh = join![hull, nose.clone(), canopy.clone(), rim, fin];
+    let mut shapes = vec![
+        shadow(0, [(Vec3::X * -0.4, 1.1), (Vec3::X * 2.9, 0.4)]),
+        shadow(0, [(Vec3::X * -0.4, 1.1), (Vec3::X * -2.5, 0.55)]),
+    ];
+    for side in [-1.0, 1.0] {
+        let tip = vec3(-1.4, 3.0 * side, 0.25);
+        let wing = ball(1.0, 8, Tex::Glaze).scaled(0.95, 1.7, 0.12).tilted(0.14 * side).turned(0.4 * side);
+        mesh.add(join![wing.at(-0.9, 1.7 * side, 0.0), engine.clone().at(tip.x, tip.y, tip.z)]);
+        shapes.push(shadow(0, [(vec3(-0.6, side, 0.0), 0.9), (tip, 0.6)]));
+        shapes.push(shadow(0, [(tip - Vec3::X * 0.8, 0.4), (tip + Vec3::X * 0.5, 0.45)]));
+    }
+    let class = animated(mesh, &[(None, Vec3::ZERO)], 16, |key, turn| {
+        key[0].translation.z = 0.1 * turn.sin();
+        key[0].rotation = Quat::from_rotation_x(0.025 * turn.cos());
+    });
+    MobyClass { metal: join![coat(&nose, Paint::Chrome), coat(&canopy, Paint::Glass)], shadow: shapes, ..class }
 }
 
 fn airship() -> MobyClass {
@@ -160,7 +215,8 @@ fn airship() -> MobyClass {
         .at(hub.x, hub.y, hub.z);
     let mesh = join![hull, cabin.at(0.0, 0.0, -4.5), screw.on_joint(1)];
     let class = animated(mesh, &[(None, Vec3::ZERO), (Some(0), hub)], 24, |key, turn| {
-        (key[0].translation.z, key[0].rotation) = (0.5 * turn.sin(), Quat::from_rotation_x(0.03 * turn.cos()));
+        key[0].translation.z = 0.5 * turn.sin();
+        key[0].rotation = Quat::from_rotation_x(0.03 * turn.cos());
         key[1].rotation = Quat::from_rotation_y(5.0 * turn);
     });
     MobyClass { metal: coat(&nose.tilted(FRAC_PI_2), Paint::Chrome), ..class }
@@ -173,7 +229,8 @@ fn orrery() -> MobyClass {
     };
     let mesh = join![globe.clone(), ring(1.15, 0.9).on_joint(1), ring(1.5, -0.5).on_joint(2)];
     let class = animated(mesh, &[(None, Vec3::ZERO), (Some(0), Vec3::ZERO), (Some(0), Vec3::ZERO)], 30, |key, turn| {
-        (key[1].rotation, key[2].rotation) = (Quat::from_rotation_z(2.0 * turn), Quat::from_rotation_z(-turn));
+        key[1].rotation = Quat::from_rotation_z(2.0 * turn);
+        key[2].rotation = Quat::from_rotation_z(-turn);
     });
     MobyClass { metal: coat(&globe, Paint::Chrome), ..class }
 }

@@ -33,7 +33,9 @@ pub fn level(game: Game, number: u32, size: f32, seed: u64) -> Result<Lumps> {
     let (land, mut rng) = (Land::new(seed + u64::from(number)), Rng::with_seed(seed + u64::from(number)));
     let mut level = Builder::new(number, seed).level;
     if game == Game::Rac1 {
-        level.moby_classes.iter_mut().for_each(|class| class.bangles.clear());
+        for class in &mut level.moby_classes {
+            class.bangles.clear();
+        }
     }
     copy_classes(&mut level, if size < 1.0 { 1 } else { COPIES });
     let tiles = (FRAGMENTS * size).sqrt() as i32;

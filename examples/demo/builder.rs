@@ -14,6 +14,7 @@ use crate::GAME;
 use crate::actors::Actor;
 use crate::pattern::{bytes, rgb};
 use crate::plants::Plant;
+use crate::shapes::lathe;
 use crate::textures::{self, Tex};
 use crate::ties::{self, Prop};
 use crate::{light, sky};
@@ -60,6 +61,11 @@ impl Builder {
             let mut solid = Mesh::cuboid((-size / 2.0).with_z(-1.0), (size / 2.0).with_z(size.z), 0);
             solid.triangles.retain(|triangle| triangle.corners[0].normal.z >= 0.0);
             self.level.collision[0].add_mesh(&solid.transformed(matrix), ORDINARY);
+        }
+        // A robot stands on the pad, and its shadow needs ground there.
+        if class == Prop::LandingPad as i32 {
+            self.level.collision[0]
+                .add_mesh(&lathe(&[(8.0, 0.8), (0.0, 0.8)], 8, Tex::Iron).transformed(matrix), ORDINARY);
         }
         self.tints.push(tint);
         self.tints.len() - 1

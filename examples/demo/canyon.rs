@@ -14,9 +14,13 @@ use crate::land::{self, Course, FLOOR, GARDENS, HARBOUR, Land, OLD_TOWN, PASSAGE
 use crate::pattern::rgb;
 use crate::plants::Plant;
 use crate::ties::{BAY, HOUSES, Prop, house_class};
-use crate::{Quality, gameplay, light, terrain, tour};
+use crate::{Quality, gameplay, light, reef, terrain, tour};
 
 pub const NUMBER: u32 = 1;
+/// RAC4 parks no ship of its own accord, so this one is an ordinary moby at the place that the settings give.
+const SHIP: Vec2 = vec2(128.0, 90.0);
+const SHIP_TURN: f32 = 2.2;
+const SHIP_HOVER: f32 = 1.4;
 const LIMEWASH: [u32; 7] = [0xffffff, 0xffffff, 0xffffff, 0xffe0a8, 0xffc8b8, 0xd0e8f0, 0xfff0d0];
 
 struct Town<'a> {
@@ -51,6 +55,10 @@ pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     town.plants();
     gameplay::add(&mut town.builder, &mut town.rng);
     crate::water::add(&mut town.builder);
+    // These come last, so that no earlier object changes its index or its place.
+    town.builder.actor(Actor::Ship, land.ground(SHIP) + Vec3::Z * SHIP_HOVER, SHIP_TURN);
+    town.builder.level.settings.ship = Some((land.ground(SHIP), SHIP_TURN));
+    reef::add(&mut town.builder, &land);
     light::bake(&mut town.builder, quality.light_samples, |point, normal| land.tint(point, normal))?;
     town.builder.bake(&cells(&land), quality.occlusion)?;
     Ok(town.builder.level)
@@ -101,7 +109,11 @@ impl Town<'_> {
     }
 
     fn keep_views_clear(&mut self) {
-        for stop in tour::STOPS.iter().filter(|stop| stop.level == NUMBER && stop.eye[2] < 30.0) {
+        for stop in tour::STOPS
+            .iter()
+            .filter(|stop| stop.clears_its_way)
+            .filter(|stop| stop.level == NUMBER && stop.eye[2] < 30.0)
+        {
             let [eye, target] = [stop.eye, stop.look_at].map(|point| vec2(point[0], point[1]));
             self.taken.extend([0.0, 4.0, 8.0].map(|ahead| (eye.move_towards(target, ahead), 2.5)));
         }
@@ -124,7 +136,9 @@ impl Town<'_> {
         let corners = [0.6, 2.2, 3.8, 5.4].map(Vec2::from_angle);
         let posts = corners
             .map(|out| self.build(Prop::LampPost, centre + out * (radius - 2.2), facing(-out), 0.5) + Vec3::Z * 3.9);
-        (0..4).for_each(|i| self.builder.garland(posts[i], posts[(i + 1) % 4]));
+        for i in 0..4 {
+            self.builder.garland(posts[i], posts[(i + 1) % 4]);
+        }
     }
 
     fn windmill(&mut self, point: Vec2) {
@@ -177,7 +191,9 @@ impl Town<'_> {
                 }
             }
         }
-        [vec2(86.0, 156.0), vec2(76.0, 136.0), vec2(208.0, 92.0)].into_iter().for_each(|point| self.windmill(point));
+        for point in [vec2(86.0, 156.0), vec2(76.0, 136.0), vec2(208.0, 92.0)] {
+            self.windmill(point);
+        }
         self.builder.actor(Actor::Airship, vec3(170.0, 116.0, 54.0), 0.75);
         self.builder.actor(Actor::Birds, vec3(132.0, 140.0, 44.0), 0.0);
         self.taken.extend([
@@ -274,7 +290,9 @@ impl Town<'_> {
             match number % 3 {
                 _ if !self.is_free(point, 0.5) => {}
                 0 => self.builder.plant(Plant::Palm, self.land.ground(point), out.to_angle() + PI, 1.2),
-                _ => _ = self.build(Prop::LampPost, point, facing(-out), 0.6),
+                _ => {
+                    self.build(Prop::LampPost, point, facing(-out), 0.6);
+                }
             }
         }
     }

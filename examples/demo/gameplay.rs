@@ -35,11 +35,11 @@ pub fn add(builder: &mut Builder, rng: &mut Rng) {
         let mouth = along(tunnel, FLOOR + 3.0).points[0];
         builder.level.cuboids.push(volume(mouth, vec3(2.0, 5.0, 3.0)));
         let trigger = builder.actor(Actor::Trigger, mouth, 0.0);
-        (trigger.pvar, trigger.pvar_links) = (bytemuck::bytes_of(&[cuboid, 1 + cuboid, 0, 0i32]).to_vec(), vec![4]);
+        trigger.pvar = bytemuck::bytes_of(&[cuboid, 1 + cuboid, 0, 0i32]).to_vec();
+        trigger.pvar_links = vec![4];
     }
     let level = &mut builder.level;
     let (square, pad) = (vec3(148.0, 112.0, FLOOR), vec3(218.0, 238.0, FLOOR + 0.8));
-    level.settings.ship = Some((pad, 1.0));
     level.paths = vec![
         along(RIVER, WATER + 0.5),
         along(TUNNELS[0], FLOOR + 1.0),

@@ -96,8 +96,10 @@ fn facade(half_width: f32, storeys: usize, is_front: bool, rng: &mut Rng) -> Mes
         };
         mesh.add(part.at(across(bay, bays), 0.0, STOREY * storey as f32));
     }
-    for beam in (0..5).filter(|_| is_front) {
-        mesh.add(block(0.22, 0.7, 0.22, Tex::Wood).at(across(beam, 5), -0.25, STOREY * storeys as f32 - 0.15));
+    if is_front {
+        for beam in 0..5 {
+            mesh.add(block(0.22, 0.7, 0.22, Tex::Wood).at(across(beam, 5), -0.25, STOREY * storeys as f32 - 0.15));
+        }
     }
     mesh
 }

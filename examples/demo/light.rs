@@ -44,7 +44,7 @@ struct Lighter<'a> {
 }
 
 impl Lighter<'_> {
-    /// Mobys move, so they cast no shadow.
+    /// Mobys move, so their shadows are not baked.
     fn blocker(&self, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<Contact> {
         let (mut nearest, mobys) = (None, self.level.range_of(Kind::Moby));
         self.rays.trace(
@@ -52,7 +52,9 @@ impl Lighter<'_> {
             Ray { origin, direction, max_distance },
             |object| !mobys.contains(&object),
             |contact| {
-                nearest = if contact.is_solid { Some(contact) } else { nearest };
+                if contact.is_solid {
+                    nearest = Some(contact);
+                }
                 contact.is_solid
             },
         );
@@ -150,11 +152,13 @@ pub fn bake(builder: &mut Builder, samples: usize, ground_tint: impl Fn(Vec3, Ve
     };
     level.shrubs.par_iter_mut().enumerate().for_each(|(index, shrub)| {
         let (ambient, shade) = lighter.instance(above(Kind::Shrub, index));
-        (shrub.ambient, shrub.light) = (ambient, u16::from_le_bytes([0x10, shade]));
+        shrub.ambient = ambient;
+        shrub.light = u16::from_le_bytes([0x10, shade]);
     });
     for (index, moby) in level.mobys.iter_mut().enumerate() {
         let (ambient, shade) = lighter.instance(above(Kind::Moby, index));
-        (moby.ambient, moby.light) = (ambient, [0, 1, shade]);
+        moby.ambient = ambient;
+        moby.light = [0, 1, shade];
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ mod land;
 mod light;
 mod pattern;
 mod plants;
+mod reef;
 mod school;
 mod shapes;
 mod sky;

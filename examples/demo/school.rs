@@ -41,7 +41,9 @@ pub fn level(seed: u64, quality: Quality) -> Result<Level> {
     builder.prop(Prop::Storehouse, at(20.0, -10.0), 0.0);
     builder.prop(Prop::Fountain, at(-18.0, 18.0), 0.0);
     builder.actor(Actor::Orrery, at(-18.0, 18.0) + Vec3::Z * 3.9, 0.0);
-    (0..4).for_each(|yard| furnish(&mut builder, yard));
+    for yard in 0..4 {
+        furnish(&mut builder, yard);
+    }
 
     builder.level.terrain = ground().flat_map(terrain::cut).collect();
 

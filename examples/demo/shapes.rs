@@ -68,7 +68,9 @@ fn steps_over(length: f32) -> usize {
 /// The texture coordinate at each point of a line, centred so that a long one stays in range.
 fn coordinates(line: &[Vec3], span: Option<f32>) -> Vec<f32> {
     let mut lengths = vec![0.0];
-    line.windows(2).for_each(|pair| lengths.push(lengths[lengths.len() - 1] + pair[0].distance(pair[1])));
+    for pair in line.windows(2) {
+        lengths.push(lengths[lengths.len() - 1] + pair[0].distance(pair[1]));
+    }
     let total = lengths[lengths.len() - 1].max(1e-6);
     let is_loop = line[0].distance(line[line.len() - 1]) < 1e-3;
     let repeats =

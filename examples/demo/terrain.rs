@@ -41,7 +41,9 @@ fn quads(rock: impl Fn(Vec3) -> f32 + Sync, axes: &[Vec<f32>; 3]) -> Vec<[Vec3; 
         }
         let crossing = point(from).lerp(point(to), depth(from) / (depth(from) - depth(to)));
         let mut ring = [from - u - v, from - v, from, from - u];
-        ring.iter().for_each(|&cell| crossings.entry(cell).or_default().push(crossing));
+        for cell in ring {
+            crossings.entry(cell).or_default().push(crossing);
+        }
         if depth(to) > 0.0 {
             ring.reverse();
         }
@@ -81,7 +83,9 @@ pub fn fragments(land: &Land) -> Vec<Fragment> {
     let quads = quads(|point| land.rock(point), &axes);
     let mut clusters = HashMap::<_, Vec<Vec3>>::new();
     for &point in quads.as_flattened() {
-        cluster(point).into_iter().for_each(|key| clusters.entry(key).or_default().push(point));
+        if let Some(key) = cluster(point) {
+            clusters.entry(key).or_default().push(point);
+        }
     }
     let merged = |point: Vec3| cluster(point).map_or(point, |key| mean(&clusters[&key]));
     let pieces: Vec<Mesh> = quads.into_par_iter().map(|corners| textured(land, corners.map(merged))).collect();
@@ -132,7 +136,9 @@ pub fn cut(mut mesh: Mesh) -> Vec<Fragment> {
             origins.push(middle(triangle).round() - 2.0);
             origins[origins.len() - 1]
         });
-        triangle.corners.iter_mut().for_each(|corner| corner.uv = ((corner.uv - origin) * 256.0).round() / 256.0);
+        for corner in &mut triangle.corners {
+            corner.uv = ((corner.uv - origin) * 256.0).round() / 256.0;
+        }
     }
     Fragment::split(mesh)
 }
@@ -148,14 +154,14 @@ pub fn collision(land: &Land) -> Collision {
             .fold(f32::MIN, f32::max)
     };
     let is_near = |point: Vec2| land::outside_canyon(point).min(land::outside(&land::TUNNELS, point)) < 14.0;
-    let face = |corners: [Vec3; 4]| {
-        let surface = match facing(corners).z {
-            _ if corners.iter().all(|corner| corner.z < land::WATER) => SWIMMABLE,
-            0.7.. => ORDINARY,
-            _ => NOT_WALKABLE,
-        };
-        Face { corners: corners.into(), surface }
-    };
-    let faces = quads(padded, &axes).into_iter().filter(|corners| is_near(corners[0].truncate())).map(face);
-    Collision { faces: faces.collect(), ..Collision::default() }
+    let mut faces = Vec::new();
+    for corners in quads(padded, &axes).into_iter().filter(|corners| is_near(corners[0].truncate())) {
+        let is_level = facing(corners).z >= 0.7;
+        faces.push(Face { corners: corners.into(), surface: if is_level { ORDINARY } else { NOT_WALKABLE } });
+        // The water's surface is a face too, by which the view under water is told.
+        if is_level && corners.iter().any(|corner| corner.z < land::WATER) {
+            faces.push(Face { corners: corners.map(|corner| corner.with_z(land::WATER)).into(), surface: SWIMMABLE });
+        }
+    }
+    Collision { faces, ..Collision::default() }
 }

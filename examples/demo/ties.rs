@@ -43,6 +43,7 @@ pub enum Prop {
     LandingPad,
     Storehouse,
     Obelisk,
+    Wreck,
 }
 
 pub fn house_class(design: usize) -> i32 {
@@ -72,8 +73,8 @@ pub fn classes(seed: u64) -> Vec<(String, TieClass)> {
         let glow = mesh.vertices().any(|vertex| vertex.glows).then_some([140, 132, 120]);
         // Round numbers compress better.
         let mesh = mesh.with_vertices(|vertex| {
-            (vertex.position, vertex.uv) =
-                ((vertex.position * 64.0).round() / 64.0, (vertex.uv * 128.0).round() / 128.0);
+            vertex.position = (vertex.position * 64.0).round() / 64.0;
+            vertex.uv = (vertex.uv * 128.0).round() / 128.0;
         });
         TieClass { glow, ..TieClass::new(number, mesh) }
     };
@@ -150,7 +151,8 @@ impl Prop {
             Self::Boulder => {
                 let lumpy = |at: Vec3| at * (1.0 + 0.16 * (at.x * 4.0 + 1.0).sin() * (at.y * 3.0 + at.z * 5.0).cos());
                 ball(1.0, 8, Tex::Rock).with_vertices(|vertex| {
-                    (vertex.position, vertex.uv) = (lumpy(vertex.position), vertex.uv * vec2(1.0, 2.0))
+                    vertex.position = lumpy(vertex.position);
+                    vertex.uv *= vec2(1.0, 2.0);
                 })
             }
 
@@ -176,6 +178,7 @@ impl Prop {
                 hoop(5.0, 0.2, 20, Tex::Brass).at(0.0, 0.0, 0.75),
                 dome(0.3, 6, Tex::Paper).glowing().at(7.5, 0.0, 0.8).ring(10),
             ],
+            Self::Wreck => crate::reef::wreck(),
             Self::Storehouse => join![
                 block(6.0, 6.0, 5.0, Tex::Masonry).at(0.0, 0.0, -1.0),
                 walls(Vec2::splat(3.0), &[(0.0, 3.9), (0.6, 3.9), (-3.0, 6.0)], Tex::RoofTile),

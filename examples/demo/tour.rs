@@ -19,17 +19,20 @@ pub fn names(seed: u64) -> Result<Vec<u8>> {
     Ok(table.into_inner()?)
 }
 
+/// One view of the tour.
 pub struct Stop {
     name: &'static str,
     pub level: u32,
     pub eye: [f32; 3],
     pub look_at: [f32; 3],
+    /// Nothing is built or planted just ahead of it.
+    pub clears_its_way: bool,
     /// The rest of the view.
     settings: fn() -> Value,
 }
 
 const fn stop(name: &'static str, level: u32, eye: [f32; 3], look_at: [f32; 3]) -> Stop {
-    Stop { name, level, eye, look_at, settings: || json!({}) }
+    Stop { name, level, eye, look_at, clears_its_way: true, settings: || json!({}) }
 }
 
 fn fault(tie: usize) -> Value {
@@ -41,7 +44,7 @@ const YARDS: u32 = school::NUMBER;
 const STREET: [f32; 3] = [93.0, 221.0, 22.0];
 
 /// The window opens at the first.
-pub const STOPS: [Stop; 14] = [
+pub const STOPS: [Stop; 16] = [
     stop("Harbour at sunset", TOWN, [118.0, 87.0, 27.0], [150.0, 150.0, 39.0]),
     stop("Street", TOWN, STREET, [70.0, 213.0, 26.0]),
     stop("Market", TOWN, [140.5, 103.0, 22.25], [154.0, 122.0, 26.0]),
@@ -50,6 +53,8 @@ pub const STOPS: [Stop; 14] = [
     stop("Tunnel", TOWN, [206.0, 116.0, 22.0], [240.0, 116.0, 23.0]),
     stop("Gardens", TOWN, [237.0, 135.0, 23.0], [252.0, 108.0, 25.0]),
     stop("Airship works", TOWN, [233.0, 222.0, 23.0], [214.0, 243.0, 28.0]),
+    Stop { clears_its_way: false, ..stop("The ship", TOWN, [131.5, 98.0, 23.5], [127.5, 90.0, 21.0]) },
+    Stop { clears_its_way: false, ..stop("A pearl in the harbour", TOWN, [110.5, 93.75, 18.5], [113.25, 96.5, 18.25]) },
     Stop {
         settings: || json!({"mission": gameplay::FESTIVAL}),
         ..stop("Lantern festival", TOWN, [113.0, 90.0, 22.0], [148.0, 150.0, 38.0])
@@ -73,7 +78,8 @@ pub const STOPS: [Stop; 14] = [
 pub fn views() -> String {
     let line = |stop: &Stop| {
         let mut view = (stop.settings)();
-        (view["version"], view["level"]) = (json!(racview::internal::view::VERSION), json!(stop.level));
+        view["version"] = json!(racview::internal::view::VERSION);
+        view["level"] = json!(stop.level);
         view["camera"] = json!({"eye": stop.eye, "look_at": stop.look_at, "fov": 60});
         format!("  {}", json!({"name": stop.name, "view": view}))
     };

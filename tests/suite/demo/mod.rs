@@ -1,15 +1,17 @@
 //! The demo disc that is built in.
 
+use std::io::Read;
 use std::sync::LazyLock;
 
 use glam::ivec3;
 use racview::internal::format::occlusion::{Cell, cell_of};
 use racview::internal::level::ray::RayScene;
-use racview::internal::level::{Kind, ObjectId};
+use racview::internal::level::{Kind, LevelCache, ObjectId};
 use racview::internal::tools::audit::mappings::Fault;
 use racview::internal::tools::audit::{Audit, RayOptions};
 use racview::internal::tools::names::ClassNames;
-use racview::internal::view::Views;
+use racview::internal::view::rules::Scene;
+use racview::internal::view::{Switch, Views};
 use racview::{Level, Source};
 
 /// Not one that the baker uses.
@@ -56,6 +58,33 @@ fn every_class_has_a_name() {
     for object in instances {
         assert!(names.of(DEMO.game(), object).is_some(), "{}", object.id);
     }
+}
+
+#[test]
+fn the_ship_and_every_robot_cast_a_shadow() {
+    let (names, town) = (ClassNames::default().for_source(&DEMO), LevelCache::new(DEMO.load(1).unwrap()));
+    let tour = Views::built_in(&DEMO).all_usable().unwrap();
+    let mut view = tour.into_iter().find(|stop| stop.name == "The ship").unwrap().view;
+    view.occlusion.mode = Switch::Off;
+    let casters =
+        TOWN.scenery().iter().filter(|object| matches!(names.of(DEMO.game(), object), Some("Ship" | "Robot")));
+    assert_eq!(Scene::new(&town, &view).shadows().len(), casters.count());
+}
+
+#[test]
+fn only_the_tours_dive_is_under_water() {
+    let town = LevelCache::new(DEMO.load(1).unwrap());
+    let mut tour = Views::built_in(&DEMO).all_usable().unwrap();
+    tour.retain(|stop| stop.view.level == Some(1) && Scene::new(&town, &stop.view).underwater().is_some());
+    assert_eq!(tour.iter().map(|stop| stop.name.as_str()).collect::<Vec<_>>(), ["A pearl in the harbour"]);
+}
+
+#[test]
+fn its_boot_file_is_a_stub_that_names_the_game() {
+    let mut image = Vec::new();
+    flate2::read::GzDecoder::new(&include_bytes!("../../../assets/demo.iso.gz")[..]).read_to_end(&mut image).unwrap();
+    let stub = image.chunks(2048).find(|sector| sector.starts_with(b"\x7FELF")).unwrap();
+    assert!(String::from_utf8_lossy(stub).contains("Deadlocked"));
 }
 
 #[test]
