@@ -245,7 +245,8 @@ fn rest(world: &mut World, gamepads: &mut QueryState<(), With<Gamepad>>) {
     } else {
         3_600_000
     };
-    let may_draw = gate.pictures() > 0 && !is_steering && !routes.is_playing();
+    let is_moving = is_steering || routes.is_playing() || world.resource::<Motion>().is_moving();
+    let may_draw = gate.pictures() > 0 && !is_moving;
     let has_become_free = may_draw && !std::mem::replace(&mut world.resource_mut::<Thumbnails>().may_draw, may_draw);
     world.resource_mut::<Thumbnails>().may_draw = may_draw;
     let mode = if is_busy || has_become_free {
