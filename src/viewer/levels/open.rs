@@ -108,6 +108,13 @@ impl Command for Open {
                 let current = world.view();
                 view.style = Style { shading: view.style.shading, ..current.style };
                 view.time = current.time;
+                // A stored view leaves out the effects that came after it, but an offered place should have them.
+                for layer in [Layer::Shadows, Layer::Underwater] {
+                    view.layers.set(layer, current.layers.has(layer));
+                }
+                if let Some(camera) = view.game_camera() {
+                    view.freeze_at(camera);
+                }
                 if (view.level, view.mission) != (current.level, current.mission) {
                     return load_view(world, *view, Plan::default());
                 }
