@@ -221,6 +221,8 @@ fn time_window(view: View, flight: Vec<View>, args: &Args) -> Result<()> {
     let rows = [
         time("A frame's work, without rasterising", Some(report.frame_ms)),
         time("Longest while loading", Some(report.longest_loading_frame_ms)),
+        time("A whole frame, frozen", Some(report.frozen_frame_ms)),
+        time("The same, dragging the camera with its inset", Some(report.dragging_frame_ms)),
         memory("Memory before 50 loads", report.mib_before_loads),
         memory("Memory after them", report.mib_after_loads),
     ];

@@ -13,11 +13,11 @@ use super::levels::Open;
 use super::shell::Desktop;
 use super::viewport::change_view;
 use crate::gpu::{Gpu, RedrawGate};
-use crate::level::LevelCache;
+use crate::level::{Level, LevelCache};
 use crate::platform::jobs::Instant;
-use crate::stage::{LevelSystems, LevelView, ShowLevel, UploadPace};
-use crate::view::View;
-use crate::view::rules::Scene;
+use crate::stage::{CurrentLevel, LevelCamera, LevelSystems, LevelView, ShowLevel, UploadPace, ViewDriven};
+use crate::view::rules::{Scene, framing};
+use crate::view::{Culled, Layer, View};
 use crate::viewer::jobs::Jobs;
 use crate::viewer::shell::notices::Notices;
 
@@ -26,6 +26,8 @@ const LOADS: usize = 50;
 const SETTLING_LOADS: usize = 5;
 /// These compile shaders and lay out text for the first time.
 const SETTLING_FRAMES: usize = 3;
+/// The frames of each half of the drag.
+const DRAG_FRAMES: usize = 23;
 
 /// A figure of `/proc/self/status`, such as `VmRSS`.
 pub fn memory_mib(name: &str) -> Option<u64> {
@@ -57,6 +59,7 @@ pub fn mask_times(loaded: &Arc<LevelCache>, flight: &[View]) -> MaskTimes {
         ),
     );
     crate::gpu::run_on_one_thread(&mut app);
+    app.world_mut().spawn((LevelCamera, ViewDriven::default()));
     app.world_mut().write_message(ShowLevel::of(loaded.clone()));
     let mut last_mask = None;
     for view in flight.iter().flat_map(|view| [view, view]) {
@@ -73,6 +76,10 @@ pub struct WindowReport {
     /// The median, of the panels, the scene and Bevy's preparation together.
     pub frame_ms: f64,
     pub longest_loading_frame_ms: f64,
+    /// A whole frame, drawing included, of a view that is pulled back from a frozen mask.
+    pub frozen_frame_ms: f64,
+    /// The same while the frozen camera is dragged, with its inset on.
+    pub dragging_frame_ms: f64,
     /// Only Linux tells.
     pub mib_before_loads: Option<u64>,
     pub mib_after_loads: Option<u64>,
@@ -85,7 +92,49 @@ struct Run {
     loads: usize,
     was_flying: bool,
     flight_times: Vec<f64>,
+    drag: Drag,
     report: WindowReport,
+}
+
+/// Times frames of one frozen view: first as it stands, then with its camera dragged.
+#[derive(Default)]
+struct Drag {
+    /// The first view of the flight.
+    start: View,
+    frames: usize,
+    /// When the frames that are being timed began.
+    started: Option<Instant>,
+}
+
+impl Drag {
+    fn is_under_way(&self) -> bool {
+        (1..=2 * DRAG_FRAMES).contains(&self.frames)
+    }
+
+    /// The next view to draw, until both halves have been timed.
+    fn next(&mut self, level: &Level, report: &mut WindowReport) -> Option<View> {
+        let timed = (DRAG_FRAMES - SETTLING_FRAMES) as f64;
+        let mean = self.started.map_or(0.0, |started| started.elapsed().as_secs_f64() * 1000.0 / timed);
+        if self.frames == DRAG_FRAMES {
+            report.frozen_frame_ms = mean;
+        } else if self.frames == 2 * DRAG_FRAMES {
+            report.dragging_frame_ms = mean;
+        } else if self.frames % DRAG_FRAMES == SETTLING_FRAMES {
+            self.started = Some(Instant::now());
+        }
+        self.frames += 1;
+        if self.frames > 2 * DRAG_FRAMES {
+            return None;
+        }
+        let camera = self.start.camera;
+        let dragged = self.frames.saturating_sub(DRAG_FRAMES) as f32;
+        let mut view = View { camera: framing::pulled_back(level, camera), ..self.start.clone() };
+        view.occlusion.culled = Culled::Ghosted;
+        // A unit in each frame crosses a cell in every fourth. The cone and the inset go with the markers.
+        view.freeze_at(camera.moved(camera.right() * dragged));
+        view.layers.set(Layer::Markers, dragged > 0.0);
+        Some(view)
+    }
 }
 
 #[derive(Resource, Clone)]
@@ -93,8 +142,9 @@ struct Shared(Arc<Mutex<Run>>);
 
 /// Each frame first waits for the last one to be drawn, so that the times hold no rasterising.
 pub fn measure(gpu: Gpu, start: Start, flight: Vec<View>) -> Result<WindowReport> {
+    let drag = Drag { start: flight.first().cloned().unwrap_or_default(), ..default() };
     let flight = flight.iter().chain(flight.iter().cycle().take(SETTLING_FRAMES)).cloned().collect();
-    let shared = Shared(Arc::new(Mutex::new(Run { flight, ..Run::default() })));
+    let shared = Shared(Arc::new(Mutex::new(Run { flight, drag, ..Run::default() })));
     let mut app = super::app(gpu, start)?;
     app.insert_resource(shared.clone())
         .add_systems(Startup, |mut window: Single<&mut Window>| window.present_mode = PresentMode::AutoNoVsync)
@@ -116,6 +166,7 @@ pub fn measure(gpu: Gpu, start: Start, flight: Vec<View>) -> Result<WindowReport
 fn step(
     shared: Res<Shared>,
     (jobs, notices, gate): (Res<Jobs>, Res<Notices>, Res<RedrawGate>),
+    level: Option<Res<CurrentLevel>>,
     mut redraw: MessageWriter<RequestRedraw>,
     mut commands: Commands,
 ) {
@@ -130,11 +181,17 @@ fn step(
     if notices.errors_so_far() > 0 {
         return commands.queue(|world: &mut World| send(world, Desktop::Close));
     }
-    if jobs.running().next().is_some() || gate.is_waiting() || gate.pictures() == 0 {
+    // The inset is drawn by a job, which a drag does not wait for.
+    let is_busy = jobs.running().next().is_some() && !run.drag.is_under_way();
+    if is_busy || gate.is_waiting() || gate.pictures() == 0 {
         return;
     }
+    let run = &mut *run;
     if let Some(view) = run.flight.pop() {
         run.was_flying = true;
+        commands.queue(move |world: &mut World| change_view(world, |current| *current = view));
+    } else if let Some(view) = level.and_then(|level| run.drag.next(&level.loaded().level, &mut run.report)) {
+        gate.press();
         commands.queue(move |world: &mut World| change_view(world, |current| *current = view));
     } else if run.loads < SETTLING_LOADS + LOADS {
         if run.loads == SETTLING_LOADS {

@@ -14,6 +14,7 @@ use crate::viewer::levels::{Open, saved_view};
 use crate::viewer::library::Annotate;
 use crate::viewer::measure::{Measure, Measuring};
 use crate::viewer::objects::{self, Select};
+use crate::viewer::occlusion::{self, ShowWipe};
 use crate::viewer::palette::Mode;
 use crate::viewer::places::tour::Tour;
 use crate::viewer::places::{Bookmark, Bookmarks};
@@ -74,6 +75,7 @@ impl Action {
             Occlusion | Freeze | Reveal | NextCulledLook | NextGrid => {
                 level.is_some_and(|level| level.occlusion.is_some())
             }
+            Wipe => occlusion::Wipe::is_possible(world),
             FindHoles => world.original().is_some_and(|loaded| loaded.level.occlusion.is_some()),
             _ => level.is_some(),
         }
@@ -92,6 +94,7 @@ impl Action {
             Self::TopDown => view.camera.ortho.is_some(),
             Self::Orbit => world.resource::<Navigation>().is_orbiting(),
             Self::Reveal => world.resource::<Navigation>().is_revealing(),
+            Self::Wipe => occlusion::Wipe::sides(world).is_some(),
             Self::Isolate => !view.isolated.is_empty(),
             Self::Measure => world.resource::<Measuring>().0,
             Self::Occlusion => view.occlusion.mode.is_on(),
@@ -178,6 +181,7 @@ impl Command for Action {
             Self::Escape => escape(world),
 
             Self::Reveal => Navigate::ToggleReveal.run(world),
+            Self::Wipe => ShowWipe::Toggle.run(world),
             Self::Occlusion => set_occlusion(world, (!is_on).into(), None),
             Self::Freeze => {
                 let standing =
@@ -269,6 +273,8 @@ fn escape(world: &mut World) -> Result<()> {
         Measure::Toggle.run(world)
     } else if world.view().previewed_class.is_some() {
         Navigate::LeaveClass.run(world)
+    } else if occlusion::Wipe::sides(world).is_some() {
+        ShowWipe::Toggle.run(world)
     } else if problems::has_card(world) {
         Choose::Nothing.run(world)
     } else if !world.view().selection.is_empty() {

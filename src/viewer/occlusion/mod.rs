@@ -6,10 +6,12 @@ mod frozen;
 mod legend;
 mod mask;
 pub mod panel;
+mod wipe;
 
 pub use frozen::{inset, inset_width, paint_in_view};
 pub use legend::{legend, show_legend};
+pub use wipe::{ShowWipe, Wipe, paint_wipe, wipe_card};
 
 pub(super) fn plugin(app: &mut bevy::prelude::App) {
-    app.add_plugins((flight::plugin, cost::plugin));
+    app.add_plugins((flight::plugin, cost::plugin, wipe::plugin));
 }

@@ -56,6 +56,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, view: Rect, tape_end: Opti
     }
     if is_level
         && room.height() > MIN_HEIGHT_FOR_MAPS
+        && occlusion::Wipe::sides(viewer).is_none()
         && let Some(legend) = occlusion::legend(viewer)
     {
         let shown = float(context, "legend", Align2::RIGHT_BOTTOM, right, |ui| {
@@ -82,6 +83,9 @@ fn cards(context: &egui::Context, viewer: &Viewer, room: Rect, free: Rect, tape_
         });
         column.max.y -= shown.height() + theme::GAP;
     };
+    if occlusion::Wipe::sides(viewer).is_some() {
+        card("wipe", &|ui| occlusion::wipe_card(ui, viewer));
+    }
     if tour::has_card(viewer) {
         card("tour", &|ui| tour::card(ui, viewer));
     }

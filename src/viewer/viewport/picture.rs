@@ -55,7 +55,8 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
     }
     let tape_end = viewer.with_memory(|pointing: &mut Pointing| pointing.follow(&response, viewer, &scene, viewport));
     viewer.with_memory(|hover: &mut Hover| hover.tape_end = tape_end);
-    if scene.view.previewed_class.is_none() {
+    let is_wiped = occlusion::paint_wipe(ui, viewer, rect);
+    if scene.view.previewed_class.is_none() && !is_wiped {
         if scene.view.camera.ortho.is_some() {
             problems::paint_on_map(&ui.painter_at(rect), viewer, |point| viewport.on_screen(scene.view.camera, point));
         }

@@ -31,14 +31,18 @@ pub fn switches(ui: &mut Ui, viewer: &Viewer, room: f32) {
         ui.spacing_mut().interact_size.y = 28.0;
         ui.horizontal(|ui| {
             if Action::Occlusion.is_enabled(viewer) && viewer.view().previewed_class.is_none() {
-                if room > 350.0 {
+                if room > 390.0 {
                     ui.add_space(6.0);
                     ui.weak("Occlusion");
                 }
                 widgets::segmented(ui, |ui| occlusion_switch(ui, viewer));
                 let label = if Action::Reveal.is_on(viewer) { "Back to the game's view" } else { "See what is culled" };
-                let reveal = Button::new(Action::Reveal.entry().icon, label).labelled(room > 540.0);
+                let reveal = Button::new(Action::Reveal.entry().icon, label).labelled(room > 580.0);
                 reveal.height(28.0).runs(ui, viewer, Action::Reveal);
+            }
+            if Action::Wipe.is_enabled(viewer) && room > 300.0 {
+                let compare = Button::new(Action::Wipe.entry().icon, "Compare").labelled(room > 660.0);
+                compare.height(28.0).runs(ui, viewer, Action::Wipe);
             }
             ui.spacing_mut().item_spacing.x = 2.0;
             let options = Button::icon(icons::SLIDERS_HORIZONTAL, "Drawing options").height(28.0);

@@ -11,6 +11,7 @@ mod problems;
 mod real;
 mod shell;
 mod study;
+mod wipe;
 mod work;
 
 use std::path::{Path, PathBuf};
