@@ -6,12 +6,11 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use racview::internal::base::limits::Budget;
+use racview::internal::disc::Source;
 use racview::internal::format::bytes::{Bytes, LumpId};
 use racview::internal::format::core_index::{CoreIndex, header};
 use racview::internal::format::{Decoder, collision, moby, occlusion, shrub, texture, tfrag, tie, wad};
-use racview::internal::level::Kind;
-use racview::{Level, Source};
-use racview_pack;
+use racview::internal::level::{Kind, Level};
 
 fn largest_level() -> (Source, Level) {
     let source = Source::open(std::env::var_os("RACVIEW_BENCH_DISC").unwrap_or("demo".into())).unwrap();

@@ -64,7 +64,7 @@ fn face(vertex: Vertex) -> FaceFragment {
     return FaceFragment(clip, unpack4x8unorm(vertex.words.x), unpack4x8unorm(vertex.words.y));
 }
 
-// `colours::COLLISION_BACK`.
+// The stripes on the back of a collision face.
 const BACK = vec3f(120.0, 30.0, 40.0) / 255.0;
 
 @fragment

@@ -10,14 +10,13 @@ use racview_pack::collision::ORDINARY;
 use racview_pack::{Collision, Level, Mesh, Moby, Shrub, Tie};
 use strum::VariantArray;
 
-use crate::GAME;
 use crate::actors::Actor;
 use crate::pattern::{bytes, rgb};
 use crate::plants::Plant;
 use crate::shapes::lathe;
 use crate::textures::{self, Tex};
 use crate::ties::{self, Prop};
-use crate::{light, sky};
+use crate::{GAME, light, sky};
 
 pub struct Builder {
     pub level: Level,

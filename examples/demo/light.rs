@@ -5,10 +5,9 @@ use std::f32::consts::TAU;
 
 use anyhow::Result;
 use glam::{Vec2, Vec3, vec3};
-use racview::Level;
-use racview::internal::level::Kind;
 use racview::internal::level::lighting::{Light, LightSet};
 use racview::internal::level::ray::{Contact, Ray, RayScene};
+use racview::internal::level::{Kind, Level};
 use racview_pack::{LightSlot, Mesh};
 use rayon::prelude::*;
 

@@ -46,8 +46,7 @@ impl Game {
         ])
     }
 
-    /// This game's column of a per-game table.
-    #[doc(hidden)]
+    /// This game's entry in a table with one for each game, in order of release.
     pub const fn pick<T: Copy>(self, table: [T; 4]) -> T {
         table[self as usize]
     }

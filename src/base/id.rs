@@ -26,6 +26,7 @@ use strum::VariantArray;
 #[cfg_attr(feature = "viewer", derive(bevy::reflect::Reflect))]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[warn(missing_docs)]
 pub enum Kind {
     /// A fragment of the terrain.
     Tfrag,
@@ -77,6 +78,7 @@ pub enum Kind {
     HeroCollision,
 }
 
+#[warn(missing_docs)]
 impl Kind {
     /// The kinds that have meshes.
     pub const SCENERY: [Kind; 4] = [Kind::Tfrag, Kind::Tie, Kind::Shrub, Kind::Moby];
@@ -93,6 +95,7 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "viewer", derive(bevy::reflect::Reflect))]
 #[serde(into = "String", try_from = "String")]
+#[warn(missing_docs)]
 pub struct ObjectId {
     /// What sort of thing it is.
     pub kind: Kind,
@@ -100,6 +103,7 @@ pub struct ObjectId {
     pub index: usize,
 }
 
+#[warn(missing_docs)]
 impl ObjectId {
     /// Names the object of this kind that has this index.
     pub const fn new(kind: Kind, index: usize) -> Self {

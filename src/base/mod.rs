@@ -1,6 +1,7 @@
 //! The small things that every layer shares: ids, games, limits, problems, tables, and numbers as text.
 
 pub mod choice;
+#[warn(missing_docs)]
 pub mod game;
 pub mod groups;
 pub mod id;

@@ -16,8 +16,9 @@ const MAX_LINES: usize = 500;
 /// How much a problem matters, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[warn(missing_docs)]
 pub enum Severity {
-    /// Retail discs may well have it. Only reports list it, and [`Level::problems`](crate::Level::problems) does not.
+    /// Retail discs may well have it. Only reports list it, and [`Level::problems`](crate::level::Level::problems) does not.
     Note,
     /// The user is told when the level loads, but `verify` does not fail.
     Warning,
@@ -29,6 +30,7 @@ pub enum Severity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[warn(missing_docs)]
 pub enum Fault {
     /// It could not be read, and is left out.
     Unreadable,
@@ -200,6 +202,7 @@ impl Complaint {
 
 /// One thing in a level that was skipped or looks wrong. It prints as one line, such as `tie:3 skipped: …`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[warn(missing_docs)]
 pub struct Problem {
     pub(crate) mission: Option<u8>,
     #[serde(rename = "where")]
@@ -208,6 +211,7 @@ pub struct Problem {
     pub(crate) complaint: Complaint,
 }
 
+#[warn(missing_docs)]
 impl Problem {
     pub(crate) fn skipped(subject: impl Into<Subject>, error: &anyhow::Error) -> Self {
         Complaint::skipped(error).about(subject)

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::report;
-use crate::disc::{ClassKind, Hints};
-use crate::{Game, Level, Source};
+use crate::Game;
+use crate::disc::{ClassKind, Hints, Source};
+use crate::level::Level;
 
 /// A path that may have been pasted from a file manager.
 pub fn path() -> impl clap::builder::TypedValueParser<Value = PathBuf> {

@@ -16,13 +16,13 @@ use super::report::table;
 use crate::base::table::Table;
 use crate::format::occlusion::cell_bounds;
 use crate::gpu::{Gpu, Headless};
-use crate::level::LevelCache;
+use crate::level::{Level, LevelCache};
 use crate::stage::{ShowLevel, Tile};
 use crate::tools::picture::request::ViewRequest;
 use crate::view::rules::framing;
 use crate::view::{Camera, Chunk, Switch, View};
+use crate::viewer;
 use crate::viewer::bench::{mask_times, memory_mib};
-use crate::{Level, viewer};
 
 const LOADS: usize = 5;
 

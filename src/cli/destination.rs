@@ -9,8 +9,8 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::report::{note, print};
-use crate::Source;
 use crate::base::table::{Table, TableFormat};
+use crate::disc::Source;
 use crate::platform::output::{FileKind, OutputFile, Replace};
 use crate::platform::store::{self, Read, Stored};
 use crate::tools::WrongUsage;

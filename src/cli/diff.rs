@@ -8,8 +8,8 @@ use serde_json::json;
 use super::args::{HintArgs, SourceArgs, path};
 use super::destination::{Destination, ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
-use crate::Source;
 use crate::base::table::{Table, TableFormat};
+use crate::disc::Source;
 use crate::tools::diff::{self, Comparison, LevelState};
 
 /// Tell what changed between two sources: which levels, or with --level what in one

@@ -8,7 +8,9 @@ use glam::Vec3;
 use super::args::SourceArgs;
 use super::destination::{ForceArg, form, names_for};
 use super::report::{note, tell, warn_all, with_progress};
+use crate::OutsideRule;
 use crate::base::parse;
+use crate::disc::Source;
 use crate::level::{Bangles, Kind, Level, ObjectId};
 use crate::platform::output::{file_stem, make_folder};
 use crate::tools::WrongUsage;
@@ -16,7 +18,6 @@ use crate::tools::export::request::{Export, ExportFormat};
 use crate::tools::export::{Choice, Subject, gltf};
 use crate::tools::names::{ClassNames, ClassRef};
 use crate::view::Layer;
-use crate::{OutsideRule, Source};
 
 /// Save a level or part of one as glTF, or its instances, textures or lumps
 #[derive(clap::Args)]

@@ -8,14 +8,15 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::args::{HintArgs, SourceArgs, path};
 use super::destination::{ResultArgs, names_for, stored};
 use super::report::{note, warn_all, with_progress};
+use crate::Game;
 use crate::base::id::Kind;
 use crate::base::phrases::count;
 use crate::base::table::TableFormat;
+use crate::disc::Source;
 use crate::tools::names::{ClassNames, ClassRef};
 use crate::tools::pvars::{Condition, Layouts};
 use crate::tools::search::Search;
 use crate::tools::search::placements::Found;
-use crate::{Game, Source};
 
 /// List every placement of a class on a disc
 #[derive(clap::Args)]

@@ -9,7 +9,9 @@ use super::destination::{FormatArgs, print_report};
 use super::report::table;
 use crate::base::problem;
 use crate::base::table::Table;
-use crate::{Counts, Game, Level, LevelEntry, Source};
+use crate::disc::Source;
+use crate::level::Level;
+use crate::{Counts, Game, LevelEntry};
 
 /// List a disc's levels, or with --level one level's contents and problems
 #[derive(clap::Args)]

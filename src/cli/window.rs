@@ -8,7 +8,7 @@ use super::args::{AdapterArgs, GameArgs, HintArgs, path};
 use super::destination::with_warnings;
 use super::flags::ViewArgs;
 use super::report;
-use crate::Source;
+use crate::disc::Source;
 use crate::gpu::{AdapterChoice, Gpu};
 use crate::platform::store;
 use crate::tools::WrongUsage;

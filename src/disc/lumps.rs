@@ -72,13 +72,11 @@ type Plan = Vec<(LumpId, Vec<Extent>)>;
 
 impl Source {
     /// Everything that a level is made from, with one of its missions if wanted.
-    #[doc(hidden)]
     pub fn read_lumps(&self, number: u32, mission: Option<u8>) -> Result<Lumps> {
         self.read_some_lumps(number, mission, |_| true)
     }
 
     /// Reads only the `wanted` lumps, which saves nearly all the time when the core data is not among them.
-    #[doc(hidden)]
     pub fn read_some_lumps(&self, number: u32, mission: Option<u8>, wanted: impl Fn(LumpId) -> bool) -> Result<Lumps> {
         let (mut lumps, content) = self.no_lumps(number)?;
         lumps.mission = mission;
@@ -120,7 +118,6 @@ impl Source {
     }
 
     /// The `wanted` lumps of each of a level's missions in turn, without the level's own.
-    #[doc(hidden)]
     pub fn read_missions(
         &self,
         number: u32,
@@ -135,7 +132,6 @@ impl Source {
     }
 
     /// RAC4: the gameplay file that the level header names, which should repeat the one in the level data.
-    #[doc(hidden)]
     pub fn read_gameplay_copy(&self, number: u32) -> Result<Option<Lump>> {
         let Content::Level(header) = self.no_lumps(number)?.1 else { return Ok(None) };
         self.read_first(LumpId::Gameplay, header.gameplay.as_slice())

@@ -74,6 +74,7 @@ pub struct Hints {
 /// One level in the list of a [`Source`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[warn(missing_docs)]
 pub struct LevelEntry {
     /// The game's own number for the level. Numbers can have gaps.
     pub number: u32,
@@ -156,7 +157,6 @@ impl Source {
     }
 
     /// A short hash of the level headers, or of a whole loose file. Every container of one disc gives the same.
-    #[doc(hidden)]
     pub fn identity(&self) -> String {
         let mut hash = crc32fast::Hasher::new();
         for level in &self.levels {
@@ -175,23 +175,19 @@ impl Source {
         format!("{:08x}", hash.finalize())
     }
 
-    #[doc(hidden)]
     pub fn boot(&self) -> Option<&Boot> {
         self.boot.as_ref()
     }
 
     /// Bytes of data, not counting any container.
-    #[doc(hidden)]
     pub fn size(&self) -> u64 {
         self.image.size()
     }
 
-    #[doc(hidden)]
     pub fn is_disc(&self) -> bool {
         self.is_disc
     }
 
-    #[doc(hidden)]
     pub fn is_custom_map(&self) -> bool {
         !self.map_names.is_empty()
     }
@@ -219,25 +215,21 @@ impl Source {
     }
 
     /// What a class file holds.
-    #[doc(hidden)]
     pub fn class_kind(&self) -> Option<ClassKind> {
         if let Content::Class(kind) = self.levels[0].content { Some(kind) } else { None }
     }
 
     /// Whether the disc says that a modding tool made it.
-    #[doc(hidden)]
     pub fn is_rebuilt(&self) -> bool {
         self.is_rebuilt
     }
 
     /// The files being read, which no output may replace. The demo has none.
-    #[doc(hidden)]
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
 
     /// The level that a user means by a number, a name or part of a name, or by nothing when there is only one.
-    #[doc(hidden)]
     pub fn find_level(&self, wanted: Option<&str>) -> Result<&LevelEntry> {
         let list = |levels: &[&LevelEntry]| {
             levels.iter().map(|level| format!("{} ({})", level.number, level.name)).collect::<Vec<_>>().join(", ")

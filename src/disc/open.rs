@@ -17,7 +17,6 @@ use crate::platform::input::Stamp;
 
 const DEMO_IMAGE: &[u8] = include_bytes!("../../assets/demo.iso.gz");
 
-#[doc(hidden)]
 impl Source {
     /// Opens a file, with what the user knows about it.
     pub fn open_with(path: &Path, hints: Hints, progress: &Progress) -> Result<Self> {

@@ -40,12 +40,13 @@ pub fn plugin(app: &mut App) {
         .insert_resource(DirectionalLightShadowMap { size: 1 })
         .add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| clusters.gpu_clustering = None)
         .add_plugins((LevelPlugin, redraw::plugin));
-    let mut slabs = MeshAllocatorSettings::default();
     // A slab is copied each time that it grows, and the web allows no large ones.
-    slabs.min_slab_size = 8 << 20;
-    slabs.max_slab_size = 32 << 20;
-    slabs.large_threshold = 16 << 20;
-    slabs.growth_factor = 4.0;
+    let mut slabs = MeshAllocatorSettings::default();
+    let sizes = &mut *slabs;
+    sizes.min_slab_size = 8 << 20;
+    sizes.max_slab_size = 32 << 20;
+    sizes.large_threshold = 16 << 20;
+    sizes.growth_factor = 4.0;
     app.sub_app_mut(RenderApp).insert_resource(slabs);
 }
 

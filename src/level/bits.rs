@@ -10,6 +10,7 @@ use crate::level::{Kind, Level, Object, ObjectId};
 
 /// What some objects cost to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[warn(missing_docs)]
 pub struct Cost {
     /// How many objects there are.
     pub objects: usize,

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::Vec3;
 
-use crate::Level;
 use crate::format::occlusion::Mask;
+use crate::level::Level;
 use crate::level::bits::{BitTable, Cost};
 use crate::level::flaws::{self, Flaw};
 use crate::level::ray::{CollisionRays, RayScene};

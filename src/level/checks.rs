@@ -11,7 +11,6 @@ use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, header};
 use crate::format::material::Paint;
 
-#[doc(hidden)]
 impl Level {
     /// The problems of loading, then those of the collision, of every frame of every sequence, and of the tables.
     pub fn check_everything(&self) -> Vec<Problem> {

@@ -31,7 +31,6 @@ impl LevelCollision {
     }
 }
 
-#[doc(hidden)]
 impl Level {
     /// Decodes the collision if that has not been done yet.
     pub fn collision(&self) -> &LevelCollision {

@@ -10,7 +10,6 @@ fn around<'a>(objects: impl IntoIterator<Item = &'a Object>) -> Bounds {
     objects.into_iter().fold(Bounds::EMPTY, |bounds, object| bounds.union(object.bounds))
 }
 
-#[doc(hidden)]
 impl Level {
     /// The box around the terrain, or around all scenery where there is no terrain. It is never empty.
     pub fn bounds(&self) -> Bounds {

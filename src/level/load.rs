@@ -11,17 +11,16 @@ use super::loader::Loader;
 use super::{
     Kind, Level, Shape, classes, distances, effects, instances, lone, mapping, markers, mobys, ship, terrain, textures,
 };
-use crate::Source;
 use crate::base::limits;
 use crate::base::problem::{Problem, Severity, Subject};
+use crate::disc::Source;
 use crate::disc::lumps::{Lump, Lumps};
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, gadget_entry, header};
 use crate::format::gameplay::{Section, Settings, records};
 use crate::format::record::Record;
 use crate::format::sky::Sky;
-use crate::format::wad;
-use crate::format::{Measured, collision};
+use crate::format::{Measured, collision, wad};
 
 /// Bytes of one of RAC1's hand items, decompressed. A retail level has 21.
 const GADGET_BYTES: usize = 4 << 20;
@@ -34,7 +33,6 @@ impl Source {
     }
 
     /// RAC4: with one of the level's missions, whose mobys are numbered after the level's own.
-    #[doc(hidden)]
     pub fn load_with_mission(&self, number: u32, mission: Option<u8>) -> Result<Level> {
         let place = self.files().first().map_or(String::new(), |file| format!(" of {}", file.display()));
         self.read_lumps(number, mission)
@@ -44,7 +42,6 @@ impl Source {
 }
 
 impl Level {
-    #[doc(hidden)]
     pub fn from_lumps(mut lumps: Lumps) -> Result<Self> {
         unpack_gadgets(&mut lumps);
         let mut level = Self::empty(&lumps);

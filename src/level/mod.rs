@@ -27,6 +27,8 @@ mod unread;
 mod vertex_colour;
 pub mod viewpoint;
 
+#[warn(missing_docs)]
+pub mod public;
 pub mod ray;
 mod ship;
 pub mod sight_line;
@@ -55,34 +57,22 @@ pub use visibility::{Occlusion, OutsideRule, Visible};
 
 /// One level, decoded and lit. Coordinates are the game's: world units, Z up.
 pub struct Level {
-    #[doc(hidden)]
     pub lumps: Lumps,
-    #[doc(hidden)]
     pub settings: Settings,
-    #[doc(hidden)]
     pub light_sets: Vec<lighting::LightSet>,
-    #[doc(hidden)]
     pub textures: Vec<Texture>,
     /// One for each fragment that decoded, and one for each entry of the class tables, with a mesh or not.
-    #[doc(hidden)]
     pub models: Vec<Model>,
     /// Ordered by kind, then by index, with no index left out.
-    #[doc(hidden)]
     pub objects: Vec<Object>,
     /// The lit palettes of all scenery, back to back. 128 is 1.0.
-    #[doc(hidden)]
     pub colours: Vec<[u8; 4]>,
-    #[doc(hidden)]
     pub sky: Vec<Shell>,
     /// What the sky's texture slots name in `textures`.
-    #[doc(hidden)]
     pub sky_textures: Vec<Option<usize>>,
     /// The chunks that have terrain or collision. A level without chunks has chunk 0.
-    #[doc(hidden)]
     pub chunks: Vec<u8>,
-    #[doc(hidden)]
     pub occlusion: Option<Occlusion>,
-    #[doc(hidden)]
     pub effects: effects::Effects,
     /// The game draws nothing beyond this depth.
     pub(crate) far_plane: f32,
@@ -100,6 +90,7 @@ pub struct Level {
 /// How much a level holds, over all its chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
+#[warn(missing_docs)]
 pub struct Counts {
     /// Fragments of the terrain.
     pub tfrags: usize,
@@ -167,7 +158,6 @@ impl Level {
     }
 }
 
-#[doc(hidden)]
 impl Level {
     /// Its problems as a user is shown them, with many of one kind as one line.
     pub fn warnings(&self) -> Vec<String> {

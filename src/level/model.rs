@@ -262,7 +262,6 @@ impl Model {
 
 impl Level {
     /// The texture that a surface of this model wears. An empty slot has none.
-    #[doc(hidden)]
     pub fn texture_of(&self, model: &Model, paint: Paint) -> Option<usize> {
         match paint {
             Paint::Slot(slot) => *model.textures.get(usize::from(slot))?,

@@ -6,7 +6,6 @@ use crate::format::mesh::Vertex;
 
 impl Level {
     /// The lit colour of a vertex of this object's model in the bind pose. The vertex shader does the same.
-    #[doc(hidden)]
     pub fn vertex_colour(&self, object: &Object, vertex: &Vertex) -> [u8; 3] {
         let glow = if vertex.light[0] == 1 { object.model.and_then(|model| self.models[model].glow) } else { None };
         let [red, green, blue, _] = match &object.lighting {

@@ -25,6 +25,7 @@ use crate::format::occlusion::{CELL_SIZE, Cell, Grid, Mappings, Mask, Octants, c
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
+#[warn(missing_docs)]
 pub enum OutsideRule {
     /// The level's octant override, or everything where it has none.
     #[default]
@@ -133,6 +134,7 @@ impl Occlusion {
 /// What occlusion shows from one position, as indices in disc order. Shrubs are never culled.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
+#[warn(missing_docs)]
 pub struct Visible {
     /// The position that was asked about.
     pub at: [f32; 3],
@@ -161,7 +163,6 @@ impl Level {
         Visible { at, cell, tfrags: shown(Kind::Tfrag), ties: shown(Kind::Tie), mobys: shown(Kind::Moby) }
     }
 
-    #[doc(hidden)]
     pub fn mask_at(&self, camera: Vec3, outside: OutsideRule, previous: Option<&Mask>) -> ChosenMask {
         self.occlusion.as_ref().map_or(ChosenMask::EVERYTHING, |occlusion| occlusion.choose(camera, outside, previous))
     }

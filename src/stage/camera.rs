@@ -113,6 +113,6 @@ fn follow_camera(
     if !view.0.camera.is_placed() || current.is_changed() {
         view.0.jump_to(moved);
     } else if view.0.camera != moved {
-        view.0.fly_to(current.level(), moved);
+        view.0.fly_to(&current.loaded().level, moved);
     }
 }

@@ -9,12 +9,15 @@ use super::occlusion::ActiveMask;
 use super::view::{HeldChunk, LevelView, SceneExtras};
 use crate::Level;
 use crate::level::LevelCache;
+use crate::level::public::publish;
 use crate::view::rules::Scene;
 
 /// The level that was sent last. It exists from then on.
 #[derive(Resource)]
 pub struct CurrentLevel {
-    pub(super) loaded: Arc<LevelCache>,
+    loaded: Arc<LevelCache>,
+    /// The same level, as other programs know it.
+    level: Level,
     pub(super) entities: LevelEntities,
 }
 
@@ -33,12 +36,16 @@ impl CurrentLevel {
     /// For a program that draws the level itself, and uses only the [`OcclusionPlugin`](super::OcclusionPlugin).
     /// With the [`LevelPlugin`](super::LevelPlugin), send a [`ShowLevel`](super::ShowLevel) instead.
     pub fn new(level: impl Into<Arc<Level>>) -> Self {
-        Self { loaded: Arc::new(LevelCache::new(level)), entities: LevelEntities::Unmanaged }
+        Self::of(Arc::new(LevelCache::new(level.into().0.clone())), LevelEntities::Unmanaged)
+    }
+
+    pub(super) fn of(loaded: Arc<LevelCache>, entities: LevelEntities) -> Self {
+        Self { level: publish(loaded.level.clone()), loaded, entities }
     }
 
     /// The level as it was decoded.
     pub fn level(&self) -> &Level {
-        &self.loaded.level
+        &self.level
     }
 
     /// Whether its entities exist yet.

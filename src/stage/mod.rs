@@ -23,7 +23,7 @@ mod current;
 mod loader;
 mod occlusion;
 mod render;
-mod view;
+pub(crate) mod view;
 
 use bevy::camera::CameraUpdateSystems;
 use bevy::camera::visibility::VisibilitySystems;

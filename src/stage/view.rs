@@ -54,7 +54,12 @@ pub(super) struct SpreadView;
 
 /// How the level is shown.
 #[derive(Resource, Default, PartialEq)]
-pub struct LevelView(#[doc(hidden)] pub View);
+pub struct LevelView(pub(crate) View);
+
+/// All of the view, of which other programs can change only a part.
+pub fn whole_view(view: &mut LevelView) -> &mut View {
+    &mut view.0
+}
 
 impl LevelView {
     /// Switches the game's occlusion on or off. It starts on.
@@ -200,5 +205,5 @@ fn spread_extras(
 }
 
 fn hold_chunk(level: Res<CurrentLevel>, view: Res<LevelView>, mut chunk: ResMut<HeldChunk>) {
-    chunk.set_if_neq(HeldChunk(rules::held_chunk(level.level(), &view.0)));
+    chunk.set_if_neq(HeldChunk(rules::held_chunk(&level.loaded().level, &view.0)));
 }

@@ -13,9 +13,9 @@ use serde_json::value::RawValue;
 
 use super::saved::SavedView;
 use super::{Camera, Layer, Layers, VERSION};
-use crate::Source;
 use crate::base::choice::Choice;
 use crate::base::limits;
+use crate::disc::Source;
 use crate::platform::store::{self, Read, Stored, Warnings};
 
 const DEMO_TOUR: &str = include_str!("../../assets/demo-views.json");

@@ -17,9 +17,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::base::limits;
-use crate::level::{Bangles, ObjectId};
-use crate::{Game, Level, OutsideRule};
-pub use camera::{Camera, FOV_RANGE, ORTHO_DEPTH};
+use crate::level::{Bangles, Level, ObjectId};
+use crate::{Game, OutsideRule};
+pub use camera::{Camera, FOV_RANGE};
 pub use file::{MAX_VIEWS, Views};
 pub use layers::{Layer, Layers};
 pub use options::{Chunk, ClassId, CollisionColours, Culled, Detail, Filter, GridView, Labels, Shading, Switch};

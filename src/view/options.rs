@@ -7,9 +7,8 @@ use anyhow::{Context, Result};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Level;
 use crate::base::parse;
-use crate::level::Kind;
+use crate::level::{Kind, Level};
 
 macro_rules! choices {
     ($($item:item)*) => {$(

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 pub use super::callout::{Callout, CalloutTarget, MAX_CALLOUT_LETTERS, MAX_CALLOUTS};
 pub use super::options::Typeface;
 use super::{ClassId, Labels, View};
-use crate::{Game, Source};
+use crate::Game;
+use crate::disc::Source;
 
 /// Which disc or file a view was made from. It holds no path.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use racview::{Game, Level, Source};
+use racview::Game;
+use racview::internal::disc::Source;
+use racview::internal::level::Level;
 use serde_json::Value;
 
 pub fn fixture(name: &str) -> PathBuf {

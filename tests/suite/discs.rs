@@ -9,8 +9,8 @@ use racview::internal::format::material::Paint;
 use racview::internal::format::mesh::{Bounds, Mesh, Vertex, triangle_area};
 use racview::internal::level::mapping::Mapping;
 use racview::internal::level::visibility::MaskSource;
-use racview::internal::level::{Kind, Model, Object, Shape, TextureTable};
-use racview::{Game, Level, OutsideRule};
+use racview::internal::level::{Kind, Level, Model, Object, Shape, TextureTable};
+use racview::{Game, OutsideRule};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use racview::{Counts, Game, Level, LevelEntry, OutsideRule, Source, Visible};
+use racview::internal::disc::Source;
+use racview::internal::level::Level;
+use racview::{Counts, Game, LevelEntry, OutsideRule, Visible};
 use serde_json::Value;
 
 use crate::analysis::said;

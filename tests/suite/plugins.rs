@@ -1,6 +1,8 @@
 //! The public plugins, as another Bevy program uses them.
 
 use bevy::prelude::*;
+use racview::internal::level::public::publish;
+use racview::internal::stage::view::whole_view;
 use racview::internal::view::{Chunk, Detail};
 use racview::internal::viewer::scene_without_renderer;
 use racview::stage::{
@@ -31,7 +33,7 @@ fn two_cells() -> racview::Level {
         occlusion: Some(Occlusion { cells, octants: None }),
         ..default()
     };
-    level.load(Game::Rac2).unwrap()
+    publish(level.load(Game::Rac2).unwrap())
 }
 
 /// An app with one camera and one entity on bit 1.
@@ -130,14 +132,14 @@ fn changing_an_objects_bit_has_its_effect() {
 #[test]
 fn changing_an_objects_chunk_has_its_effect() {
     let mut program = Program::with_the_level();
-    program.view().0.chunk = Chunk::Only(0);
+    whole_view(&mut program.view()).chunk = Chunk::Only(0);
     assert_eq!(program.hiding_with(InChunk(1)), Hiding::CHUNK);
 }
 
 #[test]
 fn changing_an_objects_mission_has_its_effect() {
     let mut program = Program::with_the_level();
-    program.view().0.mission_filter = Some(3);
+    whole_view(&mut program.view()).mission_filter = Some(3);
     assert_eq!(program.hiding_with(InMission(4)), Hiding::MISSION);
     program.app.world_mut().entity_mut(program.object).remove::<InMission>();
     assert_eq!(program.hiding_with(()), Hiding::empty());
@@ -146,7 +148,7 @@ fn changing_an_objects_mission_has_its_effect() {
 #[test]
 fn changing_an_objects_draw_distance_has_its_effect() {
     let mut program = Program::with_the_level();
-    program.view().0.style.detail = Detail::Game;
+    whole_view(&mut program.view()).style.detail = Detail::Game;
     assert_eq!(program.hiding_with(DrawDistance(100.0)), Hiding::empty());
     assert_eq!(program.hiding_with(DrawDistance(10.0)), Hiding::DISTANCE);
 }

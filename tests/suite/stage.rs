@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
+use racview::internal::level::public::publish;
+use racview::internal::stage::view::whole_view;
 use racview::internal::view::{self, Chunk, Layer};
 use racview::internal::viewer::camera::controls::orbit_at;
 use racview::internal::viewer::scene_without_renderer;
@@ -40,10 +42,10 @@ fn is_drawable(world: &World, entity: Entity) -> bool {
 fn each_object_is_an_entity_whose_visibility_follows_the_probes() {
     for (level, expected) in levels() {
         let mut app = scene_without_renderer();
-        app.world_mut().write_message(ShowLevel::new(disc(level.game()).load(level.number()).unwrap()));
+        app.world_mut().write_message(ShowLevel::new(publish(disc(level.game()).load(level.number()).unwrap())));
         let camera = app.world_mut().spawn(LevelCamera).id();
         run_until_spawned(&mut app);
-        let view = &mut app.world_mut().resource_mut::<LevelView>().into_inner().0;
+        let view = whole_view(app.world_mut().resource_mut::<LevelView>().into_inner());
         view.chunk = Chunk::All;
         view.layers.set(Layer::Unseen, true);
 

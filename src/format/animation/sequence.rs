@@ -4,10 +4,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::{JointKey, Skeleton, packed, plain, streamed};
 use crate::Game;
-use crate::format::Decoder;
-use crate::format::Measured;
 use crate::format::bytes::Bytes;
 use crate::format::moby::header;
+use crate::format::{Decoder, Measured};
 
 /// Where a sequence is, as offsets in its lump.
 #[derive(Clone, Copy, Debug)]

@@ -2,11 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::format::Decoder;
-use crate::format::Measured;
 use crate::format::bytes::{Bytes, QW};
 use crate::format::material::{MOBY_ORDER, Material, Paint};
 use crate::format::mesh::Mesh;
+use crate::format::{Decoder, Measured};
 
 /// The fixed `01 01 01` that flushes the vector unit.
 const TRAILER: usize = 3;

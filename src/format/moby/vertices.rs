@@ -3,10 +3,9 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::format::Decoder;
-use crate::format::Measured;
 use crate::format::bytes::{Bytes, QW};
 use crate::format::mesh::{FULL_WEIGHT, Vertex, normal_from_angles, vec3_from_words};
+use crate::format::{Decoder, Measured};
 
 /// A vertex's cache id is stored this many records later.
 const ID_DELAY: usize = 7;

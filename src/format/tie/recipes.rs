@@ -2,9 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use crate::format::Decoder;
-use crate::format::Measured;
 use crate::format::bytes::{Bytes, QW};
+use crate::format::{Decoder, Measured};
 
 /// An entry that no palette has, for the gaps that keep packets aligned.
 pub const BLACK: [u16; 4] = [u16::MAX; 4];

@@ -6,11 +6,11 @@ use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
 use super::{Flaw, FlawKind};
-use crate::Level;
 use crate::base::groups::Groups;
 use crate::base::id::{Kind, ObjectId};
 use crate::format::collision::{Face, UNITS};
 use crate::format::mesh::triangle_area;
+use crate::level::Level;
 use crate::level::ray::{CollisionOptions, CollisionRays, Ray};
 
 const WIDEST_CRACK: f32 = 0.5;

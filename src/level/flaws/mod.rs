@@ -8,12 +8,12 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::viewpoint::{Viewpoint, rounded};
-use crate::Level;
 use crate::base::id::ObjectId;
 use crate::base::problem::{self, Fault};
 use crate::base::table::Table;
 use crate::format::mesh::Bounds;
 use crate::format::record::ToJson;
+use crate::level::Level;
 use crate::level::ray::CollisionRays;
 
 /// The lines that mark one flaw.

@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use crate::Level;
 use crate::base::id::ObjectId;
-use crate::level::Object;
+use crate::level::{Level, Object};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<(LevelRoot, LevelObject, Tfrag, Tie, Shrub, Moby, SkyShell)>();

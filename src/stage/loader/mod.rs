@@ -24,8 +24,7 @@ use super::{
     Class, CurrentLevel, DrawDistance, InChunk, InMission, LevelObject, LevelRoot, LevelSystems, Moby, OcclusionBit,
     Shrub, Tfrag, Tie,
 };
-use crate::level::LevelCache;
-use crate::level::{Kind, Level, Object};
+use crate::level::{Kind, LevelCache, Object};
 use crate::view::rules::Hiding;
 
 pub(in crate::stage) fn plugin(app: &mut App) {
@@ -66,8 +65,8 @@ impl Default for UploadPace {
 
 impl ShowLevel {
     /// Builds the level's meshes and images, which takes about as long as decoding it. Any thread can do that.
-    pub fn new(level: impl Into<Arc<Level>>) -> Self {
-        Self::of(Arc::new(LevelCache::new(level)))
+    pub fn new(level: impl Into<Arc<crate::Level>>) -> Self {
+        Self::of(Arc::new(LevelCache::new(level.into().0.clone())))
     }
 
     pub(crate) fn of(loaded: Arc<LevelCache>) -> Self {
@@ -122,7 +121,7 @@ fn begin(
         poses: buffers.add(buffer(vec![0; tables.poses.length * size_of::<Vec4>()])),
     };
     commands.insert_resource(LevelAssets::new(buffers, arrays.slots, tables.poses, tables.lone_instances));
-    commands.insert_resource(CurrentLevel { loaded, entities: LevelEntities::Uploading });
+    commands.insert_resource(CurrentLevel::of(loaded, LevelEntities::Uploading));
     commands.insert_resource(Uploading { images: images.into_iter(), meshes: meshes.into_iter() });
 }
 
@@ -150,7 +149,7 @@ fn upload(world: &mut World) {
         return world.insert_resource(uploading);
     }
 
-    let loaded = world.resource::<CurrentLevel>().loaded.clone();
+    let loaded = world.resource::<CurrentLevel>().loaded().clone();
     let root = world.spawn((LevelRoot, Name::new(loaded.level.name().to_owned()))).id();
     for (ordinal, object) in loaded.level.scenery().iter().enumerate() {
         spawn_object(world, root, ordinal, object);

@@ -73,7 +73,7 @@ fn find_mask(
     settings: Res<OcclusionSettings>,
     mut active: ResMut<ActiveMask>,
 ) {
-    active.set_if_neq(ActiveMask(settings.0.mask_for(level.level(), camera.translation())));
+    active.set_if_neq(ActiveMask(settings.0.mask_for(&level.loaded().level, camera.translation())));
 }
 
 /// Notes on each object whether the mask hides it.

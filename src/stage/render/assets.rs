@@ -7,7 +7,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::material::{Buffers, LevelMaterial, Program};
-use crate::Level;
+use crate::level::Level;
 use crate::stage::loader::meshes::{Binding, MeshKey, MeshMaker, Part};
 use crate::stage::loader::tables::{LoneInstance, PoseLayout};
 use crate::stage::loader::textures::Slot;

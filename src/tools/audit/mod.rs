@@ -21,10 +21,9 @@ use crate::base::progress::Progress;
 use crate::level::Level;
 use crate::level::ray::RayScene;
 pub use data::DataAudit;
-pub use findings::{Finding, Section, Topic};
+pub use findings::Topic;
 pub use masks::Masks;
 pub use rays::{Hole, RayAudit, RayOptions};
-pub use uncovered::Uncovered;
 
 /// All that was found about one level's occlusion.
 #[derive(Clone, Debug, PartialEq, Serialize)]

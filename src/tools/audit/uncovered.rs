@@ -9,8 +9,7 @@ use crate::format::mesh::triangle_area;
 use crate::format::occlusion::{Grid, cell_of};
 use crate::level::Level;
 use crate::level::ground::{CAMERA_HEIGHTS, walkable_triangles};
-use crate::level::viewpoint::Viewpoint;
-use crate::level::viewpoint::rounded;
+use crate::level::viewpoint::{Viewpoint, rounded};
 
 /// One connected patch.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

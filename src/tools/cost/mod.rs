@@ -5,5 +5,5 @@
 mod breakdown;
 mod places;
 
-pub use breakdown::{Breakdown, ClassCost, ObjectCost};
+pub use breakdown::Breakdown;
 pub use places::{Place, USUAL_PLACES, camera_facing_the_load, costliest_places, table_of_places};

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::describe::{hash_of, hash_of_mesh};
-use crate::Source;
+use crate::disc::Source;
 use crate::format::bytes::LumpId;
 use crate::level::{Level, Model, Texture};
 

@@ -13,9 +13,9 @@ use serde::Serialize;
 use serde_json::Value;
 pub use table::table;
 
-use crate::Source;
 use crate::base::phrases::count;
 use crate::base::progress::Progress;
+use crate::disc::Source;
 use crate::level::{Kind, Level, ObjectId};
 
 /// All that changed from one level to another.

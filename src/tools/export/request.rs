@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use strum::VariantArray;
 
-use crate::Level;
 use crate::base::phrases::count;
 use crate::base::progress::Progress;
 use crate::base::table::TableFormat;
+use crate::level::Level;
 use crate::platform::output::{FileKind, OutputFile, OutputFolder, Replace};
 use crate::tools::Done;
 use crate::tools::export::{self, gltf, instances};

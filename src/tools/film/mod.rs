@@ -13,10 +13,9 @@ use image::RgbaImage;
 pub use writer::{FilmFile, FilmFormat};
 
 use super::picture::{OffscreenRenderer, RenderRequest, Request};
-use crate::Level;
 use crate::base::limits;
 use crate::base::progress::Progress;
-use crate::level::LevelCache;
+use crate::level::{Level, LevelCache};
 use crate::tools::names::ClassNames;
 use crate::tools::route::Route;
 use crate::view::rules::framing;

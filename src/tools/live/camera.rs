@@ -6,8 +6,9 @@ use glam::{Vec3, Vec4};
 
 use super::memory::{Memory, VARIABLES};
 use super::mobys::{MobyTable, RECORD_SIZE};
+use crate::Game;
+use crate::level::Level;
 use crate::view::{Camera, FOV_RANGE};
-use crate::{Game, Level};
 
 const EYE: usize = 0x140;
 /// The offsets in a view context of the near plane, and the tangents of half the horizontal and the vertical angle.

@@ -15,11 +15,9 @@ mod scenery;
 mod search;
 mod state;
 
-pub use camera::GameCamera;
-pub use check::{Check, Outcome};
+pub use check::Outcome;
 pub use compare::MemoryReport;
-pub use follow::{Follower, LinkStatus, Update, verify_live};
+pub use follow::{Follower, LinkStatus, verify_live};
 pub use memory::Memory;
-pub use mobys::LiveMoby;
-pub use search::{Layout, Located, Sample};
+pub use search::{Located, Sample};
 pub use state::SaveState;

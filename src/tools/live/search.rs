@@ -13,17 +13,17 @@ use super::memory::{Memory, key_of};
 use super::mobys::{LiveMoby, MobyTable, RECORD_SIZE, record};
 use super::occlusion::{self, MASK_SIZE, MaskSearch, MemoryMap, Variables};
 use super::scenery::{InstanceTable, TerrainTable, bit_of_word};
+use crate::Game;
 use crate::base::progress::Progress;
+use crate::disc::Source;
 use crate::format::bytes::LumpId;
 use crate::format::core_index::CoreIndex;
 use crate::format::occlusion::ALWAYS_VISIBLE;
 use crate::format::tfrag::Terrain;
-use crate::level::LevelCache;
-use crate::level::{Kind, Level};
+use crate::level::{Kind, Level, LevelCache};
 use crate::tools::search::placements::find;
 use crate::view::rules::{LiveMobys, SpawnedMoby};
 use crate::view::{Chunk, View};
-use crate::{Game, Source};
 
 /// Levels that are loaded to settle which one it is.
 const MAX_CANDIDATES: usize = 4;

@@ -10,9 +10,10 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::Game;
+use crate::disc::Source;
 use crate::level::{Kind, Object};
 use crate::platform::store::{self, ByClass, ClassKey, Read, Stored, Warnings};
-use crate::{Game, Source};
 
 const DEMO_NAMES: &str = include_str!("../../../assets/demo-names.csv");
 const MAX_NAME_LENGTH: usize = 200;

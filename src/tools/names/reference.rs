@@ -5,9 +5,10 @@ use std::str::FromStr;
 use anyhow::{Result, ensure};
 
 use super::ClassNames;
+use crate::Game;
 use crate::base::id::Kind;
+use crate::level::Level;
 use crate::view::ClassId;
-use crate::{Game, Level};
 
 /// A class, written `500`, `0x1F4`, `tie:500`, `Crate` or `tie:House`.
 #[derive(Clone, Debug, PartialEq)]

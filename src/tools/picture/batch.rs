@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::finish::side_by_side;
 use super::{Figure, OffscreenRenderer, PictureFile, Request};
-use crate::Source;
 use crate::base::progress::Progress;
 use crate::base::table::{TableFormat, wiki_text};
+use crate::disc::Source;
 use crate::level::LevelCache;
 use crate::platform::output::{FileKind, Replace, file_stem, make_folder};
 use crate::tools::live::{Located, SaveState};
@@ -18,11 +18,9 @@ use crate::tools::names::{ClassNames, ClassRef};
 use crate::tools::picture::flags::{PictureFlags, ViewFlags};
 use crate::tools::picture::request::{self, ViewRequest, check_exists};
 use crate::tools::search;
-use crate::view::Views;
-use crate::view::rules::Extras;
-use crate::view::rules::framing;
+use crate::view::rules::{Extras, framing};
 use crate::view::saved::{CalloutTarget, PictureOptions, SavedView, SourceId};
-use crate::view::{ClassId, View};
+use crate::view::{ClassId, View, Views};
 
 /// What every picture of a run has in common.
 #[derive(Clone, Default)]

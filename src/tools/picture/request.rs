@@ -2,16 +2,14 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::Source;
+use crate::disc::Source;
 use crate::format::mesh::Bounds;
-use crate::level::LevelCache;
-use crate::level::{Kind, Level, ObjectId};
+use crate::level::{Kind, Level, LevelCache, ObjectId};
 use crate::tools::names::ClassNames;
 use crate::tools::picture::flags::{Fit, Selector, ViewFlags};
-use crate::view::Views;
 use crate::view::rules::framing;
 use crate::view::saved::{SavedView, SourceId};
-use crate::view::{Camera, Chunk, ClassId, Layer, Switch, View};
+use crate::view::{Camera, Chunk, ClassId, Layer, Switch, View, Views};
 
 /// A view whose level has not been loaded yet.
 #[derive(Clone, Debug, Default)]

@@ -6,8 +6,7 @@ use crate::Game;
 use crate::disc::header::{self, Extent};
 use crate::disc::lumps::Lumps;
 use crate::format::bytes::{Bytes, LumpId};
-use crate::format::write;
-use crate::format::{core_index, wad};
+use crate::format::{core_index, wad, write};
 
 const ALIGNMENT: usize = 0x40;
 

@@ -9,15 +9,15 @@ use anyhow::{Context, Result, bail, ensure};
 use super::image::{DVD_BYTES, ImageCopy};
 use super::map_files::{LooseFile, MapFiles};
 use crate::base::progress::Progress;
-use crate::disc::Hints;
 use crate::disc::header::Extent;
 use crate::disc::image::Image;
 use crate::disc::lumps::Lumps;
+use crate::disc::{Hints, Source};
 use crate::format::bytes::LumpId;
 use crate::format::core_index::header::COMPRESSED_SIZE;
+use crate::level::Level;
 use crate::platform::input;
 use crate::platform::output::{FileKind, OutputFile, OutputSet, Replace};
-use crate::{Level, Source};
 
 const MISREAD: &str = "the copy does not read back as it was written";
 

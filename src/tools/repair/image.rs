@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::container::{self, compress};
 use super::mappings::{Records, lump_of};
+use crate::Game;
 use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::disc::header::{Extent, LevelHeader};
@@ -14,8 +15,8 @@ use crate::disc::iso::{DESCRIPTOR_SECTOR, Volume};
 use crate::disc::lumps::Lumps;
 use crate::disc::toc;
 use crate::format::wad;
+use crate::level::Level;
 use crate::platform::output::OutputFile;
-use crate::{Game, Level};
 
 /// What a single-layer DVD holds.
 pub const DVD_BYTES: u64 = 2_295_104 * SECTOR;

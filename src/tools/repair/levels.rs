@@ -4,9 +4,9 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::Source;
 use crate::base::progress::Progress;
 use crate::base::table::Table;
+use crate::disc::Source;
 use crate::tools::repair::{Edit, EditOptions, Figures, Method, SourceCopy, edit};
 
 /// What an edit did to one level.

@@ -8,16 +8,17 @@ use zip::write::SimpleFileOptions;
 
 use super::container::{self, compress};
 use super::mappings::lump_of;
+use crate::Game;
 use crate::base::limits;
 use crate::base::phrases::short_list;
 use crate::disc::header::{Extent, LevelHeader};
 use crate::disc::image::Image;
 use crate::disc::lumps::Lumps;
 use crate::disc::zip::{Entry, MAGIC, Zip};
-use crate::disc::{MapName, Part};
+use crate::disc::{MapName, Part, Source};
 use crate::format::bytes::LumpId;
+use crate::level::Level;
 use crate::platform::input::{self, Stamp};
-use crate::{Game, Level, Source};
 
 /// Every file of a zip of maps, or those of a folder that belong to one map.
 pub struct MapFiles<'a> {

@@ -12,8 +12,7 @@ use crate::format::bytes::{Bytes, LumpId, QW};
 use crate::format::gameplay::records::{moby, tie};
 use crate::format::gameplay::{Gameplay, Section};
 use crate::format::occlusion::ALWAYS_VISIBLE;
-use crate::format::tfrag;
-use crate::format::write;
+use crate::format::{tfrag, write};
 use crate::level::mapping::{Mapping, TIE_KEYS, TerrainRule, header_index};
 use crate::level::{Kind, Level, Object, Shape};
 

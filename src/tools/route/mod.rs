@@ -9,15 +9,15 @@ use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-pub use survey::{Moment, Survey};
+pub use survey::Survey;
 
+use crate::Game;
 use crate::base::limits;
-use crate::level::{ObjectId, Shape};
+use crate::disc::Source;
+use crate::level::{Level, ObjectId, Shape};
 use crate::platform::store::{self, Read, Stored};
-use crate::view::Views;
 use crate::view::saved::SavedView;
-use crate::view::{Camera, MAX_SECONDS};
-use crate::{Game, Level, Source};
+use crate::view::{Camera, MAX_SECONDS, Views};
 
 /// An hour of recording at 30 keys a second.
 pub const MAX_KEYS: usize = 120_000;

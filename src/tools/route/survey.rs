@@ -5,15 +5,15 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Route;
+use crate::OutsideRule;
 use crate::base::phrases::short_list;
 use crate::base::table::Table;
 use crate::format::animation::TICKS_PER_SECOND;
 use crate::format::occlusion::Mask;
 use crate::format::record::ToJson;
-use crate::level::ObjectId;
 use crate::level::bits::{BitTable, Changes, Cost};
 use crate::level::viewpoint::rounded;
-use crate::{Level, OutsideRule};
+use crate::level::{Level, ObjectId};
 
 /// These keep a survey within a few hundred MiB. An hour of play has some 10,000 changes.
 const MAX_MOMENTS: usize = 500_000;

@@ -7,11 +7,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::Game;
 use crate::base::progress::Progress;
 use crate::base::table::Table;
+use crate::disc::Source;
 use crate::level::Kind;
 use crate::tools::names::ClassNames;
-use crate::{Game, Source};
 
 /// A decoded level is large, so only this many are held at once.
 const LEVELS_AT_ONCE: usize = 2;

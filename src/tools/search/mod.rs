@@ -9,11 +9,13 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-pub use classes::{ClassList, ClassUse, classes};
+pub use classes::{ClassUse, classes};
 
 use super::WrongUsage;
+use crate::Game;
 use crate::base::progress::Progress;
 use crate::base::table::Table;
+use crate::disc::Source;
 use crate::format::record::ToJson;
 use crate::level::{Kind, Level, Object};
 use crate::tools::names::{ClassNames, ClassRef};
@@ -21,7 +23,6 @@ use crate::tools::pvars::comparison::PvarComparison;
 use crate::tools::pvars::{Condition, FieldType, Layouts};
 use crate::tools::search::placements::{Found, Placement, find};
 use crate::view::ClassId;
-use crate::{Game, Source};
 
 /// The level that a user means. Naming none where there are several is wrong usage.
 pub fn the_level(source: &Source, wanted: Option<&str>) -> Result<u32> {

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::Source;
 use crate::base::problem::{self, Problem};
 use crate::base::progress::Progress;
 use crate::base::table::Table;
+use crate::disc::Source;
 use crate::disc::lumps::Lumps;
 use crate::format::bytes::{LumpId, Span};
 use crate::format::gameplay::records::{camera, moby, shrub, sound, tie};

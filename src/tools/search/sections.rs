@@ -2,10 +2,10 @@
 
 use strum::IntoEnumIterator;
 
-use crate::Level;
 use crate::format::bytes::{LumpId, Span};
 use crate::format::core_index::{CoreIndex, header};
 use crate::format::gameplay::Section;
+use crate::level::Level;
 
 /// The start of a named part of a lump.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 
-use crate::Level;
 use crate::format::gameplay::records::{moby, tie};
 use crate::format::occlusion::{ALWAYS_VISIBLE, Grid, MappingRecord, cell_of};
 use crate::level::mapping::{Mapping, header_index};
-use crate::level::{Kind, Object};
+use crate::level::{Kind, Level, Object};
 
 /// Vertices of each object that are looked up in the grid.
 const SAMPLES: usize = 12;

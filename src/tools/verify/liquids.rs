@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::Game;
 use crate::format::effects::grid;
-use crate::{Game, Level};
+use crate::level::Level;
 
 /// How many liquids of one form were found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

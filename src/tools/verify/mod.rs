@@ -16,12 +16,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::Game;
 use crate::base::limits;
 use crate::base::problem::{self, Complaint, Fault, Problem, Severity};
 use crate::base::progress::Progress;
+use crate::disc::Source;
 use crate::format::bytes::LumpId;
+use crate::level::Level;
 use crate::platform::threads;
-use crate::{Game, Level, Source};
 pub use fit::{Candidate, Fit};
 pub use liquids::LiquidCount;
 pub use pixel_order::OrderWins;

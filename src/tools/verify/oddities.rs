@@ -1,9 +1,9 @@
 //! The faults that retail discs are known to have. Meeting one proves nothing against the reader or the disc.
 
+use crate::Game;
 use crate::base::problem::{Piece, Problem, Severity, Subject};
 use crate::format::bytes::LumpId;
-use crate::level::{Kind, ObjectId};
-use crate::{Game, Level};
+use crate::level::{Kind, Level, ObjectId};
 
 /// The most classes of one level whose skeletons may be unreadable. RAC4 has 50 such copies in all.
 const MAX_BAD_SKELETONS: usize = 5;

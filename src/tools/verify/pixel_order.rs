@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::Level;
 use crate::format::texture::TriedOrder;
+use crate::level::Level;
 
 /// The pictures of one table that one order won.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -1,8 +1,7 @@
 //! What was looked for by its structure, beside what the retail level is known to have.
 
-use crate::Level;
 use crate::format::moby::header;
-use crate::level::{Kind, Model, Search};
+use crate::level::{Kind, Level, Model, Search};
 
 /// The searches of loading, and then the count of the shadow blocks that decode.
 pub fn of(level: &Level) -> Vec<Search> {

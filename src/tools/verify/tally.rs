@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
 
+use crate::Game;
 use crate::format::bytes::LumpId;
 use crate::format::collision::UNITS;
 use crate::format::core_index::{CoreIndex, class_entry, header};
@@ -11,8 +12,7 @@ use crate::format::material::Paint;
 use crate::format::occlusion::{MASK_BITS, Mask, cell_of};
 use crate::format::tfrag;
 use crate::level::mapping::Mapping;
-use crate::level::{Kind, Model, Object, Occlusion, TextureTable};
-use crate::{Game, Level};
+use crate::level::{Kind, Level, Model, Object, Occlusion, TextureTable};
 
 /// Something that is counted on every level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::IntoStaticStr)]

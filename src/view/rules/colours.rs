@@ -18,7 +18,6 @@ pub const HOVER: Rgb = [90, 220, 255];
 pub const CULLED: Rgb = [132, 140, 255];
 pub const DRAWN: Rgb = [96, 210, 140];
 pub const CELL: Rgb = [120, 235, 255];
-pub const COLLISION_BACK: Rgb = [120, 30, 40];
 pub const TAPE: Rgb = [0, 255, 214];
 /// Behind whatever is not the game's own picture.
 pub const STUDIO: Rgb = [44, 48, 56];

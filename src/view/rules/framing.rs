@@ -10,8 +10,8 @@ use crate::format::mesh::Bounds;
 use crate::level::ray::{Ray, RayOptions, RayScene};
 use crate::level::{Kind, ObjectId};
 
-use crate::Level;
 use crate::base::limits;
+use crate::level::Level;
 use crate::view::Camera;
 
 /// From the south-west and above.
@@ -50,12 +50,7 @@ pub fn portrait(level: &Level, model: usize, lens: Camera, aspect: f32) -> Camer
     camera.framing_points(model.outline().into_iter(), aspect)
 }
 
-/// Straight down with +Y up. The eye is the near plane, so its height is the cut.
-pub fn map(level: &Level, cut: Option<f32>, aspect: f32) -> Camera {
-    map_of(level, level.map_bounds(), cut, aspect)
-}
-
-/// A map of one part of the level.
+/// A map of one part of the level, straight down with +Y up. The eye is the near plane, so its height is the cut.
 pub fn map_of(level: &Level, bounds: Bounds, cut: Option<f32>, aspect: f32) -> Camera {
     let top = level.scenery().iter().fold(bounds.max.z, |top, object| top.max(object.bounds.max.z));
     let eye = bounds.centre().with_z(cut.unwrap_or(top.min(bounds.max.z + 1024.0) + 1.0).min(limits::COORDINATE));

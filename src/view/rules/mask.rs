@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
+use crate::OutsideRule;
+use crate::level::Level;
 use crate::level::visibility::{ChosenMask, MaskSource};
 use crate::view::View;
-use crate::{Level, OutsideRule};
 
 /// All that decides the mask, besides the camera's position.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -31,8 +31,8 @@ pub use detail::{DetailAndFade, Mark};
 use glam::Affine3A;
 pub use hiding::Hiding;
 pub use mask::{MaskChoice, active_mask};
-pub use pick::{Pick, Surface};
-pub use why::{Answer, Verdict, Why};
+pub use pick::Pick;
+pub use why::{Answer, Verdict};
 
 use self::line::Line;
 use crate::format::animation::Pose;

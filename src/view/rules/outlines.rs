@@ -7,10 +7,9 @@ use glam::{Affine3A, Vec2, Vec3};
 use super::Scene;
 use super::colours::{self, Rgb};
 pub use super::line::Line;
-use crate::Level;
 use crate::format::mesh::Bounds;
 use crate::level::flaws::Flaw;
-use crate::level::{Kind, Object, Shape};
+use crate::level::{Kind, Level, Object, Shape};
 use crate::view::Layer;
 
 /// Adds lines of one colour and width to a list.
@@ -56,18 +55,6 @@ impl<'a> Pen<'a> {
     pub fn bounds(&mut self, bounds: Bounds) {
         if !bounds.is_empty() {
             self.cuboid(Affine3A::from_translation(bounds.centre()) * Affine3A::from_scale(bounds.size() / 2.0));
-        }
-    }
-
-    /// The corners of the box around an object's model.
-    pub fn brackets(&mut self, level: &Level, object: &Object) {
-        let Some(bounds) = level.mesh_model(object).map(|model| model.bounds) else { return };
-        let mut edges = Vec::new();
-        Pen::new(&mut edges, self.colour).bounds(bounds);
-        for [from, to] in edges.iter().map(|edge| [edge.from, edge.to].map(|end| object.matrix.transform_point3(end))) {
-            let reach = ((to - from) * 0.25).clamp_length_max(object.bounds.radius() * 0.15);
-            self.line(from, from + reach);
-            self.line(to, to - reach);
         }
     }
 

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use glam::{Vec2, Vec3};
 
-use crate::Level;
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::cell_bounds;
-use crate::level::Kind;
 use crate::level::ray::{Contact, Ray, RayScene};
+use crate::level::{Kind, Level};
 use crate::view::Camera;
 
 /// Places that are tried, and rays across and down the picture from each.

@@ -5,10 +5,8 @@ use glam::Vec3;
 
 use super::{Hiding, solids};
 use super::{Scene, colours};
-use crate::Level;
-use crate::level::{Kind, ObjectId};
-use crate::view::Layer;
-use crate::view::{CollisionColours, CollisionView};
+use crate::level::{Kind, Level, ObjectId};
+use crate::view::{CollisionColours, CollisionView, Layer};
 
 /// A corner of a flat-coloured face.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

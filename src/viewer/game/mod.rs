@@ -10,11 +10,12 @@ use super::settings::RightTab;
 use super::shell::layout::ShowPanel;
 use super::ui::pictures::colour_image;
 use super::viewport::extras::Additions;
+use crate::OutsideRule;
+use crate::disc::Source;
 use crate::tools::live::pine::Endpoint;
 use crate::tools::live::{Follower, LinkStatus, Located, MemoryReport, Sample, SaveState};
 use crate::view::rules::LiveMobys;
 use crate::view::rules::outlines::Pen;
-use crate::{OutsideRule, Source};
 
 const HERO_COLOUR: colours::Rgb = [255, 120, 40];
 

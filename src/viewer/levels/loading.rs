@@ -1,8 +1,7 @@
 //! The jobs that read a level and make it ready for the stage.
 
 use super::OpenSource;
-use crate::Source;
-use crate::disc::Hints;
+use crate::disc::{Hints, Source};
 use crate::stage::ShowLevel;
 use crate::tools::names::ClassNames;
 use crate::tools::picture::request::ViewRequest;

@@ -1,7 +1,7 @@
 //! The open level beside the same level of another source, which counts as the older.
 
 use super::list;
-use crate::Source;
+use crate::disc::Source;
 use crate::tools::diff::{self, How, LevelDiff};
 use crate::view::rules::Mark;
 use crate::view::rules::outlines::Pen;

@@ -6,14 +6,14 @@ use super::{dialogs, drawer, notices, status_bar, top_bar};
 use crate::viewer::actions::keyboard;
 use crate::viewer::camera::Motion;
 use crate::viewer::files::prompt;
-use crate::viewer::game::RunningGame;
+use crate::viewer::game::{self, RunningGame};
 use crate::viewer::levels::start_page;
 use crate::viewer::prelude::*;
 use crate::viewer::settings::{LeftTab, RightTab, Settings, change_settings};
 use crate::viewer::ui::fonts;
 use crate::viewer::viewport::extras::Hover;
 use crate::viewer::work::{self, history};
-use crate::viewer::{game, inspector, objects, occlusion, places, problems, route, viewport};
+use crate::viewer::{inspector, objects, occlusion, places, problems, route, viewport};
 
 /// In points. Text is never enlarged so far that the window has less room than this.
 const MIN_ROOM: egui::Vec2 = vec2(760.0, 440.0);

@@ -7,14 +7,14 @@ use super::lumps::{Chunk, Lumps};
 use super::texture::Indexed;
 use super::{Collision, Disc, Fields, Fragment, Mission, Texture, gameplay, mesh, tfrag};
 use anyhow::{Context, Result, ensure};
-use racview::internal::format::bytes::LumpId;
-use racview::internal::format::bytes::QW;
+use racview::Game;
+use racview::internal::disc::Source;
+use racview::internal::format::bytes::{LumpId, QW};
 use racview::internal::format::gameplay::Section;
 use racview::internal::format::mission::class_entry;
 use racview::internal::format::occlusion::ALWAYS_VISIBLE;
 use racview::internal::format::write::occlusion;
 use racview::internal::format::write::out::Out;
-use racview::{Game, Source};
 use rayon::prelude::*;
 
 impl Level {
@@ -73,7 +73,7 @@ impl Level {
     }
 
     /// Written to an image and read back.
-    pub fn load(&self, game: Game) -> Result<racview::Level> {
+    pub fn load(&self, game: Game) -> Result<racview::internal::level::Level> {
         self.open(game)?.load(self.number)
     }
 

@@ -5,11 +5,11 @@ use rayon::prelude::*;
 
 use super::iso;
 use super::lumps::{Lumps, SECTOR};
+use racview::Game;
 use racview::internal::disc::header::{self, HeaderForm};
 use racview::internal::disc::image::Image;
-use racview::internal::disc::toc;
+use racview::internal::disc::{Source, toc};
 use racview::internal::format::write::out::Out;
-use racview::{Game, Source};
 
 /// The sizes of each sequel's global headers, which put the level table where retail has it.
 const GLOBAL_HEADERS: [&[usize]; 4] = [

@@ -8,8 +8,7 @@ use super::strips::{self, Strip};
 use super::vif::material_record;
 use racview::Game;
 use racview::internal::format::bytes::QW;
-use racview::internal::format::material::TIE_MATERIAL_SIZE;
-use racview::internal::format::material::{ALPHA, Blend, Material, TIE_ORDER};
+use racview::internal::format::material::{ALPHA, Blend, Material, TIE_MATERIAL_SIZE, TIE_ORDER};
 use racview::internal::format::mesh::RAW_UNITS;
 use racview::internal::format::tie::{
     GLOW_ENTRY, MODE_GLOWS, MODE_REFLECTS, RAC1_LIGHT_SLOTS, RAC4_SLOTS_MARK, header, packet_entry,

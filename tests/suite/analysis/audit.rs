@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 
 use glam::{IVec3, Vec3, ivec3, vec3};
+use racview::Game;
 use racview::internal::base::progress::Progress;
 use racview::internal::format::gameplay::Section;
 use racview::internal::format::gameplay::records::tie;
 use racview::internal::format::occlusion::{Mask, cell_of};
 use racview::internal::level::ray::RayScene;
-use racview::internal::level::{Kind, ObjectId};
+use racview::internal::level::{Kind, Level, ObjectId};
 use racview::internal::tools::audit::mappings::Fault;
 use racview::internal::tools::audit::{Audit, RayOptions, Topic, html};
 use racview::internal::tools::names::ClassNames;
 use racview::internal::tools::sight::Sight;
-use racview::{Game, Level};
 use racview_pack::occlusion::mappings;
 use racview_pack::{self, Fields, Fragment, Mesh};
 use serde_json::{Value, json};

@@ -1,9 +1,8 @@
 //! A damaged level that still loads can be audited and exported.
 
-use racview::Level;
 use racview::internal::format::bytes::Span;
-use racview::internal::level::Kind;
 use racview::internal::level::ray::RayScene;
+use racview::internal::level::{Kind, Level};
 use racview::internal::tools::audit::{Audit, RayOptions, html};
 use racview::internal::tools::export::gltf::{Options, Scene};
 use racview::internal::tools::export::instances;

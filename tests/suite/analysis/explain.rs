@@ -5,8 +5,8 @@ use racview::internal::base::phrases::short_list;
 use racview::internal::level::bits::{BitTable, Changes, Cost};
 use racview::internal::level::explain::{cells_showing, explain, nearest_cell_showing};
 use racview::internal::level::visibility::ChosenMask;
-use racview::internal::level::{Kind, ObjectId};
-use racview::{Game, Level, OutsideRule};
+use racview::internal::level::{Kind, Level, ObjectId};
+use racview::{Game, OutsideRule};
 use serde_json::Value;
 
 use super::walls::{self, Hall, LOST_STATUE};

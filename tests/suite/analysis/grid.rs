@@ -8,7 +8,6 @@ use racview::OutsideRule;
 use racview::internal::format::bytes::{Bytes, LumpId};
 use racview::internal::format::occlusion::{Grid, Mask, Octants, cell_bounds, cell_of};
 use racview::internal::level::Occlusion;
-use racview_pack;
 use racview_pack::occlusion::mask_of;
 
 use super::seeded;

@@ -1,13 +1,13 @@
 //! Where the audit looks from: halls that look like rocks count, and rocks do not.
 
 use glam::{Affine3A, IVec3, Vec3, ivec3, vec3};
+use racview::Game;
 use racview::internal::base::progress::Progress;
 use racview::internal::format::occlusion::Mask;
 use racview::internal::level::ray::RayScene;
-use racview::internal::level::{Kind, ObjectId};
+use racview::internal::level::{Kind, Level, ObjectId};
 use racview::internal::tools::audit::{Audit, RayOptions};
 use racview::internal::tools::sight::Sight;
-use racview::{Game, Level};
 use racview_pack::occlusion::mask_of;
 use racview_pack::{Collision, Fragment, Mesh, Moby, Occlusion, Texture, Tie, TieClass};
 

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec3, vec3};
+use racview::Game;
 use racview::internal::format::bytes::Span;
 use racview::internal::format::gameplay::records::{camera, environment_point, sound};
 use racview::internal::format::record::Origin;
 use racview::internal::format::wad;
 use racview::internal::level::lighting::LightSet;
-use racview::internal::level::{Kind, Object, Shape};
+use racview::internal::level::{Kind, Level, Object, Shape};
 use racview::internal::tools::export::instances::fields;
-use racview::{Game, Level};
 use racview_pack::{self, Area, Fields, Mesh, Path, Shrub, ShrubClass};
 use serde_json::Value;
 use strum::VariantArray;

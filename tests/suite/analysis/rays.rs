@@ -1,9 +1,9 @@
 //! The ray query, against trying every triangle.
 
 use glam::{Affine3A, Vec3, vec3};
+use racview::Game;
 use racview::internal::level::ray::{CollisionOptions, CollisionRays, Ray, RayOptions, RayScene};
-use racview::internal::level::{Bangles, Kind};
-use racview::{Game, Level};
+use racview::internal::level::{Bangles, Kind, Level};
 
 use super::walls::{self, Hall};
 use crate::common::levels;

@@ -8,9 +8,8 @@ use racview::Game;
 use racview::internal::level::Kind;
 use racview::internal::platform::store::{self, ClassKey, Kept, Stored};
 use racview::internal::tools::names::ClassNames;
-use racview::internal::view::MAX_VIEWS;
-use racview::internal::view::Views;
 use racview::internal::view::saved::SavedView;
+use racview::internal::view::{MAX_VIEWS, Views};
 
 use crate::common::fixture;
 

@@ -4,15 +4,15 @@ use std::io::Read;
 use std::sync::LazyLock;
 
 use glam::ivec3;
+use racview::internal::disc::Source;
 use racview::internal::format::occlusion::{Cell, cell_of};
 use racview::internal::level::ray::RayScene;
-use racview::internal::level::{Kind, LevelCache, ObjectId};
+use racview::internal::level::{Kind, Level, LevelCache, ObjectId};
 use racview::internal::tools::audit::mappings::Fault;
 use racview::internal::tools::audit::{Audit, RayOptions};
 use racview::internal::tools::names::ClassNames;
 use racview::internal::view::rules::Scene;
 use racview::internal::view::{Switch, Views};
-use racview::{Level, Source};
 
 /// Not one that the baker uses.
 const ANOTHER_SEED: u64 = 99;

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
+use racview::Game;
+use racview::internal::disc::Source;
 use racview::internal::format::bytes::LumpId;
 use racview::internal::format::gameplay::Section;
-use racview::{Game, Source};
 use racview_pack::{Disc, wad};
 use serde_json::Value;
 

@@ -3,9 +3,10 @@
 use std::fs;
 use std::io::Write;
 
+use racview::Game;
+use racview::internal::disc::Source;
 use racview::internal::platform::output::Replace;
 use racview::internal::tools::repair::SourceCopy;
-use racview::{Game, Source};
 use racview_pack::wad;
 
 use crate::analysis::walls;

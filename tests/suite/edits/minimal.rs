@@ -1,12 +1,12 @@
 //! A repair closes what the audit finds, adds little else, and says what that costs.
 
 use glam::{Affine3A, IVec3, vec3};
+use racview::Game;
 use racview::internal::base::progress::Progress;
-use racview::internal::level::ObjectId;
+use racview::internal::level::{Level, ObjectId};
 use racview::internal::tools::audit::{Hole, RayOptions};
 use racview::internal::tools::diff::LevelDiff;
 use racview::internal::tools::repair::{EditOptions, Method, edit};
-use racview::{Game, Level};
 use racview_pack::Mesh;
 use serde_json::json;
 

@@ -7,14 +7,15 @@ mod streams;
 
 use glam::{IVec3, Vec3};
 use racview::internal::base::progress::Progress;
+use racview::internal::disc::Source;
 use racview::internal::format::gameplay::Section;
 use racview::internal::format::occlusion::{Mask, Octants};
-use racview::internal::level::ObjectId;
 use racview::internal::level::ray::RayScene;
+use racview::internal::level::{Level, ObjectId};
 use racview::internal::tools::audit::{Audit, Hole, RayOptions};
 use racview::internal::tools::repair::bake::merge_masks;
 use racview::internal::tools::repair::{Edit, EditOptions, Method, edit};
-use racview::{Game, Level, OutsideRule, Source};
+use racview::{Game, OutsideRule};
 use racview_pack::occlusion::mask_of;
 
 use crate::analysis::walls::{self, Hall};

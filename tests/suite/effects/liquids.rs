@@ -1,11 +1,12 @@
 //! Where the pools, pits, lava and ice are, and what a search that fails costs.
 
 use glam::{Vec3, vec2, vec3};
+use racview::Game;
 use racview::internal::format::mesh::Bounds;
 use racview::internal::format::moby::collision::ClassFace;
+use racview::internal::level::Level;
 use racview::internal::level::effects::{Form, Liquid};
 use racview::internal::tools::verify;
-use racview::{Game, Level};
 
 use super::plants::{self, Block, GRID_COLOURS, GRID_STRIP, GROUND, WATER, collision, face, with_moby};
 use super::{assert_at, notes};

@@ -7,8 +7,8 @@ mod shadows;
 mod ship;
 
 use glam::Vec3;
-use racview::Level;
 use racview::internal::base::problem;
+use racview::internal::level::Level;
 
 /// What `verify` would note about a level.
 fn notes(level: &Level) -> Vec<String> {

@@ -3,12 +3,13 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3, vec3};
+use racview::Game;
+use racview::internal::disc::Source;
 use racview::internal::format::material::Paint;
-use racview::internal::level::{Kind, LevelCache, Object, ObjectId, Unseen};
+use racview::internal::level::{Kind, Level, LevelCache, Object, ObjectId, Unseen};
 use racview::internal::tools::verify;
 use racview::internal::view::rules::{Scene, framing};
 use racview::internal::view::{Camera, View};
-use racview::{Game, Level, Source};
 use racview_pack::{Fragment, Frame, Joint, Mesh, Moby, MobyClass, Sequence, Texture, wad};
 
 use super::plants::{Block, GROUND, collision, face, in_a_mission, tile};

@@ -5,12 +5,12 @@ use std::fs;
 use std::path::PathBuf;
 
 use glam::{Affine3A, Mat4};
+use racview::Game;
 use racview::internal::format::gameplay::placement;
 use racview::internal::format::gameplay::records::moby;
-use racview::internal::level::{Kind, ObjectId};
+use racview::internal::level::{Kind, Level, ObjectId};
 use racview::internal::tools::export::{Choice, instances};
 use racview::internal::view::Layer;
-use racview::{Game, Level};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -82,7 +82,7 @@ fn a_refusal_leaves_nothing_behind() {
 
 #[test]
 fn water_needs_no_lamp_in_a_lit_export() {
-    let level = racview::Source::demo().unwrap().load(1).unwrap();
+    let level = racview::internal::disc::Source::demo().unwrap().load(1).unwrap();
     let unlit = |switched: &[Layer]| -> Vec<bool> {
         let only_water = [&Layer::SCENERY[..], switched].concat();
         let file = File::new(&glb(&level, &options(Default::default(), &only_water)));

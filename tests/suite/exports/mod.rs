@@ -6,7 +6,7 @@ mod scenes;
 mod tables;
 pub mod validator;
 
-use racview::Level;
+use racview::internal::level::Level;
 use racview::internal::tools::export::gltf::{Options, Scene};
 use racview::internal::tools::export::{Choice, Subject};
 use racview::internal::view::Layer;

@@ -3,9 +3,10 @@
 use std::process::Command;
 
 use clap::ValueEnum;
+use racview::internal::disc::Source;
+use racview::internal::level::Level;
 use racview::internal::tools::export::Subject;
 use racview::internal::view::Layer;
-use racview::{Level, Source};
 use serde_json::Value;
 
 use super::{glb, options};

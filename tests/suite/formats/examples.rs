@@ -1,13 +1,13 @@
 //! The worked examples that the formats' descriptions give, and frames written out by hand from their rules.
 
 use glam::{IVec3, Quat, Vec3, vec3};
+use racview::Game;
 use racview::internal::format::animation::{Sequence, SequenceSlot, Skeleton};
 use racview::internal::format::bytes::{Bytes, LumpId};
 use racview::internal::format::gameplay::records;
 use racview::internal::format::{Decoder, collision, moby, occlusion, texture, wad};
-use racview::internal::level::Kind;
 use racview::internal::level::lighting::{Light, LightSet};
-use racview::{Game, Level};
+use racview::internal::level::{Kind, Level};
 use racview_pack::Fields;
 
 use super::{bytes_of, set};

@@ -7,15 +7,15 @@ use std::sync::LazyLock;
 use racview::internal::base::limits::{self, Budget};
 use racview::internal::disc::image::{Image, SECTOR};
 use racview::internal::disc::lumps::{Lump, Lumps};
-use racview::internal::disc::{ClassKind, Hints};
+use racview::internal::disc::{ClassKind, Hints, Source};
 use racview::internal::format::bytes::{Bytes, GlobalPart, LumpId};
 use racview::internal::format::core_index::{CoreIndex, header};
 use racview::internal::format::mesh::Mesh;
 use racview::internal::format::texture::Picture;
 use racview::internal::format::{Decoder, collision, moby, occlusion, sky, tfrag, wad};
-use racview::internal::level::{Bangles, Kind, Lighting};
+use racview::internal::level::{Bangles, Kind, Level, Lighting};
 use racview::internal::tools::verify::{Tally, verify};
-use racview::{Game, Level, OutsideRule, Source};
+use racview::{Game, OutsideRule};
 
 const DISCS: [&[u8]; 4] = [
     include_bytes!("../../discs/rac1.iso.gz"),

@@ -9,8 +9,8 @@ use racview::internal::format::bytes::{Bytes, LumpId};
 use racview::internal::format::gameplay::Section;
 use racview::internal::format::gameplay::records::{moby, settings};
 use racview::internal::format::{Decoder, collision, occlusion, wad};
-use racview::internal::level::{Kind, Shape};
-use racview::{Fault, Game, Level, Severity};
+use racview::internal::level::{Kind, Level, Shape};
+use racview::{Fault, Game, Severity};
 use racview_pack::{self, Fields};
 
 use super::examples::stream;

@@ -9,8 +9,9 @@ mod outside;
 mod retail;
 
 use glam::{Affine3A, IVec3, Quat, Vec3, vec3};
+use racview::Game;
 use racview::internal::format::bytes::LumpId;
-use racview::{Game, Level};
+use racview::internal::level::Level;
 use racview_pack::{self, Mesh};
 
 fn floor(height: f32) -> Mesh {

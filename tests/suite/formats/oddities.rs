@@ -8,8 +8,8 @@ use racview::internal::format::gameplay::Section;
 use racview::internal::format::gameplay::records::{moby, settings, tie};
 use racview::internal::format::material::Paint;
 use racview::internal::format::{self, tfrag};
-use racview::internal::level::{Kind, ObjectId, Shape, TextureTable};
-use racview::{Game, Level, OutsideRule};
+use racview::internal::level::{Kind, Level, ObjectId, Shape, TextureTable};
+use racview::{Game, OutsideRule};
 use racview_pack::{self, Fields};
 
 use super::{assert_one_problem, bytes_of, core_word, cube, edited, floor, set, small_level, sound};

@@ -1,9 +1,9 @@
 //! The meshes and pictures that RAC2 and RAC3 keep outside their levels.
 
 use glam::Vec3;
+use racview::Game;
 use racview::internal::format::material::Paint;
-use racview::internal::level::Kind;
-use racview::{Game, Level};
+use racview::internal::level::{Kind, Level};
 use racview_pack::{self, Mesh};
 
 use super::{cube, floor, set, small_level, turning_class};

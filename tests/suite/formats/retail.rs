@@ -6,10 +6,10 @@ use racview::internal::format::gameplay::records::{moby, tie};
 use racview::internal::format::gameplay::{Fog, Section};
 use racview::internal::format::material::Paint;
 use racview::internal::format::{self, tfrag};
-use racview::internal::level::{Bangles, Kind, ObjectId, Unseen};
+use racview::internal::level::{Bangles, Kind, Level, ObjectId, Unseen};
 use racview::internal::view::rules::framing;
 use racview::internal::view::{Camera, Layer, Layers};
-use racview::{Game, Level, OutsideRule};
+use racview::{Game, OutsideRule};
 use racview_pack::{self, Fields};
 
 use super::{cube, edited, floor, set, small_level, sound};

@@ -4,9 +4,10 @@ use std::io::{Read, Write};
 
 use flate2::Compression;
 use flate2::write::{DeflateEncoder, GzEncoder};
+use racview::Game;
 use racview::internal::base::progress::Progress;
+use racview::internal::disc::Source;
 use racview::internal::disc::image::Image;
-use racview::{Game, Source};
 
 use super::{SECTOR, assert_is_disc, assert_says, headers, refusal, set_word, tool, write};
 use crate::common::{disc_bytes, disc_file, fixture, open_bytes};

@@ -4,9 +4,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use racview::Game;
+use racview::internal::disc::Source;
 use racview::internal::disc::image::Image;
 use racview::internal::format::bytes::LumpId;
-use racview::{Game, Source};
 use racview_pack::{self, wad};
 
 use super::{SECTOR, assert_is_disc, assert_says, headers, lumps_of, refusal, set_word, word};

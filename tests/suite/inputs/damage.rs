@@ -1,6 +1,7 @@
 //! One changed byte in a container never gives wrong level data in silence.
 
-use racview::{Game, Source};
+use racview::Game;
+use racview::internal::disc::Source;
 
 use super::{tool, write};
 use crate::formats::small_level;

@@ -1,11 +1,11 @@
 //! Single level files and class files.
 
+use racview::Game;
 use racview::internal::disc::image::Image;
-use racview::internal::disc::{ClassKind, Hints, header};
+use racview::internal::disc::{ClassKind, Hints, Source, header};
 use racview::internal::format::core_index;
 use racview::internal::format::gameplay::Section;
 use racview::internal::level::Kind;
-use racview::{Game, Source};
 
 use super::{SECTOR, assert_says, headers, lumps_of, refusal, set_word, write};
 use crate::common::{disc, disc_bytes, json_of, levels, open_bytes, racview};

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use racview::internal::disc::Hints;
+use racview::Game;
 use racview::internal::disc::header::Extent;
-use racview::{Game, Source};
+use racview::internal::disc::{Hints, Source};
 
 use super::{assert_says, headers, refusal, tool, write};
 use crate::common::{disc, disc_bytes, fixture, open_bytes};

@@ -13,10 +13,10 @@ mod verify;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use racview::Game;
 use racview::internal::disc::header::LevelHeader;
 use racview::internal::disc::image::Image;
-use racview::internal::disc::toc;
-use racview::{Game, Source};
+use racview::internal::disc::{Source, toc};
 
 use crate::common::{disc, disc_bytes};
 

@@ -1,6 +1,7 @@
 //! Images as people really have them.
 
-use racview::{Game, Source};
+use racview::Game;
+use racview::internal::disc::Source;
 
 use super::{SECTOR, assert_is_disc, assert_says, refusal, tool, write};
 use crate::common::{disc_bytes, open_bytes};

@@ -84,6 +84,12 @@ fn a_save_state_or_a_dump_is_called_what_it_is() {
     let folder = tempfile::tempdir().unwrap();
     let dump = super::write(folder.path(), "eeMemory.bin", vec![0; 32 << 20]);
     super::tool(folder.path(), "zip -1 state.p2s eeMemory.bin");
-    assert_says(&super::refusal(racview::Source::open(folder.path().join("state.p2s"))), &["save state", "--memory"]);
-    assert_says(&super::refusal(racview::Source::open(dump)), &["dump of the console's memory", "--memory"]);
+    assert_says(
+        &super::refusal(racview::internal::disc::Source::open(folder.path().join("state.p2s"))),
+        &["save state", "--memory"],
+    );
+    assert_says(
+        &super::refusal(racview::internal::disc::Source::open(dump)),
+        &["dump of the console's memory", "--memory"],
+    );
 }

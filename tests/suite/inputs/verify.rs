@@ -2,11 +2,11 @@
 
 use racview::internal::base::problem::Severity;
 use racview::internal::base::progress::Progress;
-use racview::internal::disc::Boot;
+use racview::internal::disc::{Boot, Source};
 use racview::internal::format::bytes::LumpId;
 use racview::internal::level::Kind;
 use racview::internal::tools::verify::{Identity, LevelReport, Measure, Outcome, Report, Tally, Verdict, verify};
-use racview::{Game, OutsideRule, Source};
+use racview::{Game, OutsideRule};
 
 use super::{assert_says, refusal, write};
 use crate::common::{disc, disc_bytes, disc_file, json_of, levels, list, racview};

@@ -36,7 +36,7 @@ fn random_views(spaces: &[Space]) -> Vec<View> {
     views
 }
 
-fn views_with_holes(level: racview::Level, views: &[View]) -> usize {
+fn views_with_holes(level: racview::internal::level::Level, views: &[View]) -> usize {
     let level = Arc::new(LevelCache::new(level));
     let has_hole = |on: &&View| {
         let mut off = (*on).clone();

@@ -24,6 +24,8 @@ use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use glam::{Vec3, vec3};
+use racview::Game;
+use racview::internal::level::Level;
 use racview::internal::view::rules::Scene;
 use racview::internal::view::{Camera, View};
 use racview::internal::viewer::camera::Navigate;
@@ -36,7 +38,6 @@ use racview::internal::viewer::shell::notices::Notices;
 use racview::internal::viewer::viewport::{Viewport, change_view};
 use racview::internal::viewer::{Start, app_without_window};
 use racview::stage::CurrentLevel;
-use racview::{Game, Level};
 use tempfile::TempDir;
 
 use crate::analysis::walls::Hall;

@@ -2,11 +2,12 @@
 
 use egui::Key;
 use glam::vec3;
+use racview::internal::disc::Source;
 use racview::internal::tools::audit::RayOptions;
 use racview::internal::viewer::levels::Open;
 use racview::internal::viewer::objects::Select;
 use racview::internal::viewer::problems::{Check, Compare, Comparison, ProblemList};
-use racview::{Game, OutsideRule, Source};
+use racview::{Game, OutsideRule};
 use tempfile::TempDir;
 
 use super::{Window, in_the_halls, with_disc};

@@ -9,8 +9,7 @@ use racview::Game;
 use racview::internal::view::saved::SavedView;
 use racview::internal::view::{Switch, View};
 
-use crate::common::disc_file;
-use crate::common::eventually;
+use crate::common::{disc_file, eventually};
 
 struct Running(Child);
 

@@ -1,6 +1,8 @@
 //! Menus, prompts, notices, the layout and the settings.
 
 use egui::Key;
+use racview::Game;
+use racview::internal::disc::Source;
 use racview::internal::level::{Kind, ObjectId};
 use racview::internal::platform::store;
 use racview::internal::tools::picture::flags::ViewFlags;
@@ -14,7 +16,6 @@ use racview::internal::viewer::objects::Select;
 use racview::internal::viewer::settings::{LeftTab, RightTab, Settings};
 use racview::internal::viewer::shell::dialogs::ShowDialog;
 use racview::internal::viewer::viewport::Viewport;
-use racview::{Game, Source};
 
 use super::{Window, in_the_halls, with_disc};
 use crate::analysis::walls;

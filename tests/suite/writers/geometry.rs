@@ -1,11 +1,11 @@
 //! Terrain, ties, shrubs, mobys, the sky and their textures.
 
 use glam::{Affine3A, Vec2, Vec3};
+use racview::Game;
 use racview::internal::format::material::{Blend, Material, Paint};
 use racview::internal::format::mesh as read;
 use racview::internal::format::shrub::Billboard;
-use racview::internal::level::{Kind, TextureTable};
-use racview::{Game, Level};
+use racview::internal::level::{Kind, Level, TextureTable};
 use racview_pack::{
     self, Fragment, Joint, Mesh, Moby, MobyClass, Shell, Shrub, ShrubClass, Texture, Tie, TieClass, Vertex,
 };

@@ -9,8 +9,9 @@ mod placement;
 use fastrand::Rng;
 use glam::{Vec3, vec2, vec3};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use racview::Game;
 use racview::internal::format::material::{Material, Paint};
-use racview::{Game, Level};
+use racview::internal::level::Level;
 use racview_pack::{self, Mesh, Texture, Vertex};
 
 /// Runs a check on seeded cases in each game.

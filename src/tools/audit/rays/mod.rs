@@ -18,7 +18,7 @@ use crate::level::viewpoint::Viewpoint;
 use crate::level::{Kind, Level, ObjectId};
 use crate::tools::sight::{Aim, EyePlacement, Sight};
 pub use holes::{Holes, Sample};
-pub use waste::{Waste, WastefulCell};
+pub use waste::Waste;
 
 /// Cells times objects. A large retail level has about a hundred million.
 const MAX_PAIRS: u64 = 50_000_000_000;
