@@ -21,7 +21,11 @@ macro_rules! layout {
         pub mod $name {
             use $crate::format::record::{Field, FieldInfo, Layout, layout, read_json};
 
-            $($(#[doc = $meaning])* pub const $field: Field<$type> = Field::new(layout!(@games $offset));)*
+            $(
+                $(#[doc = $meaning])*
+                #[allow(dead_code, reason = "the inspector shows fields that no reader needs")]
+                pub const $field: Field<$type> = Field::new(layout!(@games $offset));
+            )*
 
             pub static LAYOUT: Layout = Layout::new(layout!(@games $size), &[$(FieldInfo {
                 name: stringify!($field),
