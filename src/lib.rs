@@ -201,6 +201,7 @@ pub mod internal {
             }
         }
     }
+    #[cfg(feature = "viewer")]
     pub mod gpu {
         pub use crate::gpu::{BackgroundRenderer, Gpu, Headless};
     }
@@ -366,6 +367,7 @@ pub mod internal {
             pub use crate::view::saved::{Callout, PictureOptions, SavedView, Typeface};
         }
     }
+    #[cfg(feature = "viewer")]
     pub mod viewer {
         pub use crate::viewer::{Start, app_without_window, scene_without_renderer};
         pub mod actions {

@@ -70,7 +70,7 @@ fn headline(ui: &mut Ui, scene: &Scene) {
         (false, ..) => "It should look just as it does when on. Whatever appears only now is a hole.".to_owned(),
         (true, Some(_), _) => format!("Frozen {place}. Fly away to see what the game leaves out."),
         (true, None, MaskSource::Cell(_)) => {
-            format!("You are {place}. What is culled is out of sight, so Off looks the same.")
+            format!("You are {place}. What is culled should be out of sight, so Off looks the same.")
         }
         (true, None, _) => format!("You are {place}. The game's camera stays near the ground."),
     };
