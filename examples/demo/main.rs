@@ -62,7 +62,7 @@ struct Quality {
 }
 
 impl Quality {
-    const FULL: Self = Self { light_samples: 64, occlusion: RayOptions { seed: 1, density: None } };
+    const FULL: Self = Self { light_samples: 64, occlusion: RayOptions { seed: 0, density: None } };
     const DRAFT: Self = Self { light_samples: 12, occlusion: RayOptions { seed: 1, density: Some(0.02) } };
 }
 
