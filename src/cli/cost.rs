@@ -48,16 +48,17 @@ pub fn run(args: Args) -> Result<()> {
 
     let chosen = loaded.level.mask_at(position, args.outside, None);
     let breakdown = Breakdown::new(&loaded, &names_for(&source), position, &chosen);
-    let json = serde_json::to_value(&breakdown)?;
-    destination.write_table(format, &breakdown.table(), || json)?;
-    if format != TableFormat::Json {
-        note(format_args!(
-            "{} triangles are drawn ({}). No ray from there reached {:.0}% of them.",
-            grouped(breakdown.triangles),
-            chosen.source,
-            100.0 * breakdown.unreached_share()
-        ));
+    if format == TableFormat::Json {
+        return destination.write(&format!("{}\n", serde_json::to_string(&breakdown)?));
     }
+    let table = breakdown.table();
+    destination.write_table(format, &table, || table.json())?;
+    note(format_args!(
+        "{} triangles are drawn ({}). No ray from there reached {:.0}% of them.",
+        grouped(breakdown.triangles),
+        chosen.source,
+        100.0 * breakdown.unreached_share()
+    ));
     Ok(())
 }
 
@@ -67,6 +68,9 @@ fn rank(loaded: &LevelCache, count: usize, destination: Destination, format: Tab
         "this level has no occlusion data, so every place costs the same. With --at, racview tells what it draws"
     );
     let places = costliest_places(loaded, count);
-    let json = serde_json::to_value(Ranking { places: &places })?;
-    destination.write_table(format, &table_of_places(&places), || json)
+    if format == TableFormat::Json {
+        return destination.write(&format!("{}\n", serde_json::to_string(&Ranking { places: &places })?));
+    }
+    let table = table_of_places(&places);
+    destination.write_table(format, &table, || table.json())
 }
