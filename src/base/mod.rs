@@ -10,4 +10,5 @@ pub mod parse;
 pub mod phrases;
 pub mod problem;
 pub mod progress;
+pub mod random;
 pub mod table;

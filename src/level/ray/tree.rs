@@ -1,11 +1,9 @@
 //! A bounding volume hierarchy over anything with a box, and the test of a ray against one triangle.
 
-use std::time::Duration;
-
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
-use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
-use obvhs::bvh2::{Bvh2, builder::build_bvh2};
+use obvhs::bvh2::{Bvh2, reinsertion::ReinsertionOptimizer};
+use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 pub(super) use obvhs::ray::Ray as TreeRay;
 
 use crate::base::limits;
@@ -44,8 +42,7 @@ impl<T: Copy> Tree<T> {
         if boxes.is_empty() {
             return Self { nodes: Vec::new(), items };
         }
-        let settings = BvhBuildParams { max_prims_per_leaf: 1, ..BvhBuildParams::fast_build() };
-        let binary = build_bvh2(&boxes, settings, &mut Duration::default());
+        let binary = binary_tree(&boxes);
         Self {
             items: binary.primitive_indices.iter().map(|&index| items[index as usize]).collect(),
             nodes: widened(&binary),
@@ -99,6 +96,15 @@ impl<T: Copy> Tree<T> {
     pub fn items(&self) -> &[T] {
         &self.items
     }
+}
+
+/// obvhs's `build_bvh2` takes the same steps, but reads a clock that browsers lack.
+fn binary_tree(boxes: &[Aabb]) -> Bvh2 {
+    let indices = (0..boxes.len() as u32).collect();
+    let mut tree =
+        PlocBuilder::with_capacity(boxes.len()).build(PlocSearchDistance::Low, boxes, indices, SortPrecision::U64, 2);
+    ReinsertionOptimizer::default().run(&mut tree, 0.02, None);
+    tree
 }
 
 /// Gives each node up to four children, by opening the largest of them in turn.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use glam::{Vec2, Vec3};
 
+use crate::base::random::choose;
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::cell_bounds;
 use crate::level::ray::{Contact, Ray, RayScene};
@@ -87,7 +88,7 @@ pub(super) fn candidates(level: &Level) -> Vec<Camera> {
     let middle = eyes.iter().sum::<Vec3>() / eyes.len().max(1) as f32;
     let facing =
         |eye: Vec3| Camera::new(eye, eye + 20.0 * (middle - eye).with_z(0.0).normalize_or(Vec3::Y).with_z(-0.2));
-    fastrand::Rng::with_seed(0).choose_multiple(eyes, CANDIDATES).into_iter().map(facing).collect()
+    choose(eyes, CANDIDATES, &mut fastrand::Rng::with_seed(0)).into_iter().map(facing).collect()
 }
 
 /// More for each object in sight and for a long view, and less for what is close or seen from behind.

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::Sample;
 use crate::base::progress::Progress;
+use crate::base::random::choose;
 use crate::format::occlusion::{ALWAYS_VISIBLE, Cell, Grid, cell_bounds};
 use crate::level::bits::Cost;
 use crate::level::viewpoint::Viewpoint;
@@ -44,7 +45,7 @@ pub struct WastefulCell {
 
 impl Waste {
     pub(super) fn find(sight: &Sight, grid: &Grid, sample: Sample, progress: &Progress) -> Result<Self> {
-        let chosen = random_for(sample.seed, IVec3::MIN).choose_multiple(grid.cells.iter().copied(), WASTE_CELLS);
+        let chosen = choose(grid.cells.iter().copied(), WASTE_CELLS, &mut random_for(sample.seed, IVec3::MIN));
         progress.begin("Looking for waste", chosen.len() as u64);
         let judge = |&cell: &Cell| progress.advance(1).map(|()| waste_in(sight, grid, cell, sample));
         let mut cells: Vec<_> = chosen.par_iter().filter_map(|cell| judge(cell).transpose()).collect::<Result<_>>()?;
