@@ -16,13 +16,14 @@
 //! What these pages show is the supported interface.
 
 #![warn(missing_docs)]
-// Without the window, much that only it uses is left over.
-#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
+// Without the window or the command line, much that only it uses is left over.
+#![cfg_attr(any(not(feature = "viewer"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
 // The lint cannot tell `internal` from the supported interface. So it is off in the private layers, where a plain name
 // needs no sentence, and on again at each supported item that they define.
 #[allow(missing_docs)]
 mod base;
+#[cfg(not(target_family = "wasm"))]
 #[allow(missing_docs)]
 mod cli;
 #[allow(missing_docs)]
@@ -53,6 +54,7 @@ pub use level::public::{Level, Source};
 pub use level::{Counts, OutsideRule, Visible};
 
 /// What the program, its tests and its benchmarks must reach. It changes without notice.
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod internal {
@@ -81,6 +83,9 @@ pub mod internal {
     }
     pub mod disc {
         pub use crate::disc::{Boot, ClassKind, Hints, Source};
+        pub mod errands {
+            pub use crate::disc::errands::{OpenFile, Opened, ReadLumps};
+        }
         pub mod header {
             pub use crate::disc::header::{
                 CHUNKS, CONTAINER_SIZE, CORE_DATA, CORE_INDEX, Extent, GS_RAM, HeaderForm, LevelHeader, MISSIONS,
@@ -245,6 +250,12 @@ pub mod internal {
         pub mod ffmpeg {
             pub use crate::platform::ffmpeg::places;
         }
+        pub mod errand {
+            pub use crate::platform::errand::{Errand, decode, encode};
+        }
+        pub mod jobs {
+            pub use crate::platform::jobs::wait_for;
+        }
         pub mod input {
             pub use crate::platform::input::Stamp;
         }
@@ -265,7 +276,7 @@ pub mod internal {
         pub mod audit {
             pub use crate::tools::audit::{Audit, Hole, RayOptions, Topic};
             pub mod html {
-                pub use crate::tools::audit::html::{level_part, page};
+                pub use crate::tools::audit::html::{Pair, level_part, page, pictured_holes};
             }
             pub mod mappings {
                 pub use crate::tools::audit::mappings::Fault;
@@ -362,6 +373,9 @@ pub mod internal {
             pub mod framing {
                 pub use crate::view::rules::framing::{close_up, start};
             }
+        }
+        pub mod link {
+            pub use crate::view::link::{parse, write};
         }
         pub mod saved {
             pub use crate::view::saved::{Callout, PictureOptions, SavedView, Typeface};

@@ -144,7 +144,7 @@ impl TryFrom<String> for ObjectId {
 }
 
 /// Names one run of bytes that a level is made from, after decompression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum LumpId {
     /// Tables of contents and file headers.
     Header,
@@ -166,7 +166,7 @@ pub enum LumpId {
 }
 
 /// What the first three games keep outside their levels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
 #[strum(serialize_all = "title_case")]
 pub enum GlobalPart {
     RatchetMesh,

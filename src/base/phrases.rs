@@ -1,5 +1,8 @@
 //! Counts, lists and points as messages give them.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use glam::Vec3;
 
 /// The first few, and how many more there are.
@@ -28,4 +31,13 @@ pub fn exact_point(point: Vec3) -> String {
 /// With a comma between thousands, such as "95,323".
 pub fn grouped(number: usize) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+/// Text that lasts as long as the program. It is for the few fixed phrases that come back from a worker.
+pub fn interned(phrase: &str) -> &'static str {
+    static KNOWN: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let lasting = known.get(phrase).copied().unwrap_or_else(|| phrase.to_owned().leak());
+    known.insert(lasting);
+    lasting
 }

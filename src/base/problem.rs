@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::id::{Kind, LumpId, ObjectId};
 use crate::base::limits::PastLimit;
+use crate::base::phrases::interned;
 
 /// With more than this many problems of one kind, the first stands for all.
 const MAX_ALIKE: usize = 5;
@@ -14,7 +15,7 @@ const MAX_ALIKE: usize = 5;
 const MAX_LINES: usize = 500;
 
 /// How much a problem matters, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[warn(missing_docs)]
 pub enum Severity {
@@ -27,7 +28,7 @@ pub enum Severity {
 }
 
 /// What kind of thing went wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 #[warn(missing_docs)]
@@ -132,8 +133,15 @@ impl Serialize for Subject {
     }
 }
 
+/// A subject that comes back from a worker is only its words.
+impl<'a> Deserialize<'a> for Subject {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self::Part(interned(&String::deserialize(deserializer)?)))
+    }
+}
+
 /// A piece of a subject that can be left out by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "lowercase")]
 pub enum Piece {
@@ -167,7 +175,7 @@ pub enum Piece {
 }
 
 /// What is wrong with something. A decoder knows this much, and its caller knows the [`Subject`].
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Complaint {
     pub what: Fault,
     pub severity: Severity,
@@ -201,7 +209,7 @@ impl Complaint {
 }
 
 /// One thing in a level that was skipped or looks wrong. It prints as one line, such as `tie:3 skipped: …`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[warn(missing_docs)]
 pub struct Problem {
     pub(crate) mission: Option<u8>,

@@ -40,7 +40,10 @@ struct State {
     activity: Mutex<Activity>,
     done: AtomicU64,
     cancelled: AtomicBool,
+    listener: Option<Listener>,
 }
+
+type Listener = Box<dyn Fn(&Progress) + Send + Sync>;
 
 #[derive(Default)]
 struct Activity {
@@ -50,6 +53,14 @@ struct Activity {
 }
 
 impl Progress {
+    /// For a job that nobody can look in on while it runs. The listener is called after every step.
+    pub fn with_listener(listener: impl Fn(&Self) + Send + Sync + 'static) -> Self {
+        Self {
+            state: Arc::new(State { listener: Some(Box::new(listener)), ..State::default() }),
+            span: Span::default(),
+        }
+    }
+
     /// Starts an activity of `total` steps.
     pub fn begin(&self, title: &'static str, total: u64) {
         if let Ok(mut current) = self.state.activity.lock() {
@@ -73,6 +84,9 @@ impl Progress {
     /// Counts finished steps, and fails once the job has been cancelled.
     pub fn advance(&self, steps: u64) -> Result<()> {
         self.state.done.fetch_add(steps, Relaxed);
+        if let Some(listener) = &self.state.listener {
+            listener(self);
+        }
         ensure!(!self.is_cancelled(), "cancelled");
         Ok(())
     }

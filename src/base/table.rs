@@ -4,6 +4,7 @@ use std::fmt;
 
 use anyhow::Result;
 use comfy_table::{CellAlignment, Row};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use strum::EnumMessage;
 
@@ -17,7 +18,19 @@ pub struct Table {
 }
 
 /// The formats that a table can be written in. Every command and every menu that offers a table takes them from here.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum TableFormat {
     #[default]

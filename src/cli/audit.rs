@@ -11,6 +11,7 @@ use super::report::{note, warn_all, with_progress};
 use crate::base::phrases::{count, short_list};
 use crate::base::table::TableFormat;
 use crate::level::LevelCache;
+use crate::platform::jobs::wait_for;
 use crate::platform::output::OutputFolder;
 use crate::tools::audit::report::{Report, audit};
 use crate::tools::audit::{RayOptions, raw};
@@ -82,7 +83,7 @@ pub fn run(args: Args) -> Result<()> {
                 if let Some(folder) = &raw_folder {
                     raw::save(&loaded.level, folder)?;
                 }
-                with_progress(|progress| report.add(&loaded, &audit, progress))?;
+                with_progress(|progress| wait_for(report.add(&loaded, &audit, progress)))?;
             }
             Err(error) if is_single => return Err(error),
             Err(error) => {

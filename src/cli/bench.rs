@@ -17,6 +17,7 @@ use crate::base::table::Table;
 use crate::format::occlusion::cell_bounds;
 use crate::gpu::{Gpu, Headless};
 use crate::level::{Level, LevelCache};
+use crate::platform::jobs::wait_for;
 use crate::stage::{ShowLevel, Tile};
 use crate::tools::picture::request::ViewRequest;
 use crate::view::rules::framing;
@@ -154,7 +155,7 @@ fn flight(level: &Level, view: &View, count: u16, on_the_spot: bool) -> Vec<View
 
 fn time_frames(loaded: &Arc<LevelCache>, view: &View, args: &Args, report: &mut Report) -> Result<()> {
     let (level, tile) = (&loaded.level, Tile::whole(UVec2::from(args.size)));
-    let mut app = Headless::new(Gpu::open(&args.adapter.choice())?);
+    let mut app = wait_for(Headless::new(wait_for(Gpu::open(&args.adapter.choice()))?));
     app.gpu.check_size(tile.size)?;
     let (uploaded, upload_ms) = timed(|| {
         app.show(ShowLevel::of(loaded.clone()));
@@ -167,7 +168,7 @@ fn time_frames(loaded: &Arc<LevelCache>, view: &View, args: &Args, report: &mut 
 
     let share = 1.0 / f64::from(args.frames);
     let mut frame = |view: &View, sums: &mut Flight| -> Result<()> {
-        let (drawn, ms) = timed(|| app.submit(view, tile).and_then(|()| app.gpu.wait()));
+        let (drawn, ms) = timed(|| wait_for(app.submit(view, tile)).and_then(|()| app.gpu.wait()));
         sums.frame_ms += ms * share;
         sums.prepare_ms += app.preparing_time().as_secs_f64() * 1000.0 * share;
         sums.draw_calls += app.draw_calls() as f64 * share;
@@ -199,10 +200,10 @@ fn time_frames(loaded: &Arc<LevelCache>, view: &View, args: &Args, report: &mut 
                 ..view.clone()
             })
         };
-        app.submit(&view_of(&flight[0]), tile).and_then(|()| app.gpu.wait())?;
+        wait_for(app.submit(&view_of(&flight[0]), tile)).and_then(|()| app.gpu.wait())?;
         let (drawn, ms) = timed(|| {
             for view in &flight {
-                app.submit(&view_of(view), tile)?;
+                wait_for(app.submit(&view_of(view), tile))?;
             }
             app.gpu.wait()
         });
@@ -214,10 +215,11 @@ fn time_frames(loaded: &Arc<LevelCache>, view: &View, args: &Args, report: &mut 
 
 fn time_window(view: View, flight: Vec<View>, args: &Args) -> Result<()> {
     viewer::check_display()?;
-    let source = viewer::levels::OpenSource::new(args.input.open()?, &args.input.source, args.input.hints.into());
+    let source =
+        viewer::levels::OpenSource::new(args.input.open()?.into(), &args.input.source, args.input.hints.into());
     let saved = crate::view::saved::SavedView { view, ..Default::default() };
     let start = viewer::Start { source: Some(source), saved: Some(saved), ..Default::default() };
-    let report = viewer::bench::measure(Gpu::open(&args.adapter.choice())?, start, flight)?;
+    let report = viewer::bench::measure(wait_for(Gpu::open(&args.adapter.choice()))?, start, flight)?;
     let rows = [
         time("A frame's work, without rasterising", Some(report.frame_ms)),
         time("Longest while loading", Some(report.longest_loading_frame_ms)),

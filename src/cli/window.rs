@@ -10,6 +10,7 @@ use super::flags::ViewArgs;
 use super::report;
 use crate::disc::Source;
 use crate::gpu::{AdapterChoice, Gpu};
+use crate::platform::jobs::wait_for;
 use crate::platform::store;
 use crate::tools::WrongUsage;
 use crate::view::saved::SavedView;
@@ -63,7 +64,7 @@ fn show(args: Args) -> Result<()> {
     let mut start = Start { saved, game, flags, ..Start::default() };
     if let Some(path) = &args.source {
         let source = report::with_progress(|progress| Source::open_with(path, args.hints.into(), progress))?;
-        let open = OpenSource::new(source, path, args.hints.into());
+        let open = OpenSource::new(source.into(), path, args.hints.into());
         start.saved.iter().try_for_each(|saved| saved.check_source(&open.id))?;
         start.level =
             args.level.as_deref().map(|name| open.source.find_level(Some(name))).transpose()?.map(|entry| entry.number);
@@ -73,7 +74,7 @@ fn show(args: Args) -> Result<()> {
     start.folder = store::config_dir().inspect_err(|error| report::warn_all(&[error.to_string()])).ok();
 
     let skip = std::env::var(FAILED_ADAPTERS).ok().and_then(|count| count.parse().ok()).unwrap_or(0);
-    let gpu = Gpu::open(&AdapterChoice { skip, ..args.adapter.choice() })?;
+    let gpu = wait_for(Gpu::open(&AdapterChoice { skip, ..args.adapter.choice() }))?;
     let (name, next) = (gpu.name(), gpu.has_fallback.then_some(gpu.choice.skip + 1));
     match (viewer::run(gpu, start), next) {
         (Ok(()), _) => Ok(()),

@@ -1,6 +1,7 @@
 //! Level headers, and the container of lumps that they point to. What differs between the forms is in the tables here.
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::image::SECTOR;
 use crate::format::bytes::Bytes;
@@ -9,7 +10,7 @@ pub const CHUNKS: usize = 3;
 pub const MISSIONS: usize = 128;
 
 /// A run of bytes in an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Extent {
     pub offset: u64,
     pub len: u64,

@@ -3,6 +3,7 @@
 //! General readers check the volume size and the path tables, which rebuilt images get wrong.
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::image::{Image, SECTOR};
 use crate::format::bytes::{Bytes, LumpId};
@@ -14,7 +15,7 @@ const MAX_FOLDERS: usize = 32;
 const LONGEST_BOOT_FILE: usize = 64 << 10;
 
 /// What `SYSTEM.CNF` says.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Boot {
     pub serial: String,
     pub version: String,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::header::{self, Extent, LevelHeader};
 use super::{ClassKind, Content, Source, global};
@@ -15,8 +16,9 @@ use crate::format::gameplay::Gameplay;
 use crate::format::{mission, wad};
 
 /// One block of a level's data, decompressed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Lump {
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     /// Where it is in the image, unless it came out of another lump.
     pub stored: Option<Extent>,
@@ -24,7 +26,7 @@ pub struct Lump {
 }
 
 /// All the blocks of one level, before they are decoded.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Lumps {
     pub game: Game,
     pub number: u32,

@@ -1,6 +1,7 @@
 //! A file becomes sectors; sectors become a game, a list of levels and each level's lumps.
 
 mod archive;
+pub mod errands;
 mod files;
 mod global;
 pub mod header;
@@ -17,8 +18,10 @@ pub mod toc;
 pub mod zip;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
 
 use crate::Game;
 use crate::base::id::Kind;
@@ -40,7 +43,8 @@ pub const DEMO: &str = "demo";
     Debug,
     PartialEq,
     Eq,
-    serde::Serialize,
+    Serialize,
+    Deserialize,
     strum::Display,
     strum::EnumMessage,
     strum::IntoStaticStr,
@@ -65,7 +69,7 @@ impl From<ClassKind> for Kind {
 }
 
 /// What the user knows about a file whose bytes cannot tell.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hints {
     pub game: Option<Game>,
     pub kind: Option<ClassKind>,
@@ -94,6 +98,8 @@ pub(crate) enum Content {
 /// An open disc image, level file, custom map or class file. It is never written to.
 pub struct Source {
     image: Image,
+    opened_as: errands::OpenFile,
+    identity: OnceLock<String>,
     files: Vec<PathBuf>,
     /// How each of those files was when it was opened.
     stamps: Vec<Stamp>,
@@ -123,6 +129,8 @@ impl Source {
     fn new(image: Image, game: Game, levels: Vec<LevelEntry>) -> Self {
         Self {
             image,
+            opened_as: errands::OpenFile::default(),
+            identity: OnceLock::new(),
             files: Vec::new(),
             stamps: Vec::new(),
             game,
@@ -158,6 +166,10 @@ impl Source {
 
     /// A short hash of the level headers, or of a whole loose file. Every container of one disc gives the same.
     pub fn identity(&self) -> String {
+        self.identity.get_or_init(|| self.hash_of_levels()).clone()
+    }
+
+    fn hash_of_levels(&self) -> String {
         let mut hash = crc32fast::Hasher::new();
         for level in &self.levels {
             match &level.content {

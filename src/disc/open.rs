@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::archive::{self, Contents};
+use super::errands::OpenFile;
 use super::header::LevelHeader;
 use super::image::unpack::Unpacked;
 use super::image::{Image, SECTOR, unpack};
@@ -13,20 +14,20 @@ use super::maps::{self, Map};
 use super::{Content, DEMO, Hints, LevelEntry, Source, files, loose, names, refusal, toc};
 use crate::Game;
 use crate::base::progress::Progress;
-use crate::platform::input::Stamp;
-
-const DEMO_IMAGE: &[u8] = include_bytes!("../../assets/demo.iso.gz");
+use crate::platform::input::{self, Stamp};
 
 impl Source {
     /// Opens a file, with what the user knows about it.
     pub fn open_with(path: &Path, hints: Hints, progress: &Progress) -> Result<Self> {
+        let opened_as = OpenFile { path: path.to_owned(), hints };
         if path == Path::new(DEMO) {
-            return Ok(Self { is_demo: true, ..Self::from_image(Image::from_bytes(DEMO_IMAGE.to_vec()), hints)? });
+            return Ok(Self { is_demo: true, opened_as, ..Self::from_image(Image::new(input::demo()?)?, hints)? });
         }
         let mut read = Vec::new();
         let source = Self::from_path(path, hints, progress, &mut read);
         let source = source.with_context(|| format!("cannot open {}", path.display()))?;
-        Ok(Self { files: read.iter().map(|stamp| stamp.path().to_owned()).collect(), stamps: read, ..source })
+        let files = read.iter().map(|stamp| stamp.path().to_owned()).collect();
+        Ok(Self { opened_as, files, stamps: read, ..source })
     }
 
     /// Opens what is not a file, and so has no files beside it.

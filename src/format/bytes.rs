@@ -7,6 +7,7 @@ use std::fmt;
 
 use anyhow::{Result, anyhow};
 use bytemuck::Pod;
+use serde::{Deserialize, Serialize};
 
 pub use crate::base::id::{GlobalPart, LumpId};
 
@@ -16,7 +17,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "records are read in place
 pub const QW: usize = 16;
 
 /// Where some bytes are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     pub lump: LumpId,
     pub offset: usize,

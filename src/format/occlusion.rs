@@ -3,6 +3,7 @@
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::bytes::{Bytes, QW, Span};
 use super::mesh::Bounds;
@@ -17,9 +18,9 @@ pub const ALWAYS_VISIBLE: u16 = 1023;
 pub const EMPTY_CELL: u16 = 0xFFFF;
 
 /// One bit for each group of objects; 1 is visible.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(transparent)]
-pub struct Mask(pub [u8; MASK_BITS / 8]);
+pub struct Mask(#[serde(with = "serde_bytes")] pub [u8; MASK_BITS / 8]);
 
 impl Mask {
     pub const ALL: Self = Self([0xFF; MASK_BITS / 8]);

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, anyhow};
 use bevy::prelude::Resource;
 use bevy::render::renderer::{RenderAdapter, RenderAdapterInfo, RenderInstance, RenderQueue, WgpuWrapper};
 use bevy::render::settings::RenderCreation;
-use bevy::tasks::block_on;
+
+use crate::platform::adapter_info;
 
 const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver, or a software one: on Debian and \
                           Ubuntu, the packages mesa-vulkan-drivers and libvulkan1";
@@ -48,7 +49,7 @@ pub struct Gpu {
 
 impl Gpu {
     /// Opens the best adapter that will open.
-    pub fn open(choice: &AdapterChoice) -> Result<Self> {
+    pub async fn open(choice: &AdapterChoice) -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         descriptor.flags = wgpu::InstanceFlags::empty().with_env();
         descriptor.backends = choice.backend.map_or(descriptor.backends, |backend| match backend {
@@ -57,7 +58,7 @@ impl Gpu {
             Backend::Metal => wgpu::Backends::METAL,
         });
         let instance = wgpu::Instance::new(descriptor);
-        let mut adapters = block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+        let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
         adapters.sort_by_key(|adapter| rank(&adapter.get_info()));
         let mut error = match choice.backend {
             Some(backend) => {
@@ -73,7 +74,7 @@ impl Gpu {
             adapters.retain(|adapter| name_of(&adapter.get_info()).to_lowercase().contains(&wanted.to_lowercase()));
         }
         for (skip, adapter) in adapters.iter().enumerate().skip(choice.skip) {
-            match open_device(adapter) {
+            match open_device(adapter).await {
                 Ok((device, queue)) => {
                     let choice = AdapterChoice { skip, ..choice.clone() };
                     let has_fallback = skip + 1 < adapters.len();
@@ -86,11 +87,11 @@ impl Gpu {
     }
 
     pub fn name(&self) -> String {
-        name_of(&self.adapter.get_info())
+        name_of(&adapter_info(&self.adapter))
     }
 
     pub fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+        adapter_info(&self.adapter).device_type == wgpu::DeviceType::Cpu
     }
 
     /// The most pixels that a picture can have along one side.
@@ -119,7 +120,7 @@ impl Gpu {
         RenderCreation::manual(
             self.device.clone().into(),
             RenderQueue(WgpuWrapper::new(self.queue.clone()).into()),
-            RenderAdapterInfo(WgpuWrapper::new(self.adapter.get_info())),
+            RenderAdapterInfo(WgpuWrapper::new(adapter_info(&self.adapter))),
             RenderAdapter(WgpuWrapper::new(self.adapter.clone()).into()),
             RenderInstance(WgpuWrapper::new(self.instance.clone()).into()),
         )
@@ -142,7 +143,7 @@ fn rank(info: &wgpu::AdapterInfo) -> u8 {
 }
 
 /// Asks for WebGPU's default limits but for sizes, so that every test shows that those are enough.
-fn open_device(adapter: &wgpu::Adapter) -> Result<(wgpu::Device, wgpu::Queue)> {
+async fn open_device(adapter: &wgpu::Adapter) -> Result<(wgpu::Device, wgpu::Queue)> {
     let most = adapter.limits();
     let limits = wgpu::Limits {
         max_texture_dimension_2d: most.max_texture_dimension_2d,
@@ -157,6 +158,8 @@ fn open_device(adapter: &wgpu::Adapter) -> Result<(wgpu::Device, wgpu::Queue)> {
         memory_hints: wgpu::MemoryHints::MemoryUsage,
         ..Default::default()
     };
-    block_on(adapter.request_device(&descriptor))
+    adapter
+        .request_device(&descriptor)
+        .await
         .with_context(|| format!("cannot use the graphics adapter {}. Update its driver", adapter.get_info().name))
 }

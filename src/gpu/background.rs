@@ -1,4 +1,4 @@
-//! Takes pictures on a thread and a device of their own, so that a window never waits for one.
+//! Takes pictures with an app and a device of their own, so that a window never waits for one.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,9 +11,9 @@ use image::RgbaImage;
 use super::{AdapterChoice, Gpu, Headless};
 use crate::base::progress::Progress;
 use crate::level::LevelCache;
-use crate::platform::threads;
+use crate::platform::jobs::{Service, post, receive};
 use crate::stage::ShowLevel;
-use crate::tools::picture::{OffscreenRenderer, RenderRequest};
+use crate::tools::picture::{Drawing, OffscreenRenderer, RenderRequest};
 
 /// After this long with nothing to do, the copy of the level is let go.
 const IDLE: Duration = Duration::from_secs(30);
@@ -34,10 +34,10 @@ struct Order {
 
 /// The adapter is opened for the first picture.
 pub struct BackgroundRenderer {
-    /// It is dropped before the thread, which then ends.
+    /// It is dropped before the service, which then ends.
     requests: mpsc::Sender<Request>,
     /// A driver may crash if the program ends while another thread is still in it.
-    _thread: threads::Worker,
+    _service: Service,
     has_been_asked: AtomicBool,
 }
 
@@ -46,38 +46,43 @@ impl BackgroundRenderer {
         let (requests, queue) = mpsc::channel();
         Self {
             requests,
-            _thread: threads::Worker::start(move || serve(&queue, choice)),
+            _service: Service::start(async move || serve(&queue, choice).await),
             has_been_asked: AtomicBool::new(false),
         }
     }
 
     /// Opens the adapter now, while the caller loads a level.
     pub fn warm_up(&self) {
-        _ = self.requests.send(Request::WarmUp);
+        post(&self.requests, Request::WarmUp);
     }
 }
 
 impl OffscreenRenderer for BackgroundRenderer {
-    fn take(&self, loaded: &Arc<LevelCache>, render_request: RenderRequest, progress: &Progress) -> Result<RgbaImage> {
+    fn take<'a>(
+        &'a self,
+        loaded: &'a Arc<LevelCache>,
+        render_request: RenderRequest,
+        progress: &'a Progress,
+    ) -> Drawing<'a> {
         let is_first = !self.has_been_asked.swap(true, Ordering::Relaxed);
         let (reply, answer) = mpsc::channel();
         let prepared = is_first.then(|| ShowLevel::of(loaded.clone()));
         let order = Order { loaded: loaded.clone(), prepared, render_request, progress: progress.clone(), reply };
-        // If the thread has died, so has `reply`.
-        _ = self.requests.send(Request::Picture(Box::new(order)));
-        answer.recv().context("the renderer has stopped")?
+        // If the service has died, so has `reply`.
+        post(&self.requests, Request::Picture(Box::new(order)));
+        Box::pin(async move { receive(&answer, Duration::MAX).await.context("the renderer has stopped")? })
     }
 }
 
-fn serve(queue: &mpsc::Receiver<Request>, choice: AdapterChoice) {
+async fn serve(queue: &mpsc::Receiver<Request>, choice: AdapterChoice) {
     let mut worker = Worker { choice, app: None, has_drawn: false };
     loop {
-        match queue.recv_timeout(if worker.app.is_some() { IDLE } else { Duration::MAX }) {
+        match receive(queue, if worker.app.is_some() { IDLE } else { Duration::MAX }).await {
             // If this fails, so does the first picture, which says why.
-            Ok(Request::WarmUp) => _ = worker.app(),
+            Ok(Request::WarmUp) => _ = worker.app().await,
             Ok(Request::Picture(mut order)) => {
-                let picture = worker.picture(&mut order);
-                _ = order.reply.send(picture);
+                let picture = worker.picture(&mut order).await;
+                post(&order.reply, picture);
             }
             Err(RecvTimeoutError::Timeout) => worker.app = None,
             // The program is ending, and taking the app apart would only delay that.
@@ -93,19 +98,22 @@ struct Worker {
 }
 
 impl Worker {
-    fn app(&mut self) -> Result<&mut Headless> {
-        let app = self.app.take().map_or_else(|| Gpu::open(&self.choice).map(Headless::new), Ok)?;
+    async fn app(&mut self) -> Result<&mut Headless> {
+        let app = match self.app.take() {
+            Some(app) => app,
+            None => Headless::new(Gpu::open(&self.choice).await?).await,
+        };
         Ok(self.app.insert(app))
     }
 
-    fn picture(&mut self, order: &mut Order) -> Result<RgbaImage> {
+    async fn picture(&mut self, order: &mut Order) -> Result<RgbaImage> {
         loop {
-            let app = self.app()?;
+            let app = self.app().await?;
             order.progress.advance(0)?;
             if !app.is_showing(&order.loaded) {
                 app.show(order.prepared.take().unwrap_or_else(|| ShowLevel::of(order.loaded.clone())));
             }
-            let picture = app.picture(&order.render_request, &order.progress);
+            let picture = app.picture(&order.render_request, &order.progress).await;
             self.has_drawn |= picture.is_ok();
             // An adapter can open and yet draw nothing, as when it cannot compile a shader.
             match self.app.take_if(|app| app.has_failed()) {

@@ -13,6 +13,7 @@ use image::{Rgba, RgbaImage, imageops};
 use super::{Gpu, RedrawGate, Target};
 use crate::base::progress::Progress;
 use crate::level::LevelCache;
+use crate::platform::jobs::pause;
 use crate::stage::{
     Canvas, CullingStats, CurrentLevel, LevelView, SceneExtras, ShowLevel, Tile, UploadPace, ViewDriven,
 };
@@ -34,7 +35,7 @@ pub struct Headless {
 }
 
 impl Headless {
-    pub fn new(gpu: Gpu) -> Self {
+    pub async fn new(gpu: Gpu) -> Self {
         let mut app = App::new();
         let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
         app.add_plugins(super::bevy_plugins(&gpu).set(window).disable::<WinitPlugin>().disable::<LogPlugin>())
@@ -50,6 +51,7 @@ impl Headless {
         let mut headless = Self { app, gpu, gate, camera, target };
         // Bevy's own shaders and pipelines must be there before any mesh is.
         for _ in 0..3 {
+            pause().await;
             headless.app.update();
         }
         headless
@@ -80,7 +82,7 @@ impl Headless {
     }
 
     /// Submits one frame without waiting for the GPU.
-    pub fn submit(&mut self, view: &View, tile: Tile) -> Result<()> {
+    pub async fn submit(&mut self, view: &View, tile: Tile) -> Result<()> {
         let world = self.app.world_mut();
         if self.target.size != tile.size {
             self.target = Target::new(&self.gpu, tile.size, &mut world.resource_mut::<ManualTextureViews>());
@@ -96,12 +98,13 @@ impl Headless {
             if !self.gate.is_waiting() {
                 return Ok(());
             }
+            pause().await;
         }
         bail!("the graphics adapter never became ready to draw")
     }
 
     /// Draws the level that was shown last.
-    pub fn picture(&mut self, request: &RenderRequest, progress: &Progress) -> Result<RgbaImage> {
+    pub async fn picture(&mut self, request: &RenderRequest, progress: &Progress) -> Result<RgbaImage> {
         let (samples, size) = (request.supersample, request.size);
         self.gpu.check_size(size)?;
         let pixel_scale = samples as f32 * (size.y as f32 / 900.0).max(1.0);
@@ -119,8 +122,8 @@ impl Headless {
             progress.begin("Drawing", corners.clone().count() as u64);
         }
         for corner in corners {
-            self.submit(&request.view, Tile { whole, corner, size: side })?;
-            let pixels = resolve(self.target.read(&self.gpu)?, samples, request.is_transparent);
+            self.submit(&request.view, Tile { whole, corner, size: side }).await?;
+            let pixels = resolve(self.target.read(&self.gpu).await?, samples, request.is_transparent);
             if side == whole {
                 image = pixels;
             } else {

@@ -14,7 +14,6 @@ use bevy::light::{DirectionalLightShadowMap, PointLightShadowMap};
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::mesh::allocator::MeshAllocatorSettings;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::{RenderApp, RenderPlugin};
 pub use headless::Headless;
 pub use redraw::RedrawGate;
@@ -24,13 +23,15 @@ use crate::stage::LevelPlugin;
 
 /// Bevy's plugins, set to draw with our own device.
 pub fn bevy_plugins(gpu: &Gpu) -> bevy::app::PluginGroupBuilder {
-    DefaultPlugins
+    let plugins = DefaultPlugins
         .set(RenderPlugin { render_creation: gpu.for_bevy(), synchronous_pipeline_compilation: true, ..default() })
         .set(PbrPlugin { prepass_enabled: false, add_default_deferred_lighting_plugin: false, ..default() })
-        // A frame is drawn in the update that asks for it, so that what comes back belongs to that view.
-        .disable::<PipelinedRenderingPlugin>()
         // It would keep a system's error from our log.
-        .disable::<bevy::app::PanicHandlerPlugin>()
+        .disable::<bevy::app::PanicHandlerPlugin>();
+    // A frame is drawn in the update that asks for it, so that what comes back belongs to that view.
+    #[cfg(not(target_family = "wasm"))]
+    let plugins = plugins.disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
+    plugins
 }
 
 /// The level, drawn only when it has changed. Add it after [`bevy_plugins`].

@@ -1,5 +1,7 @@
 //! The texture that the level's camera draws into.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use bevy::camera::{ManualTextureViewHandle, RenderTarget};
 use bevy::prelude::*;
@@ -7,6 +9,7 @@ use bevy::render::texture::{ManualTextureView, ManualTextureViews};
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::Gpu;
+use crate::platform::jobs::{post, receive};
 use crate::stage::{LevelCamera, ViewDriven};
 
 const HANDLE: ManualTextureViewHandle = ManualTextureViewHandle(0);
@@ -48,7 +51,7 @@ impl Target {
     }
 
     /// The pixels, with premultiplied alpha. It waits for the frame to be drawn.
-    pub fn read(&self, gpu: &Gpu) -> Result<image::RgbaImage> {
+    pub async fn read(&self, gpu: &Gpu) -> Result<image::RgbaImage> {
         let stride = (4 * self.size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -66,9 +69,9 @@ impl Target {
         gpu.queue.submit([encoder.finish()]);
 
         let (sender, mapped) = std::sync::mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| post(&sender, result));
         gpu.wait()?;
-        mapped.recv()??;
+        receive(&mapped, Duration::MAX).await??;
         let mut image = image::RgbaImage::new(self.size.x, self.size.y);
         for (row, padded) in
             image.chunks_mut(4 * self.size.x as usize).zip(buffer.get_mapped_range(..).chunks(stride as usize))

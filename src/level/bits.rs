@@ -3,13 +3,13 @@
 use std::iter::Sum;
 
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::format::occlusion::{ALWAYS_VISIBLE, MASK_BITS, Mask};
 use crate::level::{Kind, Level, Object, ObjectId};
 
 /// What some objects cost to draw.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[warn(missing_docs)]
 pub struct Cost {
     /// How many objects there are.

@@ -3,13 +3,16 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::Vec3;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::disc::lumps::Lumps;
 use crate::format::occlusion::Mask;
 use crate::level::Level;
 use crate::level::bits::{BitTable, Cost};
 use crate::level::flaws::{self, Flaw};
 use crate::level::ray::{CollisionRays, RayScene};
 use crate::level::sight_line::SightLine;
+use crate::platform::jobs::in_steps;
 
 /// A level, with the tables that are made from it when first needed.
 pub struct LevelCache {
@@ -84,19 +87,38 @@ impl LevelCache {
         once(&self.flaws, || flaws::find(&self.level, self.collision_rays())).as_slice()
     }
 
-    /// The same, if they have been found already.
+    /// Takes the flaws that were found in a copy of the level.
+    pub fn keep_flaws(&self, found: Vec<Flaw>) {
+        self.flaws.get_or_init(|| found);
+    }
+
+    /// The flaws, if they have been found already.
     pub fn ready_flaws(&self) -> Option<&[Flaw]> {
         self.flaws.get().map(Vec::as_slice)
     }
 
-    /// Works out what picking needs.
-    pub fn prepare(&self) {
+    /// Works out what picking needs. In a browser, frames are drawn between its steps.
+    pub async fn prepare(&self) {
         self.mask_costs();
-        self.rays().prepare(&self.level);
+        let rays = self.rays();
+        in_steps(&rays.placed_models(), |&model| rays.prepare_model(&self.level, model)).await;
         self.collision_rays();
     }
 
     pub fn is_prepared(&self) -> bool {
         self.collision_rays.get().is_some() && self.rays.get().is_some()
+    }
+}
+
+/// A level goes to a worker as its lumps, and is decoded again there.
+impl Serialize for LevelCache {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.level.lumps.serialize(serializer)
+    }
+}
+
+impl<'a> Deserialize<'a> for LevelCache {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        Level::from_lumps(Lumps::deserialize(deserializer)?).map(Self::new).map_err(de::Error::custom)
     }
 }

@@ -1,6 +1,6 @@
 //! Builds a [`Level`] from lumps. One bad part costs that part and a line in the problems.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -13,7 +13,9 @@ use super::{
 };
 use crate::base::limits;
 use crate::base::problem::{Problem, Severity, Subject};
+use crate::base::progress::Progress;
 use crate::disc::Source;
+use crate::disc::errands::ReadLumps;
 use crate::disc::lumps::{Lump, Lumps};
 use crate::format::bytes::LumpId;
 use crate::format::core_index::{CoreIndex, gadget_entry, header};
@@ -21,6 +23,7 @@ use crate::format::gameplay::{Section, Settings, records};
 use crate::format::record::Record;
 use crate::format::sky::Sky;
 use crate::format::{Measured, collision, wad};
+use crate::platform::errand;
 
 /// Bytes of one of RAC1's hand items, decompressed. A retail level has 21.
 const GADGET_BYTES: usize = 4 << 20;
@@ -34,10 +37,18 @@ impl Source {
 
     /// RAC4: with one of the level's missions, whose mobys are numbered after the level's own.
     pub fn load_with_mission(&self, number: u32, mission: Option<u8>) -> Result<Level> {
+        self.read_lumps(number, mission).and_then(Level::from_lumps).with_context(|| self.failure_to_load(number))
+    }
+
+    /// The same, for a job. In a browser a worker reads the lumps.
+    pub async fn fetch(self: &Arc<Self>, number: u32, mission: Option<u8>, progress: &Progress) -> Result<Level> {
+        let lumps = errand::send(ReadLumps { source: self.clone(), number, mission }, progress).await;
+        lumps.and_then(Level::from_lumps).with_context(|| self.failure_to_load(number))
+    }
+
+    fn failure_to_load(&self, number: u32) -> String {
         let place = self.files().first().map_or(String::new(), |file| format!(" of {}", file.display()));
-        self.read_lumps(number, mission)
-            .and_then(Level::from_lumps)
-            .with_context(|| format!("cannot load level {number}{place}"))
+        format!("cannot load level {number}{place}")
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{IVec3, Vec2, Vec3};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::format::mesh::Bounds;
 use crate::format::occlusion::{Mask, cell_bounds};
@@ -17,7 +17,7 @@ const HALF_VIEW: f32 = 0.7;
 const MAX_SLOPE: f32 = 0.25;
 
 /// Where to stand and what to face.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewpoint {
     pub eye: Vec3,
     /// Never the eye itself.

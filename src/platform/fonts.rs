@@ -18,18 +18,13 @@ impl SystemFont {
     }
 }
 
-fn has_letter(bytes: &[u8], index: u32, letter: char) -> bool {
+pub(super) fn has_letter(bytes: &[u8], index: u32, letter: char) -> bool {
     FontRef::try_from_slice_and_index(bytes, index)
         .is_ok_and(|font| font.glyph_id(letter).0 != 0 && font.outline(font.glyph_id(letter)).is_some())
 }
 
-/// A plain face that has this letter. The first call reads the list of all fonts, which can take a second.
+/// A plain face that has this letter. The first call can take a second.
 pub fn with_letter(letter: char) -> Option<SystemFont> {
-    static INSTALLED: LazyLock<fontdb::Database> = LazyLock::new(|| {
-        let mut fonts = fontdb::Database::new();
-        fonts.load_system_fonts();
-        fonts
-    });
     static FOUND: LazyLock<Mutex<HashMap<char, Option<SystemFont>>>> = LazyLock::new(Mutex::default);
 
     let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
@@ -37,16 +32,7 @@ pub fn with_letter(letter: char) -> Option<SystemFont> {
         return known.clone();
     }
     let in_memory = found.values().flatten().find(|font| has_letter(&font.bytes, font.index, letter)).cloned();
-    let font = in_memory.or_else(|| {
-        let mut faces: Vec<_> = INSTALLED.faces().collect();
-        faces.sort_by_key(|face| {
-            (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400), &face.post_script_name)
-        });
-        let load = |bytes: &[u8], index| {
-            has_letter(bytes, index, letter).then(|| SystemFont { bytes: Arc::new(bytes.to_vec()), index })
-        };
-        faces.iter().find_map(|face| INSTALLED.with_face_data(face.id, load)?)
-    });
+    let font = in_memory.or_else(|| super::system::fonts::installed_with_letter(letter));
     found.insert(letter, font.clone());
     font
 }

@@ -1,7 +1,12 @@
-//! What racview needs from the system that it runs on: files, settings, fonts, threads and other programs.
+//! What racview needs from the system that it runs on: files, settings, fonts, jobs and other programs.
+//!
+//! `desktop` and `browser` each give the same items, and the rest of racview cannot tell which it has.
 
-#[cfg(feature = "viewer")]
-pub mod ffmpeg;
+#[cfg(target_family = "wasm")]
+pub mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+pub mod errand;
 #[cfg(feature = "viewer")]
 pub mod fonts;
 pub mod input;
@@ -10,3 +15,19 @@ pub mod link;
 pub mod output;
 pub mod store;
 pub mod threads;
+
+#[cfg(target_family = "wasm")]
+use browser as system;
+#[cfg(not(target_family = "wasm"))]
+use desktop as system;
+#[cfg(feature = "viewer")]
+pub use system::{adapter_info, dialogs, ffmpeg};
+
+/// Whether this is the page in a browser, which has no paths, no other programs and keys of its own.
+pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
+
+/// Refuses, in a browser, what only the desktop program can do. `what` begins the sentence.
+pub fn need_desktop(what: &str) -> anyhow::Result<()> {
+    anyhow::ensure!(!IS_BROWSER, "{what} needs racview's desktop program, which opens the same files");
+    Ok(())
+}

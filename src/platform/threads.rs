@@ -1,4 +1,4 @@
-//! Threads that an operation starts for itself.
+//! Threads that an operation starts for itself. A browser has none, so only [`on_several`] works there.
 
 use std::sync::mpsc;
 use std::thread;

@@ -23,7 +23,7 @@ pub mod verify;
 pub struct WrongUsage(pub String);
 
 /// What an operation tells the user when it is over.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Done {
     pub message: String,
     pub warnings: Vec<String>,

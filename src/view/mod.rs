@@ -4,6 +4,7 @@ mod callout;
 mod camera;
 mod file;
 mod layers;
+pub mod link;
 pub mod rules;
 
 mod options;

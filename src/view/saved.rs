@@ -25,7 +25,7 @@ impl SourceId {
     }
 
     /// The demo is in RAC4's format, but its levels are not that game's.
-    fn is_demo(&self) -> Option<bool> {
+    pub fn is_demo(&self) -> Option<bool> {
         self.serial.as_ref().map(|serial| serial.starts_with("DEMO_"))
     }
 }

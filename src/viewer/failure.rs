@@ -4,6 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
+use crate::platform::dialogs::message_box;
 use crate::platform::store;
 
 /// A longer log is started afresh.
@@ -49,33 +50,4 @@ pub fn tell(error: &anyhow::Error) {
     if !std::io::stderr().is_terminal() && super::check_display().is_ok() {
         message_box(&format!("racview cannot go on: {text}{logged}"));
     }
-}
-
-/// It does not wait for the box to close, since a script that started racview would hang.
-#[cfg(all(unix, not(target_os = "macos")))]
-fn message_box(text: &str) {
-    use std::process::{Command, Stdio};
-    let programs: [(&str, &[&str]); 3] = [
-        ("zenity", &["--error", "--no-markup", "--title=racview", "--text"]),
-        ("kdialog", &["--title", "racview", "--error"]),
-        ("xmessage", &["-center"]),
-    ];
-    for (program, flags) in programs {
-        if Command::new(program)
-            .args(flags)
-            .arg(text)
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .is_ok()
-        {
-            return;
-        }
-    }
-}
-
-#[cfg(not(all(unix, not(target_os = "macos"))))]
-fn message_box(text: &str) {
-    rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("racview").set_description(text).show();
 }

@@ -22,6 +22,8 @@ pub mod library;
 pub mod measure;
 pub mod objects;
 pub mod occlusion;
+#[cfg(target_family = "wasm")]
+mod page;
 pub mod palette;
 pub mod places;
 mod prelude;
@@ -141,7 +143,8 @@ fn add_state(app: &mut App, adapter: String, is_software: bool, choice: AdapterC
 
 fn begin(world: &mut World, start: Start) -> Result<()> {
     let Some(source) = start.source else {
-        if !world.settings().has_been_welcomed {
+        // A page goes by its address.
+        if !crate::platform::IS_BROWSER && !world.settings().has_been_welcomed {
             send(world, Open::Path(crate::disc::DEMO.into()));
         }
         return Ok(());

@@ -19,6 +19,7 @@ pub use super::ui::{Viewer, text, theme, widgets};
 pub use super::viewport::change_view;
 pub use crate::base::progress::Progress;
 pub use crate::level::{Kind, Level, LevelCache, Object, ObjectId};
+pub use crate::platform::errand::{self, Errand};
 pub use crate::platform::jobs::{Request, task};
 pub use crate::view::rules::{Scene, colours};
 pub use crate::view::{Camera, Layer, View};

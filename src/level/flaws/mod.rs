@@ -4,7 +4,7 @@ mod edges;
 mod not_solid;
 
 use glam::Vec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::viewpoint::{Viewpoint, rounded};
@@ -30,6 +30,7 @@ const MAX_EDGES: usize = 600;
     Ord,
     Hash,
     Serialize,
+    Deserialize,
     strum::EnumMessage,
     strum::IntoStaticStr,
     strum::VariantArray,
@@ -57,7 +58,7 @@ impl FlawKind {
 }
 
 /// One connected stretch of a flaw.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flaw {
     pub kind: FlawKind,
     /// The length of a crack or an edge; the area of the rest.

@@ -151,6 +151,17 @@ impl RayScene {
         self.instances.items().par_iter().for_each(|instance| _ = self.model(level, instance.model));
     }
 
+    /// The models that [`Self::prepare`] builds a tree for, for a caller that must do so one at a time.
+    pub fn placed_models(&self) -> Vec<usize> {
+        let models: std::collections::BTreeSet<usize> =
+            self.instances.items().iter().map(|instance| instance.model).collect();
+        models.into_iter().collect()
+    }
+
+    pub fn prepare_model(&self, level: &Level, model: usize) {
+        self.model(level, model);
+    }
+
     #[inline]
     fn model(&self, level: &Level, model: usize) -> &ModelFacets {
         self.models[model].get_or_init(|| ModelFacets::new(level, &level.models[model]))

@@ -66,11 +66,11 @@ impl FileKind {
         Self::new(name, is_stored::<T>)
     }
 
-    pub(super) fn name(self) -> Option<&'static str> {
+    pub(in crate::platform) fn name(self) -> Option<&'static str> {
         self.name
     }
 
-    pub(super) fn fits(self, path: &Path) -> bool {
+    pub(in crate::platform) fn fits(self, path: &Path) -> bool {
         (self.fits)(path)
     }
 }

@@ -9,8 +9,7 @@ mod kept;
 mod stored;
 mod warnings;
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 pub use by_class::{ByClass, ClassKey};
@@ -20,16 +19,10 @@ use stored::NewerVersion;
 pub use stored::{Read, Stored, check_version};
 pub use warnings::Warnings;
 
+use super::system::storage::{self, lock};
+pub use super::system::storage::{config_dir, entries};
 use crate::base::limits::PastLimit;
 use crate::platform::output::OutputFile;
-
-/// `RACVIEW_CONFIG_DIR`, or else the platform's folder.
-pub fn config_dir() -> Result<PathBuf> {
-    let chosen = std::env::var_os("RACVIEW_CONFIG_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
-    chosen
-        .or_else(|| Some(dirs::config_dir()?.join("racview")))
-        .context("there is no folder for settings; name one in RACVIEW_CONFIG_DIR")
-}
 
 /// The stored value, or else the default.
 pub fn load<T: Stored>(folder: &Path) -> Read<T> {
@@ -38,7 +31,7 @@ pub fn load<T: Stored>(folder: &Path) -> Read<T> {
         return read;
     }
     // Setting a damaged file aside is a change like any other, but a read-only folder must still be readable.
-    let _lock = path.exists().then(|| lock(folder));
+    let _lock = storage::exists(&path).then(|| lock(folder));
     read_or_set_aside(&path)
         .map_or_else(|error| Read { value: T::default(), warnings: vec![format!("{error:#}")] }, |found| found.read)
 }
@@ -51,7 +44,7 @@ pub fn update<T: Stored>(folder: &Path, change: impl FnOnce(&mut T) -> Result<()
     let before = read.value.clone();
     change(&mut read.value)?;
     if read.value != before || text.is_none() {
-        write(OutputFile::create(&path, &[])?, &read.value, text.as_deref())?;
+        storage::write(&path, &checked_text(&path, &read.value, text.as_deref())?)?;
     }
     Ok(read)
 }
@@ -65,39 +58,26 @@ pub fn read_from<T: Stored>(path: &Path) -> Result<Read<T>> {
 
 /// Writes the same format to a file that the user named.
 pub fn write_to<T: Stored>(file: OutputFile, value: &T) -> Result<()> {
-    write(file, value, None)
+    let text = checked_text(file.path(), value, None)?;
+    file.finish_with(text.as_bytes())
 }
 
 /// It reads its own text back first, since a failed save is better than a good file replaced by one that will not load.
-fn write<T: Stored>(file: OutputFile, value: &T, old: Option<&str>) -> Result<()> {
+fn checked_text<T: Stored>(path: &Path, value: &T, old: Option<&str>) -> Result<String> {
     let checked = value.encode(old).and_then(|text| {
         ensure!(text.len() as u64 <= T::MAX_BYTES, "it would pass the limit of {} MiB", T::MAX_BYTES >> 20);
         T::decode(&text).map(|_| text)
     });
-    let text = checked.with_context(|| format!("cannot write {}", file.path().display()))?;
-    file.finish_with(text.as_bytes())
+    checked.with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A small text file: UTF-8, or whatever its byte order mark says.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
     let read = || {
-        let metadata = fs::metadata(path)?;
-        ensure!(metadata.is_file(), "it is not an ordinary file");
-        ensure!(metadata.len() <= max_bytes, "it is larger than the limit of {} MiB", max_bytes >> 20);
-        Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+        ensure!(storage::size(path)? <= max_bytes, "it is larger than the limit of {} MiB", max_bytes >> 20);
+        Ok(encoding_rs::UTF_8.decode(&storage::read(path)?).0.into_owned())
     };
     read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// Locks the folder until the file is dropped, or the program dies.
-fn lock(folder: &Path) -> Result<File> {
-    fs::create_dir_all(folder)?;
-    let file = File::options().create(true).append(true).read(true).open(folder.join(".lock"))?;
-    match file.lock() {
-        // Some network drives have no locks. Saving without one is better than not saving.
-        Err(error) if error.kind() != std::io::ErrorKind::Unsupported => Err(error.into()),
-        _ => Ok(file),
-    }
 }
 
 struct Found<T> {
@@ -107,7 +87,7 @@ struct Found<T> {
 
 /// Reads a file of the settings folder, and moves a damaged one out of the way. After an error it must not be replaced.
 fn read_or_set_aside<T: Stored>(path: &Path) -> Result<Found<T>> {
-    if !path.exists() {
+    if !storage::exists(path) {
         return Ok(Found { read: Read::default(), text: None });
     }
     let text = read_text(path, T::MAX_BYTES)?;
@@ -118,9 +98,9 @@ fn read_or_set_aside<T: Stored>(path: &Path) -> Result<Found<T>> {
         }
         Err(error) => {
             let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.json")));
-            let aside = names.find(|name| !name.exists()).unwrap_or_default();
+            let aside = names.find(|name| !storage::exists(name)).unwrap_or_default();
             let damage = format!("{} is damaged ({error:#})", path.display());
-            fs::rename(path, &aside).with_context(|| format!("{damage} and cannot be set aside"))?;
+            storage::rename(path, &aside).with_context(|| format!("{damage} and cannot be set aside"))?;
             let warnings = vec![format!("{damage}. It is kept as {}", aside.display())];
             Ok(Found { read: Read { value: T::default(), warnings }, text: None })
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use glam::IVec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::mappings::{self, MappingFault};
 use super::uncovered::{self, Uncovered};
@@ -15,7 +15,7 @@ use crate::level::{Kind, Level, ObjectId};
 const COSTLIEST_CELLS: usize = 20;
 
 /// What the occlusion's own data shows, with no rays.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DataAudit {
     pub cells: usize,
     pub masks: usize,
@@ -38,7 +38,7 @@ pub struct DataAudit {
 }
 
 /// Indices of the objects that no cell shows.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NeverVisible {
     pub tfrags: Vec<usize>,
     pub ties: Vec<usize>,
@@ -53,7 +53,7 @@ impl NeverVisible {
 }
 
 /// A cell that shows many triangles.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CostlyCell {
     pub cell: IVec3,
     pub mask: usize,
@@ -63,7 +63,7 @@ pub struct CostlyCell {
 }
 
 /// Counts among the 1,023 bits that can hide something.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BitUse {
     /// Bits with an object.
     pub used: usize,

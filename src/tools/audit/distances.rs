@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::format::occlusion::{Grid, cell_bounds};
 use crate::level::viewpoint::Viewpoint;
@@ -14,7 +14,7 @@ const MIN_HEIGHT: f32 = 0.04;
 const MAX_LISTED: usize = 500;
 
 /// An object whose draw distance ends while it still looks large.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ShortDistance {
     pub object: ObjectId,
     pub draw_distance: f32,

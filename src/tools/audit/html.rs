@@ -11,15 +11,17 @@ use crate::format::occlusion::Grid;
 use crate::level::Level;
 use crate::level::bits::BitTable;
 use crate::level::explain::cell_name;
-use crate::level::viewpoint::Viewpoint;
 use crate::tools::export::picture::rgba_png;
 use crate::tools::names::ClassNames;
 
 const PICTURED_HOLES: usize = 5;
 const MAX_ROWS: usize = 1000;
 
-/// Takes a picture of the audited level, with occlusion on or off. If it cannot, the page gives its reason.
-pub type Camera<'a> = &'a mut dyn FnMut(Viewpoint, bool) -> Result<RgbaImage>;
+/// One view, with occlusion on and off.
+pub struct Pair {
+    pub on: RgbaImage,
+    pub off: RgbaImage,
+}
 
 /// Wraps what [`level_part`] made of one level or of several.
 pub fn page(title: &str, parts: &[String]) -> String {
@@ -32,15 +34,21 @@ pub fn page(title: &str, parts: &[String]) -> String {
     )
 }
 
-pub fn level_part(level: &Level, audit: &Audit, names: &ClassNames, camera: Camera) -> String {
+/// The holes that a page has pictures of.
+pub fn pictured_holes(audit: &Audit) -> Vec<Hole> {
+    audit.rays.objects_with_holes.iter().take(PICTURED_HOLES).map(|holed| holed.worst).collect()
+}
+
+/// `pictures` has a pair for each of the [`pictured_holes`]. If they could not be taken, the page gives the reason.
+pub fn level_part(level: &Level, audit: &Audit, names: &ClassNames, pictures: Result<Vec<Pair>>) -> String {
     let summary: String = audit.summary().iter().map(|line| format!("<li>{}</li>\n", encode_text(line))).collect();
     let mut html = format!("<h2>Level {}: {}</h2>\n<ul>\n{summary}</ul>\n", audit.number, encode_text(&audit.name));
-    let worst: Vec<Hole> = audit.rays.objects_with_holes.iter().take(PICTURED_HOLES).map(|holed| holed.worst).collect();
+    let worst = pictured_holes(audit);
     if let Some(occlusion) = &level.occlusion {
         html += &maps(level, &occlusion.grid, audit, &worst);
     }
     if !worst.is_empty() {
-        html += &worst_holes(level, names, &worst, camera);
+        html += &worst_holes(level, names, &worst, pictures);
     }
     for section in audit.sections(level) {
         let (heading, table) = (section.heading(MAX_ROWS), section.table(level, names, MAX_ROWS, true).html());
@@ -70,9 +78,9 @@ fn maps(level: &Level, grid: &Grid, audit: &Audit, worst: &[Hole]) -> String {
     )
 }
 
-fn worst_holes(level: &Level, names: &ClassNames, worst: &[Hole], camera: Camera) -> String {
+fn worst_holes(level: &Level, names: &ClassNames, worst: &[Hole], pictures: Result<Vec<Pair>>) -> String {
     let mut html = "<h3>The worst holes</h3>\n".to_owned();
-    let pairs: Result<Vec<String>> = worst.iter().map(|hole| pictures(hole.camera, camera)).collect();
+    let pairs: Result<Vec<String>> = pictures.and_then(|pairs| pairs.iter().map(side_by_side).collect());
     if let Err(error) = &pairs {
         html += &format!("<p>This page has no pictures: {}.</p>\n", encode_text(&format!("{error:#}")));
     }
@@ -87,11 +95,15 @@ fn worst_holes(level: &Level, names: &ClassNames, worst: &[Hole], camera: Camera
     html
 }
 
-fn pictures(view: Viewpoint, camera: Camera) -> Result<String> {
-    let mut figure = |occlusion: bool, caption: &str| -> Result<String> {
-        let png = BASE64_STANDARD.encode(rgba_png(&camera(view, occlusion)?)?);
+fn side_by_side(pair: &Pair) -> Result<String> {
+    let figure = |picture: &RgbaImage, caption: &str| -> Result<String> {
+        let png = BASE64_STANDARD.encode(rgba_png(picture)?);
         let image = format!("<img alt=\"{caption}\" src=\"data:image/png;base64,{png}\">");
         Ok(format!("<figure>{image}<figcaption>{caption}</figcaption></figure>\n"))
     };
-    Ok(format!("<div class=\"pair\">\n{}{}</div>\n", figure(true, "Occlusion on")?, figure(false, "Occlusion off")?))
+    Ok(format!(
+        "<div class=\"pair\">\n{}{}</div>\n",
+        figure(&pair.on, "Occlusion on")?,
+        figure(&pair.off, "Occlusion off")?
+    ))
 }

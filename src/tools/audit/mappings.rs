@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::format::occlusion::MappingRecord;
 use crate::format::tfrag;
@@ -12,7 +12,7 @@ use crate::level::viewpoint::Viewpoint;
 use crate::level::{Kind, Level, Object, ObjectId, Occlusion};
 
 /// What is wrong with a mapping record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 pub enum Fault {
     /// The terrain records do not fit the fragments.
@@ -31,7 +31,7 @@ pub enum Fault {
 }
 
 /// A record and an object that do not pair up.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MappingFault {
     pub fault: Fault,
     /// Whose table of records it is in.

@@ -14,7 +14,7 @@ pub mod unchecked;
 mod uncovered;
 
 use anyhow::Result;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Game;
 use crate::base::progress::Progress;
@@ -26,7 +26,7 @@ pub use masks::Masks;
 pub use rays::{Hole, RayAudit, RayOptions};
 
 /// All that was found about one level's occlusion.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Audit {
     pub game: Game,
     pub number: u32,

@@ -43,21 +43,14 @@ impl<'a> Report<'a> {
         Self { format, rows: usize::MAX, names, renderer, parts: Vec::new(), table: Table::default() }
     }
 
-    pub fn add(&mut self, loaded: &Arc<LevelCache>, audit: &Audit, progress: &Progress) -> Result<()> {
+    pub async fn add(&mut self, loaded: &Arc<LevelCache>, audit: &Audit, progress: &Progress) -> Result<()> {
         let level = &loaded.level;
         match self.format {
             TableFormat::Table => self.parts.push(audit.text(level, self.names, self.rows)),
             TableFormat::Json => self.parts.push(audit.json(level, self.names)?),
             TableFormat::Html => {
-                let mut camera = |viewpoint: Viewpoint, is_on: bool| {
-                    let mut view = View { camera: Camera::new(viewpoint.eye, viewpoint.look_at), ..View::default() }
-                        .without_overlays();
-                    view.occlusion.mode = is_on.into();
-                    view.check()?;
-                    let renderer = self.renderer.context("this racview was built without its renderer")?;
-                    renderer.take(loaded, RenderRequest::new(view, &PictureOptions::sized([512, 400])), progress)
-                };
-                let part = html::level_part(level, audit, self.names, &mut camera);
+                let pictures = self.take_pictures(loaded, audit, progress).await;
+                let part = html::level_part(level, audit, self.names, pictures);
                 self.parts.push(part);
             }
             TableFormat::Csv | TableFormat::Markdown | TableFormat::Mediawiki => {
@@ -67,6 +60,27 @@ impl<'a> Report<'a> {
             }
         }
         progress.advance(0)
+    }
+
+    async fn take_pictures(
+        &self,
+        loaded: &Arc<LevelCache>,
+        audit: &Audit,
+        progress: &Progress,
+    ) -> Result<Vec<html::Pair>> {
+        let take = async |viewpoint: Viewpoint, is_on: bool| {
+            let mut view =
+                View { camera: Camera::new(viewpoint.eye, viewpoint.look_at), ..View::default() }.without_overlays();
+            view.occlusion.mode = is_on.into();
+            view.check()?;
+            let renderer = self.renderer.context("this racview was built without its renderer")?;
+            renderer.take(loaded, RenderRequest::new(view, &PictureOptions::sized([512, 400])), progress).await
+        };
+        let mut pairs = Vec::new();
+        for hole in html::pictured_holes(audit) {
+            pairs.push(html::Pair { on: take(hole.camera, true).await?, off: take(hole.camera, false).await? });
+        }
+        Ok(pairs)
     }
 
     /// `is_single` is for a report on one level, and not on a disc that happens to have one.

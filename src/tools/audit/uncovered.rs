@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{IVec3, Vec3};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::format::mesh::triangle_area;
 use crate::format::occlusion::{Grid, cell_of};
@@ -12,7 +12,7 @@ use crate::level::ground::{CAMERA_HEIGHTS, walkable_triangles};
 use crate::level::viewpoint::{Viewpoint, rounded};
 
 /// One connected patch.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Uncovered {
     /// One of the missing cells, near the middle.
     pub cell: IVec3,

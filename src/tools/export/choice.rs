@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use crate::format::occlusion::Mask;
 use crate::level::effects::Liquid;
 use crate::level::{Kind, Level, Object, ObjectId, Shape};
 use crate::view::{Layer, Layers};
 
 /// What is exported.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Subject {
     /// Everything on the chosen layers.
     #[default]
@@ -22,7 +24,7 @@ pub enum Subject {
 }
 
 /// The subject of an export, and which of its parts to take.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Choice {
     pub subject: Subject,
     /// Besides the layers of objects, `sky`, `water`, `lighting` (baked in), `poses` and the two of collision count.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::base::phrases::count;
@@ -15,7 +16,7 @@ use crate::tools::export::{self, gltf, instances};
 use crate::tools::names::ClassNames;
 
 /// What an export writes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 pub enum ExportFormat {
     /// A scene, in binary glTF.
     #[default]

@@ -16,6 +16,7 @@ use super::picture::{OffscreenRenderer, RenderRequest, Request};
 use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::level::{Level, LevelCache};
+use crate::platform::jobs::wait_for;
 use crate::tools::names::ClassNames;
 use crate::tools::route::Route;
 use crate::view::rules::framing;
@@ -145,7 +146,7 @@ impl Film {
         }
         let count = self.frames()?;
         let options = PictureOptions { trim: false, ..self.options.clone() };
-        let draw = |view: &View| Request::new(loaded, view, &options, names).take(renderer, progress);
+        let draw = |view: &View| wait_for(Request::new(loaded, view, &options, names).take(renderer, progress));
         progress.begin("Filming", count as u64);
 
         let mut frames = Frames { count, fps: self.fps, is_transparent: options.transparent, glimpses: Vec::new() };
@@ -153,7 +154,7 @@ impl Film {
             let size = [160, (160.0 / options.aspect()).clamp(16.0, 320.0) as u32];
             let glimpse = PictureOptions { transparent: options.transparent, ..PictureOptions::sized(size) };
             for view in self.views(&loaded.level, count).step_by(count.div_ceil(8)) {
-                frames.glimpses.push(renderer.take(loaded, RenderRequest::new(view, &glimpse), progress)?);
+                frames.glimpses.push(wait_for(renderer.take(loaded, RenderRequest::new(view, &glimpse), progress))?);
             }
         }
 

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::ClassNames;
 use crate::Game;
@@ -11,7 +12,7 @@ use crate::level::Level;
 use crate::view::ClassId;
 
 /// A class, written `500`, `0x1F4`, `tie:500`, `Crate` or `tie:House`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ClassRef {
     Number(ClassId),
     Name { kind: Option<Kind>, name: String },

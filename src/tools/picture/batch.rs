@@ -12,6 +12,7 @@ use crate::base::progress::Progress;
 use crate::base::table::{TableFormat, wiki_text};
 use crate::disc::Source;
 use crate::level::LevelCache;
+use crate::platform::jobs::wait_for;
 use crate::platform::output::{FileKind, Replace, file_stem, make_folder};
 use crate::tools::live::{Located, SaveState};
 use crate::tools::names::{ClassNames, ClassRef};
@@ -189,7 +190,7 @@ impl<'a> Shoot<'a> {
 
         let request =
             Request { extras: recipe.extras, counts_tiles: is_alone, ..Request::new(&loaded, &view, &options, names) };
-        let Figure { mut image, callouts } = request.finish(request.render(self.renderer, progress)?);
+        let Figure { mut image, callouts } = request.finish(wait_for(request.render(self.renderer, progress))?);
         for (callout, _) in options.callouts.iter().zip(callouts).filter(|(_, placed)| placed.is_none()) {
             if let CalloutTarget::Object(id) = callout.target {
                 check_exists(&loaded.level, id)?;

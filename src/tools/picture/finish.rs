@@ -67,12 +67,12 @@ impl<'a> Request<'a> {
     }
 
     /// Draws the picture and writes on it.
-    pub fn take(&self, renderer: &dyn OffscreenRenderer, progress: &Progress) -> Result<RgbaImage> {
-        Ok(self.finish(self.render(renderer, progress)?).image)
+    pub async fn take(&self, renderer: &dyn OffscreenRenderer, progress: &Progress) -> Result<RgbaImage> {
+        Ok(self.finish(self.render(renderer, progress).await?).image)
     }
 
     /// The slow half of [`Self::take`].
-    pub fn render(&self, renderer: &dyn OffscreenRenderer, progress: &Progress) -> Result<Rendering> {
+    pub async fn render(&self, renderer: &dyn OffscreenRenderer, progress: &Progress) -> Result<Rendering> {
         self.check()?;
         if self.view.layers.has(Layer::CollisionFlaws) {
             self.loaded.flaws();
@@ -88,13 +88,13 @@ impl<'a> Request<'a> {
                 extras: self.extras.clone(),
                 ..RenderRequest::new(view.clone(), self.options)
             };
-            panes.push(Pane { view, caption, image: renderer.take(self.loaded, request, progress)? });
+            panes.push(Pane { view, caption, image: renderer.take(self.loaded, request, progress).await? });
         }
-        let inset = if self.options.inset { Some(self.render_inset(renderer, progress)?) } else { None };
+        let inset = if self.options.inset { Some(self.render_inset(renderer, progress).await?) } else { None };
         Ok(Rendering { panes, inset })
     }
 
-    fn render_inset(&self, renderer: &dyn OffscreenRenderer, progress: &Progress) -> Result<RgbaImage> {
+    async fn render_inset(&self, renderer: &dyn OffscreenRenderer, progress: &Progress) -> Result<RgbaImage> {
         let Some(view) = self.view.of_the_game() else {
             bail!(WrongUsage(
                 "the inset shows what the game draws from a frozen camera, so it needs --freeze".to_owned()
@@ -104,7 +104,7 @@ impl<'a> Request<'a> {
         let inset_height = (INSET_SHARE * width.min(height) as f32).ceil() as u32;
         let options = PictureOptions { supersample: 2, ..PictureOptions::sized([inset_height * 16 / 9, inset_height]) };
         let extras = Extras { live_mobys: self.extras.live_mobys.clone(), ..Extras::default() };
-        renderer.take(self.loaded, RenderRequest { extras, ..RenderRequest::new(view, &options) }, progress)
+        renderer.take(self.loaded, RenderRequest { extras, ..RenderRequest::new(view, &options) }, progress).await
     }
 
     fn check(&self) -> Result<()> {

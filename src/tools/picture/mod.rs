@@ -20,6 +20,7 @@ mod sheet;
 #[cfg(feature = "viewer")]
 mod text;
 
+use std::pin::Pin;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -41,8 +42,16 @@ use crate::view::saved::PictureOptions;
 
 /// Whatever can draw a level.
 pub trait OffscreenRenderer: Sync {
-    fn take(&self, loaded: &Arc<LevelCache>, render_request: RenderRequest, progress: &Progress) -> Result<RgbaImage>;
+    fn take<'a>(
+        &'a self,
+        loaded: &'a Arc<LevelCache>,
+        render_request: RenderRequest,
+        progress: &'a Progress,
+    ) -> Drawing<'a>;
 }
+
+/// A picture that is being drawn. A browser cannot wait for one, so it is awaited.
+pub type Drawing<'a> = Pin<Box<dyn Future<Output = Result<RgbaImage>> + 'a>>;
 
 /// One picture to draw, with nothing written on it.
 #[derive(Clone)]

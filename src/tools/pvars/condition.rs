@@ -66,7 +66,7 @@ impl Rule {
 }
 
 /// A test of one field, written `speed=2`, `0x1C!=0` or `height>100`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Condition {
     pub field: String,
     test: Test,

@@ -7,6 +7,7 @@ pub mod sections;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 pub use classes::{ClassUse, classes};
@@ -31,7 +32,7 @@ pub fn the_level(source: &Source, wanted: Option<&str>) -> Result<u32> {
 }
 
 /// Which placements are wanted.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Search {
     pub classes: Vec<ClassRef>,
     /// Also the classes whose name holds this.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::Vec3;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::base::problem::{self, Problem};
@@ -26,7 +26,7 @@ pub const KINDS: [Kind; 5] = [Kind::Tie, Kind::Shrub, Kind::Moby, Kind::Camera, 
 const MAX_PVAR_BYTES: usize = 32 << 20;
 
 /// One instance of a class.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
     pub level: u32,
     /// RAC4: `id` is the object's once the level is loaded with this mission.
@@ -39,13 +39,14 @@ pub struct Placement {
     /// Where its record is.
     pub span: Span,
     /// Its parameter block; empty if it has none.
+    #[serde(with = "serde_bytes")]
     pub pvar: Vec<u8>,
     /// It counts from 1 within its level, as on a marked map.
     pub number: usize,
 }
 
 /// What a search of the levels gave.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Found {
     /// They are sorted by level, a level's own before those of its missions.
     pub placements: Vec<Placement>,

@@ -96,7 +96,7 @@ impl KeyLayout {
             let KeyboardShortcut { modifiers, logical_key: key } = self.meaning(key, physical_key, modifiers)?;
             let is_it =
                 |shortcut: KeyboardShortcut| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers);
-            let entry = entries().find(|entry| entry.shortcut.is_some_and(is_it))?;
+            let entry = entries().find(|entry| entry.own_shortcut().is_some_and(is_it))?;
 
             let is_function_key = (Key::F1..=Key::F35).contains(&key);
             let is_heard = match audience {

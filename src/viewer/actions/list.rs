@@ -3,6 +3,8 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 use egui_phosphor::regular as icons;
 
+use crate::platform::IS_BROWSER;
+
 /// Something that the user can ask for by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Action {
@@ -90,6 +92,8 @@ pub struct Entry {
     pub icon: &'static str,
     pub label: &'static str,
     pub shortcut: Option<KeyboardShortcut>,
+    /// Its keys in a page, where the browser keeps its own.
+    pub page_shortcut: Option<KeyboardShortcut>,
 }
 
 /// Entries that stand together.
@@ -103,7 +107,7 @@ pub struct Group {
 }
 
 const fn item(action: Action, icon: &'static str, label: &'static str) -> Entry {
-    Entry { action, icon, label, shortcut: None }
+    Entry { action, icon, label, shortcut: None, page_shortcut: None }
 }
 
 const fn inline(menu: &'static str, topic: &'static str, entries: &'static [Entry]) -> Group {
@@ -116,7 +120,22 @@ const fn submenu(menu: &'static str, topic: &'static str, entries: &'static [Ent
 
 impl Entry {
     const fn with(self, modifiers: Modifiers, key: Key) -> Self {
-        Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+        let shortcut = Some(KeyboardShortcut::new(modifiers, key));
+        Self { shortcut, page_shortcut: shortcut, ..self }
+    }
+
+    const fn in_a_page(self, modifiers: Modifiers, key: Key) -> Self {
+        Self { page_shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+    }
+
+    /// In a page these keys are left to the browser, and it has no others.
+    const fn not_in_a_page(self) -> Self {
+        Self { page_shortcut: None, ..self }
+    }
+
+    /// Its keys on this platform.
+    pub fn own_shortcut(&self) -> Option<KeyboardShortcut> {
+        if IS_BROWSER { self.page_shortcut } else { self.shortcut }
     }
 
     const fn key(self, key: Key) -> Self {
@@ -143,11 +162,11 @@ pub const GROUPS: &[Group] = {
             "File",
             "File",
             &[
-                item(Open, icons::FOLDER_OPEN, "Open a disc…").ctrl(Key::O),
-                item(OpenPath, icons::TEXTBOX, "Open by path…").ctrl(Key::L),
+                item(Open, icons::FOLDER_OPEN, "Open a disc…").ctrl(Key::O).in_a_page(Modifiers::SHIFT, Key::O),
+                item(OpenPath, icons::TEXTBOX, "Open by path…").ctrl(Key::L).not_in_a_page(),
                 item(Demo, icons::PLANET, "Open the demo"),
                 item(Levels, icons::SQUARES_FOUR, "Choose a level…").key(Key::L),
-                item(Reload, icons::ARROWS_CLOCKWISE, "Reload").key(Key::F5),
+                item(Reload, icons::ARROWS_CLOCKWISE, "Reload").key(Key::F5).not_in_a_page(),
             ],
         ),
         inline(
@@ -166,16 +185,20 @@ pub const GROUPS: &[Group] = {
                 item(OpenMemory, icons::MEMORY, "Open a save state…"),
                 item(FollowGame, icons::GAME_CONTROLLER, "Follow the game in PCSX2"),
                 item(Verify, icons::SEAL_CHECK, "Verify the disc…"),
-                item(Export, icons::EXPORT, "Export…").ctrl(Key::E),
+                item(Export, icons::EXPORT, "Export…").ctrl(Key::E).in_a_page(Modifiers::SHIFT, Key::X),
             ],
         ),
         submenu(
             "File",
             "Pictures",
             &[
-                item(Screenshot, icons::CAMERA, "Save a screenshot").key(Key::F12),
-                item(PictureDialog, icons::IMAGE, "Screenshot with options…").with(Modifiers::SHIFT, Key::F12),
-                item(CopyPicture, icons::COPY, "Copy the picture").ctrl_shift(Key::C),
+                item(Screenshot, icons::CAMERA, "Save a screenshot").key(Key::F12).in_a_page(Modifiers::NONE, Key::Y),
+                item(PictureDialog, icons::IMAGE, "Screenshot with options…")
+                    .with(Modifiers::SHIFT, Key::F12)
+                    .in_a_page(Modifiers::SHIFT, Key::Y),
+                item(CopyPicture, icons::COPY, "Copy the picture")
+                    .ctrl_shift(Key::C)
+                    .in_a_page(Modifiers::SHIFT, Key::C),
                 item(WindowPicture, icons::APP_WINDOW, "Save a picture of the whole window"),
                 item(Film, icons::FILM_STRIP, "Film…"),
                 item(ClassPictures, icons::IMAGES, "A picture of every class…"),
@@ -194,15 +217,17 @@ pub const GROUPS: &[Group] = {
                 item(ExportBookmarks, icons::FLOPPY_DISK, "Save bookmarks to a file…"),
             ],
         ),
-        inline("File", "File", &[item(Quit, icons::SIGN_OUT, "Quit").ctrl(Key::Q)]),
+        inline("File", "File", &[item(Quit, icons::SIGN_OUT, "Quit").ctrl(Key::Q).not_in_a_page()]),
         submenu(
             "View",
             "Find",
             &[
-                item(Palette, icons::MAGNIFYING_GLASS, "Find an object, a place or a command").ctrl(Key::K),
-                item(Find, icons::CUBE, "Find in this level").ctrl(Key::F),
-                item(SearchDisc, icons::DISC, "Search the disc").ctrl_shift(Key::F),
-                item(Assets, icons::SHAPES, "Classes and textures…").ctrl(Key::T),
+                item(Palette, icons::MAGNIFYING_GLASS, "Find an object, a place or a command")
+                    .ctrl(Key::K)
+                    .in_a_page(Modifiers::SHIFT, Key::K),
+                item(Find, icons::CUBE, "Find in this level").ctrl(Key::F).in_a_page(Modifiers::SHIFT, Key::F),
+                item(SearchDisc, icons::DISC, "Search the disc").ctrl_shift(Key::F).in_a_page(Modifiers::SHIFT, Key::L),
+                item(Assets, icons::SHAPES, "Classes and textures…").ctrl(Key::T).in_a_page(Modifiers::SHIFT, Key::T),
                 item(Bytes, icons::BINARY, "The level's bytes"),
             ],
         ),
@@ -210,10 +235,14 @@ pub const GROUPS: &[Group] = {
             "View",
             "Go",
             &[
-                item(Back, icons::ARROW_LEFT, "Back").with(Modifiers::ALT, Key::ArrowLeft),
-                item(Forward, icons::ARROW_RIGHT, "Forward").with(Modifiers::ALT, Key::ArrowRight),
+                item(Back, icons::ARROW_LEFT, "Back")
+                    .with(Modifiers::ALT, Key::ArrowLeft)
+                    .in_a_page(Modifiers::SHIFT, Key::B),
+                item(Forward, icons::ARROW_RIGHT, "Forward")
+                    .with(Modifiers::ALT, Key::ArrowRight)
+                    .in_a_page(Modifiers::SHIFT, Key::V),
                 item(Start, icons::HOUSE, "Go to the start").key(Key::Home),
-                item(GoTo, icons::MAP_PIN, "Go to a position…").ctrl(Key::G),
+                item(GoTo, icons::MAP_PIN, "Go to a position…").ctrl(Key::G).in_a_page(Modifiers::SHIFT, Key::G),
                 item(CopyPosition, icons::COPY, "Copy the position").ctrl(Key::C),
                 item(Orbit, icons::ARROWS_COUNTER_CLOCKWISE, "Orbit").key(Key::R),
                 item(TopDown, icons::MAP_TRIFOLD, "Top-down map").key(Key::T),
@@ -275,12 +304,12 @@ pub const GROUPS: &[Group] = {
             "View",
             "Window",
             &[
-                item(LeftPanel, icons::SIDEBAR_SIMPLE, "Left panel").key(Key::F2),
-                item(RightPanel, icons::INFO, "Right panel").key(Key::F3),
+                item(LeftPanel, icons::SIDEBAR_SIMPLE, "Left panel").key(Key::F2).in_a_page(Modifiers::SHIFT, Key::U),
+                item(RightPanel, icons::INFO, "Right panel").key(Key::F3).in_a_page(Modifiers::SHIFT, Key::I),
                 item(Minimap, icons::COMPASS, "Minimap"),
-                item(FullScreen, icons::CORNERS_OUT, "Full screen").key(Key::F11),
-                item(Larger, icons::MAGNIFYING_GLASS_PLUS, "Larger text").ctrl(Key::Plus),
-                item(Smaller, icons::MAGNIFYING_GLASS_MINUS, "Smaller text").ctrl(Key::Minus),
+                item(FullScreen, icons::CORNERS_OUT, "Full screen").key(Key::F11).not_in_a_page(),
+                item(Larger, icons::MAGNIFYING_GLASS_PLUS, "Larger text").ctrl(Key::Plus).not_in_a_page(),
+                item(Smaller, icons::MAGNIFYING_GLASS_MINUS, "Smaller text").ctrl(Key::Minus).not_in_a_page(),
             ],
         ),
         inline(
@@ -288,7 +317,7 @@ pub const GROUPS: &[Group] = {
             "Window",
             &[
                 item(Tour, icons::SIGNPOST, "Take the tour"),
-                item(Keys, icons::KEYBOARD, "Keys").key(Key::F1),
+                item(Keys, icons::KEYBOARD, "Keys").key(Key::F1).in_a_page(Modifiers::SHIFT, Key::H),
                 item(Words, icons::BOOK_OPEN, "Tfrags, ties and other words"),
                 item(About, icons::INFO, "About racview"),
             ],

@@ -28,12 +28,14 @@ pub fn bar(ui: &mut Ui, viewer: &Viewer) {
 
 fn contents(ui: &mut Ui, viewer: &Viewer, menu: &str) {
     let mut was_submenu = None;
-    for group in GROUPS.iter().filter(|group| group.menu == menu) {
+    for group in
+        GROUPS.iter().filter(|group| group.menu == menu && group.entries.iter().any(|entry| entry.action.exists()))
+    {
         if was_submenu.replace(group.is_submenu).is_some_and(|was| !(was && group.is_submenu)) {
             widgets::menu_rule(ui);
         }
         let entries = |ui: &mut Ui| {
-            for entry in group.entries {
+            for entry in group.entries.iter().filter(|entry| entry.action.exists()) {
                 item(ui, viewer, entry.action);
                 if entry.action == Action::Demo {
                     recent(ui, viewer);

@@ -4,6 +4,7 @@ use strum::VariantArray;
 
 use super::keyboard::{FocusList, Keyboard};
 use crate::base::phrases::exact_point;
+use crate::platform::need_desktop;
 use crate::tools::live::pine::USUAL_SLOT;
 use crate::view::{ClassId, Switch};
 use crate::viewer::camera::{Navigate, Navigation};
@@ -58,7 +59,8 @@ impl Action {
         use Action::*;
         let (level, view, navigation) = (world.level(), world.view(), world.resource::<Navigation>());
         match self {
-            Open | OpenPath | Demo | Quit | Palette | FullScreen | Larger | Smaller | Escape => true,
+            OpenPath | Quit => self.exists(),
+            Open | Demo | Palette | FullScreen | Larger | Smaller | Escape => true,
             Tour | Keys | Words | About => true,
             Undo | Redo => self.step(world).is_some(),
             Back => navigation.can_go_back() && view.previewed_class.is_none(),
@@ -109,12 +111,15 @@ impl Command for Action {
         if !self.is_enabled(world) {
             return Ok(());
         }
+        if self.needs_desktop() {
+            need_desktop(&format!("\"{}\"", self.entry().label.trim_end_matches('…')))?;
+        }
         let is_on = self.is_on(world);
         let dialog = ShowDialog::Open;
         let copy = |what, text| Notify::CopyText { what, text };
         match self {
-            Self::Open => AskPath::new("Open a disc or a level", Wanted::FileToRead, Open::Path).run(world),
-            Self::OpenPath => AskPath::new("Open a disc or a level", Wanted::FileToRead, Open::Path).typed().run(world),
+            Self::Open => AskPath::new("Open a disc or a level", Wanted::Source, Open::Path).run(world),
+            Self::OpenPath => AskPath::new("Open a disc or a level", Wanted::Source, Open::Path).typed().run(world),
             Self::Demo => Open::Path(crate::disc::DEMO.into()).run(world),
             Self::Levels => dialog(Dialog::Gallery).run(world),
             Self::Reload => Open::Reload.run(world),

@@ -7,6 +7,7 @@ mod preview;
 pub mod screenshot;
 
 use image::RgbaImage;
+use serde::{Deserialize, Serialize};
 
 use super::files::level_stem;
 use super::game;
@@ -14,7 +15,7 @@ use super::levels::{OpenSource, saved_view};
 use super::prelude::*;
 use super::viewport::{Graphics, Viewport};
 use crate::gpu::BackgroundRenderer;
-use crate::platform::output::OutputFile;
+use crate::platform::output::{OutputFile, make_folder};
 use crate::tools::Done;
 use crate::tools::export::gltf;
 use crate::tools::export::request::{Export, ExportFormat};
@@ -133,7 +134,7 @@ impl Delivery {
 
 fn new_screenshot_path(world: &mut World) -> Result<PathBuf> {
     let (folder, stem) = (world.settings().screenshots(), level_stem(world));
-    std::fs::create_dir_all(&folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    make_folder(&folder)?;
     loop {
         let mut taken = world.resource_mut::<ScreenshotsTaken>();
         taken.0 += 1;
@@ -155,9 +156,9 @@ struct TakePicture {
 impl Request for TakePicture {
     type Reply = Notify;
 
-    fn run(mut self, progress: &Progress) -> Result<Notify> {
+    async fn run(mut self, progress: &Progress) -> Result<Notify> {
         let view = &self.saved.view;
-        let image = self.studio.picture(view, &self.options).take(&*self.studio.renderer, progress)?;
+        let image = self.studio.picture(view, &self.options).take(&*self.studio.renderer, progress).await?;
         let is_map = view.camera.ortho.is_some() && view.camera.forward() == Vec3::NEG_Z;
         if let Some((file, _)) = &mut self.delivery.0
             && is_map
@@ -180,7 +181,7 @@ struct MakeFilm {
 impl Request for MakeFilm {
     type Reply = ();
 
-    fn run(self, progress: &Progress) -> Result<()> {
+    async fn run(self, progress: &Progress) -> Result<()> {
         let Studio { loaded, names, renderer, .. } = self.studio;
         self.film.render(self.file, &*renderer, &loaded, &names, progress).map(drop)
     }
@@ -197,7 +198,7 @@ impl Request for DrawClasses {
     /// How many were written.
     type Reply = usize;
 
-    fn run(self, progress: &Progress) -> Result<usize> {
+    async fn run(self, progress: &Progress) -> Result<usize> {
         let mut shoot = Shoot::new(&self.open.source, &self.studio.names, &*self.studio.renderer, default());
         let views = shoot.views_of_classes(&[self.studio.loaded.level.number()], &[], progress)?;
         shoot.many(views, &self.folder, progress)?;
@@ -205,18 +206,25 @@ impl Request for DrawClasses {
     }
 }
 
-/// The request for an export.
-struct WriteExport {
-    studio: Studio,
-    export: Export,
+/// The errand of an export.
+#[derive(Serialize, Deserialize)]
+pub struct WriteExport {
+    #[serde(with = "errand::shared")]
+    loaded: Arc<LevelCache>,
+    #[serde(with = "errand::stored")]
+    names: Arc<ClassNames>,
+    format: ExportFormat,
     options: Box<gltf::Options>,
+    path: PathBuf,
+    inputs: Vec<PathBuf>,
 }
 
-impl Request for WriteExport {
+impl Errand for WriteExport {
     type Reply = Done;
 
-    fn run(self, progress: &Progress) -> Result<Done> {
-        self.export.write(&self.studio.loaded.level, &self.options, &self.studio.names, progress)
+    fn perform(self, progress: &Progress) -> Result<Done> {
+        let export = Export::create(self.format, &self.path, &self.inputs)?;
+        export.write(&self.loaded.level, &self.options, &self.names, progress)
     }
 }
 
@@ -248,7 +256,11 @@ impl Command for Capture {
                 });
             }
             Self::Export(format, options, path) => {
-                let request = WriteExport { studio, options, export: Export::create(format, &path, &world.inputs())? };
+                let (Studio { loaded, names, .. }, inputs) = (studio, world.inputs());
+                // A place that cannot be written is refused while its prompt is still open.
+                Export::create(format, &path, &inputs)?;
+                let request =
+                    errand::request(WriteExport { loaded, names, format, options, path: path.clone(), inputs });
                 jobs::start(world, JobKind::Write, "Exporting", request, |world, done| {
                     Notify::warn_of(world, done.warnings);
                     Notify::Saved { message: done.message, path }.run(world)

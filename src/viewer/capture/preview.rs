@@ -69,11 +69,11 @@ impl Request for DrawPreview {
     /// A failure belongs in the dialog, not in a notice.
     type Reply = Result<Finished>;
 
-    fn run(self, progress: &Progress) -> Result<Self::Reply> {
+    async fn run(self, progress: &Progress) -> Result<Self::Reply> {
         let (request, options) = (self.studio.picture(&self.view, &self.options), for_drawing(&self.options));
         let rendering = match self.earlier {
             Some(earlier) if earlier.view == self.view && earlier.options == options => Ok(earlier.rendering),
-            _ => request.render(&*self.studio.renderer, progress),
+            _ => request.render(&*self.studio.renderer, progress).await,
         };
         Ok(rendering.map(|rendering| {
             let figure = request.finish(rendering.clone());

@@ -3,6 +3,7 @@
 use super::figure::{EditFigure, Figure};
 use super::preview::{self, Preview, Shown};
 use super::{Capture, Destination, command_for, needs_selection};
+use crate::platform::IS_BROWSER;
 use crate::tools::names::ClassRef;
 use crate::tools::picture::flags::Fit;
 use crate::tools::picture::request::fitted;
@@ -293,15 +294,15 @@ fn callouts(ui: &mut Ui, callouts: &mut Vec<Callout>, typing: &mut Typing) {
 }
 
 fn buttons(ui: &mut Ui, viewer: &Viewer, level: &Level, view: View, options: PictureOptions) {
-    let tip = format!("Under a new name in {}", viewer.settings().screenshots().display());
+    let tip = format!("Under a new name in {}", viewer.settings().screenshots_in_words());
     let is_saved = Button::new(icons::CAMERA, "Save it").main().show(ui).on_hover_text(tip).clicked();
-    let is_saved_as = widgets::button(ui, "Save as…");
+    let is_saved_as = !IS_BROWSER && widgets::button(ui, "Save as…");
     let is_copied = Button::new(icons::COPY, "Copy it").clicked(ui);
     widgets::menu(ui, Button::icon(icons::DOTS_THREE, "More about screenshots"), |ui| {
         if widgets::menu_choice(ui, icons::TERMINAL, "Copy as command") {
             viewer.copy("the command", command_for(viewer, &view, &options));
         }
-        if widgets::menu_choice(ui, icons::FOLDER, "Change the folder for screenshots…") {
+        if !IS_BROWSER && widgets::menu_choice(ui, icons::FOLDER, "Change the folder for screenshots…") {
             viewer.send(ShowDialog::Close);
             viewer.send(AskPath::new("A folder for screenshots", Wanted::Folder, SetScreenshotFolder));
         }

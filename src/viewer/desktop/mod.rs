@@ -8,7 +8,8 @@ mod orbit;
 mod pointer;
 mod steering;
 mod still;
-mod window;
+mod touch;
+pub(super) mod window;
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;

@@ -6,6 +6,8 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowEvent};
 use bevy_egui::EguiContexts;
 
+use super::touch::{Fingers, Gesture};
+use crate::platform::IS_BROWSER;
 use crate::stage::LevelView;
 use crate::viewer::camera::drag::Track;
 use crate::viewer::viewport::{Viewport, WasDragged};
@@ -33,6 +35,7 @@ pub(super) struct Pointer {
     track: Track,
     press: Option<Press>,
     is_held: bool,
+    fingers: Fingers,
     pub moves: Moves,
 }
 
@@ -60,14 +63,29 @@ pub(super) struct Drag {
 }
 
 impl Pointer {
-    /// Whether a button is down that went down in the view.
+    /// Whether a button or a finger is down that went down in the view.
     pub fn is_pressed(&self) -> bool {
-        self.press.is_some()
+        self.press.is_some() || self.fingers.are_down()
     }
 
     /// The left or right button, while it is being dragged.
     pub fn turning_button(&self) -> Option<MouseButton> {
+        if self.fingers.is_one_dragging() {
+            return Some(MouseButton::Left);
+        }
         self.press.filter(|press| press.is_drag && press.button != MouseButton::Middle).map(|press| press.button)
+    }
+
+    /// One finger does what the left button does, and two do what the middle one does.
+    fn touched(&mut self, gesture: Gesture) {
+        let (button, by) = match gesture {
+            Gesture::Drag(by) => (MouseButton::Left, by),
+            Gesture::Pinch { slide, zoom } => {
+                self.moves.pinch += zoom;
+                (MouseButton::Middle, slide)
+            }
+        };
+        self.moves.drag.get_or_insert(Drag { button, by: Vec2::ZERO }).by += by;
     }
 
     fn dragged(&mut self, by: Vec2) {
@@ -104,6 +122,11 @@ fn track(
     mut was_dragged: ResMut<WasDragged>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
+    let is_in_view = |position: Vec2| {
+        let point = egui::Pos2::from((position / context.zoom_factor()).to_array());
+        let is_covered = context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
+        viewport.rect.shrink(HANDLE_REACH).contains(point) && !is_covered
+    };
     pointer.moves = Moves::default();
     for event in events.read() {
         let is_frozen = IS_FROZEN_WHEN_HELD && pointer.is_held;
@@ -112,9 +135,7 @@ fn track(
             WindowEvent::CursorMoved(moved) if !is_frozen => pointer.moved_to(moved.position),
             _ => {}
         }
-        let point = egui::Pos2::from((pointer.track.position() / context.zoom_factor()).to_array());
-        let is_covered = context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
-        let is_over_view = viewport.rect.shrink(HANDLE_REACH).contains(point) && !is_covered;
+        let is_over_view = is_in_view(pointer.track.position());
         match event {
             WindowEvent::MouseButtonInput(input) if input.state == ButtonState::Released => pointer.release(),
             WindowEvent::WindowFocused(change) if !change.focused => pointer.release(),
@@ -125,6 +146,11 @@ fn track(
             WindowEvent::MouseWheel(wheel) if is_over_view || pointer.is_held => {
                 pointer.moves.wheel +=
                     if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / PIXELS_PER_NOTCH };
+            }
+            WindowEvent::TouchInput(touch) => {
+                if let Some(gesture) = pointer.fingers.follow(touch, is_in_view(touch.position)) {
+                    pointer.touched(gesture);
+                }
             }
             WindowEvent::PinchGesture(pinch) if is_over_view => pointer.moves.pinch += pinch.0,
             _ => {}
@@ -141,7 +167,9 @@ fn hold(
 ) {
     let (mut window, mut cursor) = window.into_inner();
     // Panning keeps its pointer, since what was grabbed stays under it.
-    let is_looking = view.0.camera.ortho.is_none() && pointer.turning_button().is_some();
+    // A browser can only lock a pointer, with a banner each time, and follows a drag beyond the page anyway.
+    let can_be_held = !IS_BROWSER && !pointer.fingers.are_down();
+    let is_looking = can_be_held && view.0.camera.ortho.is_none() && pointer.turning_button().is_some();
     if std::mem::replace(&mut pointer.is_held, is_looking) != is_looking {
         let held = if IS_FROZEN_WHEN_HELD { CursorGrabMode::Locked } else { CursorGrabMode::Confined };
         cursor.grab_mode = if is_looking { held } else { CursorGrabMode::None };

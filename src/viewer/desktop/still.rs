@@ -54,8 +54,8 @@ struct DrawStill {
 impl Request for DrawStill {
     type Reply = egui::ColorImage;
 
-    fn run(self, progress: &Progress) -> Result<egui::ColorImage> {
-        Ok(colour_image(&self.renderer.take(&self.loaded, self.picture, progress)?))
+    async fn run(self, progress: &Progress) -> Result<egui::ColorImage> {
+        Ok(colour_image(&self.renderer.take(&self.loaded, self.picture, progress).await?))
     }
 }
 

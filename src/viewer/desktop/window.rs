@@ -13,6 +13,7 @@ use super::pointer::Pointer;
 use super::steering::Steering;
 use crate::gpu::RedrawGate;
 use crate::platform::jobs::Waker;
+use crate::platform::{IS_BROWSER, dialogs};
 use crate::stage::LevelSystems;
 use crate::viewer::camera::Motion;
 use crate::viewer::capture::{Capture, Destination};
@@ -43,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, (remember_size, carry_out_requests).chain().after(LevelSystems::Load))
         .add_systems(Last, rest);
     let [width, height] = app.world().settings().window_size.map(|side| side.clamp(400, 8192));
-    if let Some(mut window) = window_of(app.world_mut()) {
+    if !IS_BROWSER && let Some(mut window) = window_of(app.world_mut()) {
         window.resolution = (width, height).into();
     }
 }
@@ -51,7 +52,15 @@ pub(super) fn plugin(app: &mut App) {
 /// The window as it is first made.
 pub fn primary_window() -> Window {
     let resize_constraints = WindowResizeConstraints { min_width: 320.0, min_height: 240.0, ..default() };
-    Window { title: "racview".to_owned(), name: Some("racview".to_owned()), resize_constraints, ..default() }
+    Window {
+        title: "racview".to_owned(),
+        name: Some("racview".to_owned()),
+        resize_constraints,
+        canvas: Some("#view".to_owned()),
+        // A page leaves the browser its keys, and its script holds back the few that are ours.
+        prevent_default_event_handling: false,
+        ..default()
+    }
 }
 
 fn window_of(world: &mut World) -> Option<Mut<'_, Window>> {
@@ -198,7 +207,7 @@ fn carry_out_requests(world: &mut World) {
                 world.insert_resource(WindowPicture::After { frames: FRAMES_BEFORE_A_SCREENSHOT, to })
             }
             Desktop::OpenFolder(folder) => {
-                let opened = opener::open(&folder).map_err(anyhow::Error::from);
+                let opened = dialogs::open_folder(&folder);
                 report(world, opened.map_err(|error| error.context(format!("cannot show {}", folder.display()))));
             }
             Desktop::ToggleFullScreen => {
@@ -219,11 +228,18 @@ fn close(world: &mut World) {
     world.write_message(AppExit::Success);
 }
 
+/// Whether the user, a route or a glide is moving the camera.
+pub fn is_moving(world: &World) -> bool {
+    world.resource::<Steering>().is_moving
+        || world.resource::<Pointer>().is_pressed()
+        || world.resource::<RouteState>().is_playing()
+        || world.resource::<Motion>().is_moving()
+}
+
 /// With nothing moving, frames come only with input, and thumbnails have their turn.
 fn rest(world: &mut World, gamepads: &mut QueryState<(), With<Gamepad>>) {
     let (gate, display) = (world.resource::<RedrawGate>(), world.resource::<Display>());
     let (clocks, routes) = (world.resource::<Clocks>(), world.resource::<RouteState>());
-    let is_steering = world.resource::<Steering>().is_moving || world.resource::<Pointer>().is_pressed();
     let is_playing = clocks.is_level_playing || clocks.is_solo_playing || routes.is_playing();
     // A frame follows each drawn one, to show its counts and to time it.
     let is_drawing = world.loaded().is_some()
@@ -245,8 +261,7 @@ fn rest(world: &mut World, gamepads: &mut QueryState<(), With<Gamepad>>) {
     } else {
         3_600_000
     };
-    let is_moving = is_steering || routes.is_playing() || world.resource::<Motion>().is_moving();
-    let may_draw = gate.pictures() > 0 && !is_moving;
+    let may_draw = gate.pictures() > 0 && !is_moving(world);
     let has_become_free = may_draw && !std::mem::replace(&mut world.resource_mut::<Thumbnails>().may_draw, may_draw);
     world.resource_mut::<Thumbnails>().may_draw = may_draw;
     let mode = if is_busy || has_become_free {

@@ -5,19 +5,11 @@ pub mod prompt;
 use super::command::report;
 use super::jobs::Jobs;
 use super::prelude::*;
+pub use crate::platform::input::Wanted;
 use crate::platform::output::file_stem;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PathPrompt>();
-}
-
-/// What kind of path is asked for.
-#[derive(Clone, PartialEq)]
-pub enum Wanted {
-    FileToRead,
-    Folder,
-    /// With a name to suggest.
-    FileToWrite(String),
 }
 
 /// Such as `rac1-03-kerwan`.
@@ -66,7 +58,7 @@ impl Command for AskPath {
         let usual = || Some(world.settings().screenshots()).filter(|folder| folder.is_dir()).or_else(dirs::home_dir);
         let suggestion = match &self.wanted {
             Wanted::FileToWrite(name) => prompt.last_folder.clone().or_else(usual).unwrap_or_default().join(name),
-            Wanted::FileToRead | Wanted::Folder => PathBuf::new(),
+            Wanted::Source | Wanted::FileToRead | Wanted::Folder => PathBuf::new(),
         };
         let mut prompt = world.resource_mut::<PathPrompt>();
         if prompt.has_native_dialog && !self.is_typed {

@@ -118,7 +118,7 @@ struct ReadMemory {
 impl Request for ReadMemory {
     type Reply = RunningGame;
 
-    fn run(self, progress: &Progress) -> Result<RunningGame> {
+    async fn run(self, progress: &Progress) -> Result<RunningGame> {
         let state = SaveState::read(&self.path)?;
         let located = Located::find(&self.source, &state.memory, None, progress)?
             .with_context(|| format!("no level of this source is in {}", self.path.display()))?;
@@ -135,6 +135,9 @@ impl Request for ReadMemory {
 
 impl Command for FollowGame {
     fn run(self, world: &mut World) -> Result<()> {
+        if !matches!(self, Self::Leave) {
+            crate::platform::need_desktop("following PCSX2, or reading its save states,")?;
+        }
         let source = world.source().context("open the game's disc first, and then its save state")?.source.clone();
         match self {
             Self::Connect { slot } => {

@@ -50,11 +50,13 @@ struct Card {
 impl Request for DrawCard {
     type Reply = Card;
 
-    fn run(self, progress: &Progress) -> Result<Card> {
-        let load = || self.open.source.load(self.number).map(|level| Arc::new(LevelCache::new(level)));
-        let loaded = match self.loaded.clone().map_or_else(load, Ok) {
-            Ok(loaded) => loaded,
-            Err(error) => return Ok(Card { figures: Err(format!("{error:#}")), picture: None }),
+    async fn run(self, progress: &Progress) -> Result<Card> {
+        let loaded = match self.loaded {
+            Some(loaded) => loaded,
+            None => match self.open.source.fetch(self.number, None, progress).await {
+                Ok(level) => Arc::new(LevelCache::new(level)),
+                Err(error) => return Ok(Card { figures: Err(format!("{error:#}")), picture: None }),
+            },
         };
         progress.advance(0)?;
         let (level, options) = (&loaded.level, PictureOptions::sized(PICTURE_SIZE));
@@ -66,7 +68,7 @@ impl Request for DrawCard {
         let (view, is_draft) = (View { camera, ..default() }.without_overlays(), self.graphics.is_too_slow_for(level));
         let thumbnail =
             DrawThumbnail { loaded, view, options, names: default(), renderer: self.graphics.renderer, is_draft };
-        Ok(Card { figures, picture: thumbnail.run(progress)? })
+        Ok(Card { figures, picture: thumbnail.run(progress).await? })
     }
 }
 

@@ -1,13 +1,16 @@
 //! The jobs that read a level and make it ready for the stage.
 
 use super::OpenSource;
+use crate::disc::errands::OpenFile;
 use crate::disc::{Hints, Source};
+use crate::platform::jobs::pause;
 use crate::stage::ShowLevel;
 use crate::tools::names::ClassNames;
 use crate::tools::picture::request::ViewRequest;
 use crate::tools::repair::patch::fingerprint;
 use crate::view::saved::SavedView;
 use crate::viewer::prelude::*;
+use crate::viewer::problems::find_flaws;
 
 /// The request for a level and a view of it.
 pub struct LoadLevel {
@@ -41,25 +44,28 @@ pub struct LoadedLevel {
 impl Request for LoadLevel {
     type Reply = LoadedLevel;
 
-    fn run(self, progress: &Progress) -> Result<LoadedLevel> {
+    async fn run(self, progress: &Progress) -> Result<LoadedLevel> {
         let (source, loaded, mut request) = match self.origin {
             Origin::File { path, hints, saved, fresh } => {
-                let open = OpenSource::new(Source::open_with(&path, hints, progress)?, &path, hints);
+                let source = errand::send(OpenFile { path: path.clone(), hints }, progress).await?.0;
+                let open = OpenSource::new(source, &path, hints);
                 let saved = match saved {
                     Some(saved) if fits(&saved, &open) => *saved,
                     _ => SavedView { view: *fresh, ..default() },
                 };
                 let request = ViewRequest::new(&open.source, &saved, None, default())?;
-                (open.clone(), decode(&open.source, &request.view)?, request)
+                (open.clone(), decode(&open.source, &request.view, progress).await?, request)
             }
-            Origin::Source(open, request) => (open.clone(), decode(&open.source, &request.view)?, *request),
+            Origin::Source(open, request) => {
+                (open.clone(), decode(&open.source, &request.view, progress).await?, *request)
+            }
             Origin::Decoded(open, loaded, view) => (open, loaded, ViewRequest::from(*view)),
         };
         progress.advance(0)?;
         request.view.forget_what_is_missing(&loaded.level);
         let view = request.resolve(&loaded, &self.names.for_source(&source.source), &source.built_in, self.aspect)?;
         let fingerprint = fingerprint(&loaded.level.lumps);
-        let for_the_stage = Stage { loaded, needs_flaws: view.layers.has(Layer::CollisionFlaws) }.run(progress)?;
+        let for_the_stage = Stage { loaded, needs_flaws: view.layers.has(Layer::CollisionFlaws) }.run(progress).await?;
         Ok(LoadedLevel { source, for_the_stage, view, fingerprint })
     }
 }
@@ -68,10 +74,10 @@ fn fits(saved: &SavedView, open: &OpenSource) -> bool {
     saved.fits(&open.id) && open.source.levels().iter().any(|level| Some(level.number) == saved.view.level)
 }
 
-fn decode(source: &Source, view: &View) -> Result<Arc<LevelCache>> {
+async fn decode(source: &Arc<Source>, view: &View, progress: &Progress) -> Result<Arc<LevelCache>> {
     let levels = source.levels();
     let first = levels.iter().find(|level| level.unavailable.is_none()).unwrap_or(&levels[0]).number;
-    Ok(Arc::new(LevelCache::new(source.load_with_mission(view.level.unwrap_or(first), view.mission)?)))
+    Ok(Arc::new(LevelCache::new(source.fetch(view.level.unwrap_or(first), view.mission, progress).await?)))
 }
 
 /// The request for a decoded level's meshes and images.
@@ -84,10 +90,11 @@ pub struct Stage {
 impl Request for Stage {
     type Reply = ShowLevel;
 
-    fn run(self, _: &Progress) -> Result<ShowLevel> {
+    async fn run(self, progress: &Progress) -> Result<ShowLevel> {
         if self.needs_flaws {
-            self.loaded.flaws();
+            find_flaws(&self.loaded, progress).await?;
         }
+        pause().await;
         Ok(ShowLevel::of(self.loaded))
     }
 }

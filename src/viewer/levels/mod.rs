@@ -3,6 +3,7 @@
 //! The level on show is the stage's `CurrentLevel`. This holds only what the stage does not know about it.
 
 pub mod gallery;
+pub mod link;
 mod loading;
 mod open;
 pub mod start_page;
@@ -19,7 +20,10 @@ use crate::view::saved::{SavedView, SourceId};
 use crate::view::{Switch, Views};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Opened>().init_resource::<Watch>().init_resource::<gallery::LevelCards>();
+    app.init_resource::<Opened>()
+        .init_resource::<Watch>()
+        .init_resource::<link::Awaited>()
+        .init_resource::<gallery::LevelCards>();
     app.add_systems(LevelOpened, (watch_files, gallery::forget_other_source)).add_systems(Update, reload_on_change);
 }
 
@@ -51,10 +55,10 @@ pub struct OpenSource {
 
 impl OpenSource {
     /// `path` and `hints` are what it was opened with.
-    pub fn new(source: Source, path: &Path, hints: Hints) -> Arc<Self> {
+    pub fn new(source: Arc<Source>, path: &Path, hints: Hints) -> Arc<Self> {
         let path = if source.is_demo() { DEMO.into() } else { std::path::absolute(path).unwrap_or(path.to_owned()) };
         let (id, built_in) = (SourceId::of(&source), Views::built_in(&source));
-        Arc::new(Self { source: Arc::new(source), path, hints, id, built_in })
+        Arc::new(Self { source, path, hints, id, built_in })
     }
 
     /// What the top bar calls it.

@@ -1,7 +1,7 @@
 //! The command that opens things, and what happens when a level arrives.
 
 use super::loading::{LoadLevel, LoadedLevel, Origin, Stage};
-use super::{Build, OpenSource, fresh_view};
+use super::{Build, OpenSource, fresh_view, link};
 use crate::stage::LevelView;
 use crate::tools::live::SaveState;
 use crate::tools::picture::request::ViewRequest;
@@ -31,6 +31,8 @@ pub enum Open {
         is_saved_view: bool,
         game: Option<FollowGame>,
     },
+    /// The end of an address, which holds a view.
+    Link(String),
     /// What was open when racview last closed.
     Last,
     /// A level of any source, where it was left.
@@ -81,6 +83,7 @@ impl Command for Open {
                 show_view(world, &read.value)?;
                 Notify::warn_of(world, read.warnings);
             }
+            Self::Link(text) => link::follow(world, &text)?,
             Self::AtStart { source, request, is_saved_view, game } => {
                 load(world, Origin::Source(source, request), Plan { is_whole_view: is_saved_view, game, ..default() });
             }
@@ -186,7 +189,12 @@ fn show_view(world: &mut World, saved: &SavedView) -> Result<()> {
 }
 
 fn load_file(world: &mut World, path: PathBuf, saved: Option<SavedView>, plan: Plan) {
-    let origin = Origin::File { path, hints: default(), saved: saved.map(Box::new), fresh: fresh_view(world).into() };
+    if link::must_be_given_again(&path) {
+        return link::ask_again(world, &path, saved);
+    }
+    let linked = link::awaited_view(world);
+    let origin =
+        Origin::File { path, hints: default(), saved: saved.or(linked).map(Box::new), fresh: fresh_view(world).into() };
     load(world, origin, plan);
 }
 
@@ -206,6 +214,7 @@ fn load(world: &mut World, origin: Origin, plan: Plan) {
 
 fn arrive(world: &mut World, arrived: LoadedLevel, plan: Plan) -> Result<()> {
     let LoadedLevel { source, for_the_stage, view: asked, fingerprint } = arrived;
+    let linked = link::take_if_shown(world, &source, &asked);
     jobs::cancel(world, &[JobKind::Switch]);
     work::keep_all(world);
     // A rebuilt disc may no longer have the level.
@@ -235,6 +244,7 @@ fn arrive(world: &mut World, arrived: LoadedLevel, plan: Plan) -> Result<()> {
         let remembered = LevelKey::current(world).and_then(|key| work::remembered_camera(world, &key));
         let mut view = asked.clone();
         if plan.resumes
+            && !linked.as_ref().is_some_and(|saved| saved.view.camera.is_placed())
             && let Some(camera) = remembered
         {
             view.jump_to(camera);
@@ -246,7 +256,7 @@ fn arrive(world: &mut World, arrived: LoadedLevel, plan: Plan) -> Result<()> {
     work::restore(world);
     world.run_schedule(LevelOpened);
     if !is_reload {
-        lay_over_work(world, asked, plan.is_whole_view);
+        lay_over_work(world, asked, plan.is_whole_view || linked.is_some_and(|saved| saved.source.is_some()));
     }
 
     if let Some(id) = plan.target {

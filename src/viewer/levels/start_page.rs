@@ -33,10 +33,14 @@ fn column(ui: &mut Ui, viewer: &Viewer) {
     if widgets::progress(ui, viewer, JobKind::Load) {
         return;
     }
+    if let Some(wish) = super::link::wish(viewer) {
+        widgets::card(ui, theme::tint(theme::WEAK), |ui| _ = ui.add(egui::Label::new(wish).wrap()));
+        ui.add_space(8.0);
+    }
     let settings = viewer.settings();
     widgets::buttons(ui, |ui| {
         let open = Button::new(icons::FOLDER_OPEN, "Open a disc…").height(36.0);
-        match &settings.last_source {
+        match settings.last_source.as_ref().filter(|_| !super::link::is_waiting(viewer)) {
             Some(last) => {
                 let label = format!("Continue in {}", text::file_name(last));
                 if Button::new(icons::PLAY, &label).height(36.0).main().clicked(ui) {

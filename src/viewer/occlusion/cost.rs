@@ -41,7 +41,7 @@ struct BreakDown {
 impl Request for BreakDown {
     type Reply = Breakdown;
 
-    fn run(self, _: &Progress) -> Result<Breakdown> {
+    async fn run(self, _: &Progress) -> Result<Breakdown> {
         Ok(Breakdown::new(&self.loaded, &self.names, self.position, &self.mask))
     }
 }

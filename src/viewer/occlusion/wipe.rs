@@ -155,22 +155,22 @@ impl Request for DrawPair {
     /// A failure is a reply too, since the wipe must then end.
     type Reply = Result<PairImages>;
 
-    fn run(self, progress: &Progress) -> Result<Self::Reply> {
-        Ok(self.draw(progress))
+    async fn run(self, progress: &Progress) -> Result<Self::Reply> {
+        Ok(self.draw(progress).await)
     }
 }
 
 impl DrawPair {
-    fn draw(self, progress: &Progress) -> Result<PairImages> {
+    async fn draw(self, progress: &Progress) -> Result<PairImages> {
         let Pair { sides, levels, view, size } = self.pair;
-        let draw = |level: &Arc<LevelCache>, mode: Switch| {
+        let draw = async |level: &Arc<LevelCache>, mode: Switch| {
             let mut view = view.clone();
             view.occlusion.mode = mode;
             view.forget_what_is_missing(&level.level);
-            self.renderer.take(level, RenderRequest::new(view, &PictureOptions::sized(size)), progress)
+            self.renderer.take(level, RenderRequest::new(view, &PictureOptions::sized(size)), progress).await
         };
-        let left = draw(&levels[0], Switch::On)?;
-        let right = draw(&levels[1], Switch::from(sides != Sides::Occlusion))?;
+        let left = draw(&levels[0], Switch::On).await?;
+        let right = draw(&levels[1], Switch::from(sides != Sides::Occlusion)).await?;
         let differs = |a: &image::Rgba<u8>, b: &image::Rgba<u8>| {
             a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > VISIBLE_DIFFERENCE)
         };

@@ -31,8 +31,8 @@ struct Prepare(Arc<LevelCache>);
 impl Request for Prepare {
     type Reply = Vec<Place>;
 
-    fn run(self, progress: &Progress) -> Result<Vec<Place>> {
-        self.0.prepare();
+    async fn run(self, progress: &Progress) -> Result<Vec<Place>> {
+        self.0.prepare().await;
         progress.advance(0)?;
         Ok(places::worth_seeing(&self.0))
     }

@@ -51,7 +51,7 @@ const STOPS: [Stop; 7] = [
         view: "From the sea",
         tab: RightTab::Occlusion,
         title: "Take a picture",
-        words: "F12 saves the view, and the Screenshot button has sizes, maps and labels. Drop a screenshot on this window to come back to where it was taken.",
+        words: "{screenshot} saves the view, and the Screenshot button has sizes, maps and labels. Drop a screenshot on this window to come back to where it was taken.",
     },
     Stop {
         view: "Harbour at sunset",
@@ -122,7 +122,12 @@ pub fn card(ui: &mut Ui, viewer: &Viewer) {
     let Some(index) = viewer.resource::<TourState>().stop else { return welcome(ui, viewer, &keys) };
     let stop = &STOPS[index];
     title(ui, viewer, stop.title, "End the tour");
-    ui.add(egui::Label::new(stop.words.replace("{keys}", &keys)).wrap());
+    ui.add(
+        egui::Label::new(
+            stop.words.replace("{keys}", &keys).replace("{screenshot}", &Action::Screenshot.keys(ui.ctx(), viewer)),
+        )
+        .wrap(),
+    );
     widgets::sides(
         ui,
         |ui| _ = ui.label(text::caption(format!("{} of {}", index + 1, STOPS.len()))),

@@ -1,13 +1,14 @@
 //! The audit of the open level and the search of its collision. A result is kept for as long as its build may come back.
 
+use serde::{Deserialize, Serialize};
+
 use super::list;
 use crate::base::table::TableFormat;
 use crate::gpu::BackgroundRenderer;
-use crate::platform::output::OutputFile;
+use crate::level::flaws::Flaw;
+use crate::platform::output::{OutputFile, OutputFolder};
 use crate::tools::audit::report::{Report, audit};
 use crate::tools::audit::{self, Audit, RayOptions};
-
-use crate::platform::output::OutputFolder;
 use crate::tools::names::ClassNames;
 use crate::viewer::levels::Build;
 use crate::viewer::prelude::*;
@@ -57,20 +58,75 @@ struct RunAudit {
 impl Request for RunAudit {
     type Reply = Audit;
 
-    fn run(self, progress: &Progress) -> Result<Audit> {
-        audit(&self.loaded, self.rays, progress)
+    async fn run(self, progress: &Progress) -> Result<Audit> {
+        let Some(rays) = self.rays else { return audit(&self.loaded, None, progress) };
+        let WholeAudit { mut audit, holes_by_cell } =
+            errand::send(CastRays { loaded: self.loaded, rays }, progress).await?;
+        audit.rays.holes_by_cell = holes_by_cell;
+        Ok(audit)
     }
+}
+
+/// The errand of an audit with rays.
+#[derive(Serialize, Deserialize)]
+pub struct CastRays {
+    #[serde(with = "errand::shared")]
+    loaded: Arc<LevelCache>,
+    rays: RayOptions,
+}
+
+/// An audit, with what its JSON leaves out.
+#[derive(Serialize, Deserialize)]
+pub struct WholeAudit {
+    audit: Audit,
+    holes_by_cell: Vec<usize>,
+}
+
+impl Errand for CastRays {
+    type Reply = WholeAudit;
+
+    fn perform(self, progress: &Progress) -> Result<WholeAudit> {
+        let audit = audit(&self.loaded, Some(self.rays), progress)?;
+        Ok(WholeAudit { holes_by_cell: audit.rays.holes_by_cell.clone(), audit })
+    }
+}
+
+/// The errand that finds the flaws of a level's collision.
+#[derive(Serialize, Deserialize)]
+pub struct SeekFlaws(#[serde(with = "errand::shared")] Arc<LevelCache>);
+
+/// A flaw, with what its JSON leaves out.
+#[derive(Serialize, Deserialize)]
+pub struct WholeFlaw {
+    flaw: Flaw,
+    edges: Vec<[Vec3; 2]>,
+}
+
+impl Errand for SeekFlaws {
+    type Reply = Vec<WholeFlaw>;
+
+    fn perform(self, _: &Progress) -> Result<Vec<WholeFlaw>> {
+        Ok(self.0.flaws().iter().map(|flaw| WholeFlaw { flaw: flaw.clone(), edges: flaw.edges.clone() }).collect())
+    }
+}
+
+/// Sees that a level has its flaws at hand.
+pub async fn find_flaws(loaded: &Arc<LevelCache>, progress: &Progress) -> Result<()> {
+    if loaded.ready_flaws().is_none() {
+        let found = errand::send(SeekFlaws(loaded.clone()), progress).await?;
+        loaded.keep_flaws(found.into_iter().map(|WholeFlaw { flaw, edges }| Flaw { edges, ..flaw }).collect());
+    }
+    Ok(())
 }
 
 /// The request for a level's collision flaws, which it keeps.
 struct FindFlaws(Arc<LevelCache>);
 
 impl Request for FindFlaws {
-    /// How many there are.
-    type Reply = usize;
+    type Reply = ();
 
-    fn run(self, _: &Progress) -> Result<usize> {
-        Ok(self.0.flaws().len())
+    async fn run(self, progress: &Progress) -> Result<()> {
+        find_flaws(&self.0, progress).await
     }
 }
 
@@ -87,9 +143,9 @@ struct WriteReport {
 impl Request for WriteReport {
     type Reply = ();
 
-    fn run(self, progress: &Progress) -> Result<()> {
+    async fn run(self, progress: &Progress) -> Result<()> {
         let mut report = Report::new(self.format, &self.names, Some(&*self.renderer));
-        report.add(&self.loaded, &self.audit, progress)?;
+        report.add(&self.loaded, &self.audit, progress).await?;
         self.file.finish_with(report.finish(self.loaded.level.game(), true, true)?.as_bytes())
     }
 }

@@ -1,7 +1,7 @@
 //! The open level beside the same level of another source, which counts as the older.
 
 use super::list;
-use crate::disc::Source;
+use crate::disc::errands::OpenFile;
 use crate::tools::diff::{self, How, LevelDiff};
 use crate::view::rules::Mark;
 use crate::view::rules::outlines::Pen;
@@ -95,11 +95,12 @@ struct CompareLevels {
 impl Request for CompareLevels {
     type Reply = Compared;
 
-    fn run(self, progress: &Progress) -> Result<Compared> {
-        let (source, new) = (Source::open_with(&self.path, self.open.hints, progress)?, &*self.new.level);
+    async fn run(self, progress: &Progress) -> Result<Compared> {
+        let source = errand::send(OpenFile { path: self.path.clone(), hints: self.open.hints }, progress).await?.0;
+        let new = &*self.new.level;
         diff::check_games(&source, &self.open.source)?;
         let number = if let [only] = source.levels() { only.number } else { new.number() };
-        let old = Arc::new(LevelCache::new(source.load_with_mission(number, new.lumps.mission)?));
+        let old = Arc::new(LevelCache::new(source.fetch(number, new.lumps.mission, progress).await?));
         let diff = LevelDiff::new(&old.level, new);
         Ok(Compared {
             path: self.path,

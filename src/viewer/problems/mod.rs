@@ -1,7 +1,7 @@
 //! One list of what is wrong with a level or has changed in it: holes, collision flaws, and differences from another
 //! build. Its rows can be visited in turn, dismissed and repaired.
 
-mod checks;
+pub mod checks;
 mod chosen;
 mod compare;
 mod list;
@@ -9,7 +9,7 @@ pub mod panel;
 mod repair;
 mod rows;
 
-pub use checks::{Check, show_flaws_when_found};
+pub use checks::{Check, find_flaws, show_flaws_when_found};
 pub use chosen::{Choose, card, has_card, take_back_looks};
 pub use compare::{Compare, Comparison};
 pub use list::{Dismissed, ProblemList, badge, paint_on_map, replace_dismissed};

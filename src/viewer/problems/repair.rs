@@ -158,7 +158,7 @@ struct RepairedLevel {
 impl Request for RepairLevel {
     type Reply = RepairedLevel;
 
-    fn run(self, progress: &Progress) -> Result<RepairedLevel> {
+    async fn run(self, progress: &Progress) -> Result<RepairedLevel> {
         let (mut steps, mut figures, mut loaded) = match self.earlier {
             Some((kept, loaded)) => (kept.steps, kept.figures, loaded),
             None => (Vec::new(), Vec::new(), self.original.clone()),
@@ -206,7 +206,7 @@ impl Request for SaveCopy {
     /// Any warnings.
     type Reply = Vec<String>;
 
-    fn run(self, progress: &Progress) -> Result<Vec<String>> {
+    async fn run(self, progress: &Progress) -> Result<Vec<String>> {
         let mut copy = SourceCopy::create(&self.source, &self.path, Replace::Yes)?;
         copy.replace_level(&self.loaded.level, progress)?;
         copy.finish(progress)
@@ -241,6 +241,7 @@ impl Command for Repair {
         let original = world.original().cloned().context("open a disc or a level first")?;
         let (level, repairs) = (&*original.level, world.resource::<Repairs>());
         let is_a_change = !matches!(self, Self::ShowAfter(_) | Self::Discard);
+        crate::platform::need_desktop("repairing or baking occlusion")?;
         ensure!(
             !is_a_change || level.lumps.mission.is_none(),
             "occlusion belongs to the level, not to a mission. Choose \"No mission\" first"

@@ -4,17 +4,19 @@ pub mod placements;
 pub mod pvars;
 pub mod verify;
 
+use serde::{Deserialize, Serialize};
+
 use super::library::Library;
 use super::prelude::*;
 use super::shell::drawer::{Drawer, OpenDrawer, ShowDrawer};
 use crate::base::table::Table;
 use crate::disc::Source;
+use crate::disc::errands::by_name;
 use crate::tools::names::{ClassNames, ClassRef};
 use crate::tools::pvars::comparison::PvarComparison;
 use crate::tools::pvars::{FieldType, Layouts};
 use crate::tools::search::placements::Found;
 use crate::tools::search::{Search, compare_pvars};
-use crate::tools::verify::Report;
 use crate::view::ClassId;
 
 pub(super) fn plugin(app: &mut App) {
@@ -28,10 +30,10 @@ struct Answers {
     /// The question whose answer the drawer shows or waits for, and the library's revision when it was asked.
     pvar_question: Option<(PvarQuestion, u64)>,
     pvars: Option<PvarAnswer>,
-    report: Option<Report>,
+    report: Option<Verified>,
 }
 
-struct Placements {
+pub struct Placements {
     found: Found,
     table: Table,
 }
@@ -95,11 +97,15 @@ pub fn parse_search(text: &str) -> Result<Search> {
 }
 
 /// The request for every placement that matches.
-struct FindPlacements {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FindPlacements {
+    #[serde(with = "by_name")]
     source: Arc<Source>,
     levels: Vec<u32>,
     search: Search,
+    #[serde(with = "errand::stored")]
     names: Arc<ClassNames>,
+    #[serde(with = "errand::stored")]
     layouts: Arc<Layouts>,
 }
 
@@ -110,8 +116,12 @@ impl FindPlacements {
         let levels = source.levels().iter().map(|level| level.number).collect();
         Ok(Self { source, levels, search, names: library.names().clone(), layouts: library.layouts().clone() })
     }
+}
 
-    fn find(&self, progress: &Progress) -> Result<Found> {
+impl Errand for FindPlacements {
+    type Reply = Found;
+
+    fn perform(self, progress: &Progress) -> Result<Found> {
         self.search.run(&self.source, &self.levels, &self.names, &self.layouts, progress)
     }
 }
@@ -119,13 +129,16 @@ impl FindPlacements {
 impl Request for FindPlacements {
     type Reply = Placements;
 
-    fn run(self, progress: &Progress) -> Result<Placements> {
+    async fn run(self, progress: &Progress) -> Result<Placements> {
         // A name that no class has is an answer too, and the drawer gives it.
         let game = self.source.game();
         let is_named =
             |part: &String| self.names.all(game).any(|(.., name)| name.to_lowercase().contains(&part.to_lowercase()));
-        let found =
-            if self.search.name_part.as_ref().is_none_or(is_named) { self.find(progress)? } else { Found::default() };
+        let found = if self.search.name_part.as_ref().is_none_or(is_named) {
+            errand::send(self.clone(), progress).await?
+        } else {
+            Found::default()
+        };
         Ok(Placements { table: found.table(&self.source, &self.names).without_empty_columns(), found })
     }
 }
@@ -136,23 +149,32 @@ struct ComparePvars(FindPlacements, Option<FieldType>);
 impl Request for ComparePvars {
     type Reply = PvarAnswer;
 
-    fn run(self, progress: &Progress) -> Result<PvarAnswer> {
+    async fn run(self, progress: &Progress) -> Result<PvarAnswer> {
         let Self(placements, words) = self;
-        let comparison =
-            compare_pvars(placements.source.game(), placements.find(progress)?, &placements.layouts, words)?;
+        let found = errand::send(placements.clone(), progress).await?;
+        let comparison = compare_pvars(placements.source.game(), found, &placements.layouts, words)?;
         let [every_column, varying_columns] = [false, true].map(|only| comparison.table(only).without_empty_columns());
         Ok(PvarAnswer { comparison, every_column, varying_columns })
     }
 }
 
 /// The request for a check of every level.
-struct VerifySource(Arc<Source>);
+#[derive(Serialize, Deserialize)]
+pub struct VerifySource(#[serde(with = "by_name")] Arc<Source>);
 
-impl Request for VerifySource {
-    type Reply = Report;
+/// The report of that check, as it is shown.
+#[derive(Serialize, Deserialize)]
+pub struct Verified {
+    conclusion: String,
+    text: String,
+}
 
-    fn run(self, progress: &Progress) -> Result<Report> {
-        crate::tools::verify::verify(&self.0, None, progress)
+impl Errand for VerifySource {
+    type Reply = Verified;
+
+    fn perform(self, progress: &Progress) -> Result<Verified> {
+        let report = crate::tools::verify::verify(&self.0, None, progress)?;
+        Ok(Verified { conclusion: report.conclusion().to_string(), text: report.to_string() })
     }
 }
 
@@ -191,7 +213,7 @@ impl Command for SourceQuery {
                 ShowDrawer(Some(Drawer::Pvars)).run(world)
             }
             Self::Verify => {
-                let request = VerifySource(world.need_source()?.source.clone());
+                let request = errand::request(VerifySource(world.need_source()?.source.clone()));
                 jobs::start(world, JobKind::Verify, "Verifying", request, |world, report| {
                     world.resource_mut::<Answers>().report = Some(report);
                     Ok(())

@@ -20,19 +20,19 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, is_new: bool) {
         }
         return;
     };
-    ui.label(text::strong(report.conclusion()));
+    ui.label(text::strong(&report.conclusion));
     let height = (dialogs::body_height(ui.ctx()) - 70.0).max(40.0);
     widgets::card(ui, theme::WELL, |ui| {
         egui::ScrollArea::both().auto_shrink([false, true]).max_height(height).min_scrolled_height(height).show(
             ui,
             |ui| {
-                ui.add(egui::Label::new(RichText::new(report.to_string()).monospace()).extend().selectable(true));
+                ui.add(egui::Label::new(RichText::new(&report.text).monospace()).extend().selectable(true));
             },
         );
     });
     dialogs::footer(ui, |ui| {
         if Button::new(icons::COPY, "Copy the report").main().clicked(ui) {
-            viewer.copy("the report", report.to_string());
+            viewer.copy("the report", report.text.clone());
         }
     });
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::platform::store;
+use crate::platform::{IS_BROWSER, store};
 use crate::view::Style;
 
 /// The tabs of the left panel. The aliases are version 1's tabs, each where its contents are now.
@@ -91,6 +91,11 @@ impl Settings {
     /// The size of the text, within what stays usable.
     pub fn interface_scale(&self) -> f32 {
         self.scale.clamp(0.6, 3.0)
+    }
+
+    /// Where screenshots go, as a user is told.
+    pub fn screenshots_in_words(&self) -> String {
+        if IS_BROWSER { "your browser's downloads".to_owned() } else { self.screenshots().display().to_string() }
     }
 
     /// The folder that F12 saves into.

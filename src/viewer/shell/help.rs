@@ -66,7 +66,7 @@ fn topics(context: &egui::Context, viewer: &Viewer) -> Vec<Topic> {
     ];
     let mut topics = vec![Topic { title: "In the view", rows }];
     for group in GROUPS {
-        let with_keys = group.entries.iter().filter(|entry| entry.shortcut.is_some());
+        let with_keys = group.entries.iter().filter(|entry| entry.own_shortcut().is_some());
         let rows: Vec<_> = with_keys.map(|entry| (entry.label, entry.action.keys(context, viewer))).collect();
         match topics.iter_mut().find(|topic| topic.title == group.topic) {
             Some(topic) => topic.rows.extend(rows),
@@ -89,6 +89,11 @@ pub fn about(ui: &mut Ui, viewer: &Viewer) {
     );
     widgets::fact(ui, "Graphics", &viewer.resource::<Graphics>().adapter);
     let folder = viewer.resource::<ConfigFolder>().0.as_ref();
-    widgets::fact(ui, "Settings", folder.map_or("Not kept".to_owned(), |folder| folder.display().to_string()));
-    widgets::fact(ui, "Screenshots", viewer.settings().screenshots().display().to_string());
+    let place = match folder {
+        Some(_) if crate::platform::IS_BROWSER => "In this browser".to_owned(),
+        Some(folder) => folder.display().to_string(),
+        None => "Not kept".to_owned(),
+    };
+    widgets::fact(ui, "Settings", place);
+    widgets::fact(ui, "Screenshots", viewer.settings().screenshots_in_words());
 }

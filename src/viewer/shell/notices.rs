@@ -196,7 +196,7 @@ fn toast(ui: &mut Ui, viewer: &Viewer, notice: &Notice) {
             ui.add(egui::Label::new(&notice.text).wrap().selectable(notice.is_standing()));
             match &notice.tone {
                 Tone::Undoable if ui.link("Undo that").clicked() => viewer.send(Travel::Undo),
-                Tone::Saved(path) => {
+                Tone::Saved(path) if !crate::platform::IS_BROWSER => {
                     let folder = if path.is_dir() { path } else { crate::platform::output::folder_of(path) };
                     if ui.link("Open the folder").on_hover_text(folder.display().to_string()).clicked() {
                         viewer.send(Desktop::OpenFolder(folder.to_owned()));

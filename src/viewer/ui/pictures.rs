@@ -107,7 +107,7 @@ impl Request for DrawThumbnail {
     /// A picture that cannot be drawn is not worth a message.
     type Reply = Option<ColorImage>;
 
-    fn run(self, progress: &Progress) -> Result<Self::Reply> {
+    async fn run(self, progress: &Progress) -> Result<Self::Reply> {
         if self.view.check().is_err() {
             return Ok(None);
         }
@@ -115,7 +115,7 @@ impl Request for DrawThumbnail {
         let extras = Extras { draft: is_draft.then_some(THUMBNAIL_DRAFT), ..default() };
         let request =
             picture::Request { extras, ..picture::Request::new(&self.loaded, &self.view, &self.options, &self.names) };
-        Ok(request.take(&*self.renderer, progress).ok().map(|image| colour_image(&image)))
+        Ok(request.take(&*self.renderer, progress).await.ok().map(|image| colour_image(&image)))
     }
 }
 

@@ -86,11 +86,11 @@ impl KeptWork {
 }
 
 fn list_unsaved(folder: &ConfigFolder) -> Vec<Unsaved> {
-    let Some(Ok(entries)) = folder.0.as_ref().map(|folder| folder.join(FOLDER).read_dir()) else { return Vec::new() };
+    let Some(folder) = &folder.0 else { return Vec::new() };
     let mut all = Vec::new();
-    for entry in entries.flatten() {
+    for entry in store::entries(&folder.join(FOLDER)) {
         // A damaged file is dealt with when its level opens.
-        if let Ok(read) = store::read_from::<Work>(&entry.path().join(Work::FILE)) {
+        if let Ok(read) = store::read_from::<Work>(&entry.join(Work::FILE)) {
             all.extend(read.value.unsaved());
         }
     }

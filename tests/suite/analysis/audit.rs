@@ -324,19 +324,18 @@ fn no_object_that_a_probe_of_the_test_discs_sees_is_never_visible() {
 #[test]
 fn the_page_holds_its_pictures_and_keeps_names_as_text() {
     let level = walls::holed().0.load(Game::Rac1).unwrap();
-    let (audit, mut names, mut taken) = (audit_with(&level, RayOptions::default()), ClassNames::default(), Vec::new());
+    let (audit, mut names) = (audit_with(&level, RayOptions::default()), ClassNames::default());
     names.set(Game::Rac1, Kind::Tie, 100, "<script>alert(1)</script>");
-    let part = html::level_part(&level, &audit, &names, &mut |view, occlusion| {
-        taken.push((view, occlusion));
-        Ok(image::RgbaImage::new(2, 2))
-    });
-    let (page, worst) = (html::page("a <b> title", &[part]), audit.rays.holes[0].camera);
-    assert_eq!(taken[..2], [(worst, true), (worst, false)]);
+    let pictured = html::pictured_holes(&audit);
+    let pair = |_| html::Pair { on: image::RgbaImage::new(2, 2), off: image::RgbaImage::new(2, 2) };
+    let part = html::level_part(&level, &audit, &names, Ok(pictured.iter().map(pair).collect()));
+    let page = html::page("a <b> title", &[part]);
+    assert_eq!(pictured[0], audit.rays.holes[0]);
     assert_eq!((page.matches("src=\"data:image/png").count(), page.matches("<svg").count()), (10, 2));
     assert!(page.contains("&lt;script&gt;"));
     assert!(!["<script", "a <b>", "http", "href"].iter().any(|text| page.contains(text)));
     assert!(
-        html::level_part(&level, &audit, &names, &mut |_, _| anyhow::bail!("no adapter"))
+        html::level_part(&level, &audit, &names, Err(anyhow::anyhow!("no adapter")))
             .contains("no pictures: no adapter")
     );
     assert_eq!(audit.sections(&level)[0].topic, Topic::Hole);

@@ -61,7 +61,7 @@ fn odd_numbers_cause_no_panic_and_no_invalid_file() {
         audit
             .cast_rays(&level, &RayScene::new(&level), RayOptions { seed: 0, density: Some(0.05) }, &progress)
             .unwrap();
-        let page = html::level_part(&level, &audit, &names, &mut |_, _| anyhow::bail!("none"));
+        let page = html::level_part(&level, &audit, &names, Err(anyhow::anyhow!("none")));
         let table = instances::table(&level, &options.choice.objects(&level), &names).csv().unwrap();
         assert!(!page.contains("NaN") && !table.contains("NaN"), "seed {seed}");
         assert!(

@@ -6,6 +6,7 @@ use glam::{Affine3A, Vec2, Vec3, ivec3, vec2, vec3};
 use image::RgbaImage;
 use racview::Game;
 use racview::internal::level::{Kind, LevelCache, ObjectId};
+use racview::internal::platform::jobs::wait_for;
 use racview::internal::tools::picture::{Area, Figure, Request};
 use racview::internal::view::rules::{Scene, colours};
 use racview::internal::view::saved::{Callout, PictureOptions, SavedView, Typeface};
@@ -47,7 +48,7 @@ fn frozen() -> View {
 fn figure(view: &View, options: &PictureOptions) -> Figure {
     let names = Default::default();
     let request = Request::new(&LEVEL, view, options, &names);
-    request.finish(request.render(renderer(), &Default::default()).unwrap())
+    request.finish(wait_for(request.render(renderer(), &Default::default())).unwrap())
 }
 
 fn with_callouts(callouts: &[&str]) -> PictureOptions {

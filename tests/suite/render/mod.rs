@@ -22,6 +22,7 @@ use image::RgbaImage;
 
 use racview::internal::gpu::BackgroundRenderer;
 use racview::internal::level::LevelCache;
+use racview::internal::platform::jobs::wait_for;
 use racview::internal::tools::picture::{OffscreenRenderer, Request};
 use racview::internal::view::saved::PictureOptions;
 use racview::internal::view::{Camera, Switch, View};
@@ -45,7 +46,7 @@ impl Loadable for racview_pack::Level {
 }
 
 pub fn picture(level: &Arc<LevelCache>, view: &View, options: &PictureOptions) -> RgbaImage {
-    Request::new(level, view, options, &Default::default()).take(renderer(), &Default::default()).unwrap()
+    wait_for(Request::new(level, view, options, &Default::default()).take(renderer(), &Default::default())).unwrap()
 }
 
 fn small(level: &Arc<LevelCache>, view: &View) -> RgbaImage {

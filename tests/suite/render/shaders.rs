@@ -7,10 +7,11 @@ use bevy::shader::{ShaderCache, ShaderCacheSource, ShaderDefVal};
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use racview::internal::gpu::{Gpu, Headless};
+use racview::internal::platform::jobs::wait_for;
 
 /// Every file of `shaders/` that has entry points, with its imports filled in from Bevy's shaders and ours.
 fn modules() -> Vec<(String, naga::Module)> {
-    let mut headless = Headless::new(Gpu::open(&default()).unwrap());
+    let mut headless = wait_for(Headless::new(wait_for(Gpu::open(&default())).unwrap()));
     let mut shaders = headless.app.world_mut().resource_mut::<Assets<Shader>>();
     let mut own = Vec::new();
     for entry in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")).unwrap() {

@@ -22,7 +22,7 @@ use crate::analysis::walls;
 use crate::common::{disc_file, fixture};
 
 fn start_in_the_demo(folder: &std::path::Path, flags: ViewFlags) -> Window {
-    let source = Some(OpenSource::new(Source::demo().unwrap(), "demo".as_ref(), Default::default()));
+    let source = Some(OpenSource::new(Source::demo().unwrap().into(), "demo".as_ref(), Default::default()));
     Window::start(Start { source, flags, folder: Some(folder.to_owned()), ..Start::default() }, 1.0)
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use glam::IVec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Masks;
 use super::data::DataAudit;
@@ -24,7 +24,7 @@ pub use waste::Waste;
 const MAX_PAIRS: u64 = 50_000_000_000;
 
 /// Which rays to cast.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RayOptions {
     /// Chooses the sample. One seed always gives one result.
     pub seed: u64,
@@ -52,7 +52,7 @@ impl RayOptions {
 }
 
 /// The holes and the waste that rays found.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RayAudit {
     /// `None` until rays have been cast.
     pub sampling: Option<Sampling>,
@@ -72,7 +72,7 @@ pub struct RayAudit {
 }
 
 /// How an audit sampled, so that it can be repeated.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sampling {
     /// The seed that was used.
     pub seed: u64,
@@ -87,7 +87,7 @@ pub struct Sampling {
 }
 
 /// An object in plain sight from a cell whose mask hides it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hole {
     /// The cell whose mask is wrong.
     pub cell: IVec3,
@@ -111,7 +111,7 @@ impl Hole {
 }
 
 /// An object that some cells wrongly hide.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HoledObject {
     /// The hole of it that ranks first.
     #[serde(flatten)]
@@ -121,7 +121,7 @@ pub struct HoledObject {
 }
 
 /// Whether an object that no cell shows can be seen.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     /// The object's kind.
     pub kind: Kind,

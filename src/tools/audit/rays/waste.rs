@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use anyhow::Result;
 use glam::IVec3;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Sample;
 use crate::base::progress::Progress;
@@ -22,7 +22,7 @@ const WASTE_CELLS: usize = 64;
 const RAYS_PER_OBJECT: f32 = 24.0;
 
 /// What masks show and no ray reaches, in a sample of the cells. Always-visible objects are left out.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Waste {
     /// The share of the triangles that those cells show, from 0 to 1.
     pub share: f32,
@@ -31,7 +31,7 @@ pub struct Waste {
 }
 
 /// A cell that shows much that no ray from it reached.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WastefulCell {
     /// Where it is in the grid.
     pub cell: IVec3,

@@ -14,6 +14,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::{self, Index, Node};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::choice::is_placed;
@@ -30,7 +31,7 @@ use materials::{Light, Materials, cached};
 use meshes::{Geometry, Posing, linear_colour};
 use rig::Armature;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     pub choice: Choice,
     /// No skins or animations: mobys are plain meshes in their rest pose.

@@ -47,7 +47,7 @@ impl OutputFolder {
         &self.path
     }
 
-    /// Adds a file. Its `name` must be one that racview made, or that went through [`super::file_stem`].
+    /// Adds a file. Its `name` must be one that racview made, or that went through [`crate::platform::output::file_stem`].
     pub fn add(&self, name: &str, bytes: &[u8]) -> Result<()> {
         fs::write(self.staging.path().join(name), bytes)
             .with_context(|| format!("cannot write {}", self.path.join(name).display()))
