@@ -27,3 +27,26 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
+
+# From here on, cargo is one that can build for browsers. Nothing is shared with the desktop's build, so it has a folder
+# of its own.
+use_web_toolchain() {
+    local target=wasm32-unknown-unknown toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/racview/rust-web
+    export CARGO_TARGET_DIR=$CARGO_TARGET_DIR/web
+    if [ -d "$(rustc --print target-libdir --target $target)" ]; then
+        : # The target's standard library is installed already.
+    elif command -v micromamba >/dev/null; then
+        # conda-forge's first standard library for this target is that of 1.96.
+        if [ ! -e "$toolchain/complete" ]; then
+            rm -rf "$toolchain"
+            micromamba create --yes --quiet --prefix "$toolchain" --channel conda-forge rust=1.96.0 "rust-std-$target=1.96.0" >&2
+            touch "$toolchain/complete"
+        fi
+        export PATH=$toolchain/bin:$PATH
+    elif command -v rustup >/dev/null; then
+        rustup target add $target
+    else
+        echo "Install Rust's standard library for $target, or else rustup or micromamba, which this script can use." >&2
+        exit 1
+    fi
+}
