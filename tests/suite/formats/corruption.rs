@@ -7,7 +7,7 @@ use fastrand::Rng;
 use racview::Game;
 use racview::internal::format::bytes::LumpId;
 
-use super::harness;
+use super::{harness, text_harness};
 use crate::common::{disc, disc_bytes, levels, open_bytes};
 
 /// Feeds bytes to some parsers, and tells whether they decoded cleanly.
@@ -73,7 +73,8 @@ fn run(usual: u64, case: impl Fn(&mut Rng) -> bool) {
         slowest = slowest.max(start.elapsed());
     }
     println!("{cases} cases, {} noticed, the slowest {slowest:.2?}", cases - clean);
-    assert!(0 < clean && clean < cases, "the corruptions should reach the parsers, and not only their first checks");
+    assert!(clean > 0, "the corruptions should reach the parsers, and not only their first checks");
+    assert!(clean < cases, "some of the corruptions should be noticed");
 }
 
 fn run_harness(usual: u64, seeds: &[Vec<u8>], selectors: usize, harness: Harness) {
@@ -154,4 +155,46 @@ fn the_greatest_word_in_each_place_of_each_header() {
     }
     assert_eq!(panics, [""; 0]);
     assert!(noticed > 100, "only {noticed} changes reached a parser");
+}
+
+/// A slip of the hand, which leaves text readable more often than a changed byte does.
+fn mistype(rng: &mut Rng, text: &mut Vec<u8>) {
+    const SLIPS: [&str; 14] =
+        ["", "0", "-", "e38", "99999999999", "0xFFFFFFFF", "[", "{", "}", "(", "*", "\"", "\n#", "é"];
+    for _ in 0..rng.u8(1..3) {
+        let at = below(rng, text.len());
+        let end = (at + below(rng, 3)).min(text.len());
+        text.splice(at..end, SLIPS[below(rng, SLIPS.len())].bytes());
+    }
+}
+
+fn run_text_harness(seeds: &[Vec<u8>], harness: Harness) {
+    for seed in seeds {
+        assert!(harness(seed), "{}", String::from_utf8_lossy(seed));
+    }
+    run(300, |rng| {
+        let mut text = seeds[below(rng, seeds.len())].clone();
+        mistype(rng, &mut text);
+        harness(&text)
+    });
+}
+
+#[test]
+fn routes() {
+    run_text_harness(&text_harness::route_seeds(), text_harness::route);
+}
+
+#[test]
+fn pvar_layouts() {
+    run_text_harness(&text_harness::layout_seeds(), text_harness::layouts);
+}
+
+#[test]
+fn cpp_headers() {
+    run_text_harness(&text_harness::header_seeds(), text_harness::layouts);
+}
+
+#[test]
+fn class_names() {
+    run_text_harness(&text_harness::name_seeds(), text_harness::names);
 }

@@ -7,6 +7,7 @@ mod limits;
 mod oddities;
 mod outside;
 mod retail;
+mod text_harness;
 
 use glam::{Affine3A, IVec3, Quat, Vec3, vec3};
 use racview::Game;
@@ -30,7 +31,8 @@ fn turning_class(number: i32) -> racview_pack::MobyClass {
     };
     let frame = |turn: f32| {
         let mut key = class.rest_key();
-        (key[0].rotation, key[0].translation.z) = (Quat::from_rotation_z(turn), turn);
+        key[0].rotation = Quat::from_rotation_z(turn);
+        key[0].translation.z = turn;
         racview_pack::Frame { ticks: 30, key }
     };
     let sequence = |packed| racview_pack::Sequence { frames: vec![frame(0.0), frame(1.0)], packed };
