@@ -9,7 +9,6 @@ use super::args::{SourceArgs, density};
 use super::destination::{ResultArgs, names_for};
 use super::report::{note, warn_all, with_progress};
 use crate::base::phrases::{count, short_list};
-use crate::base::table::TableFormat;
 use crate::level::LevelCache;
 use crate::platform::jobs::wait_for;
 use crate::platform::output::OutputFolder;
@@ -38,7 +37,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    result: ResultArgs<TableFormat>,
+    result: ResultArgs,
     /// The most rows in each section of the table
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     rows: u32,

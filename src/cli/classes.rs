@@ -6,7 +6,6 @@ use super::args::SourceArgs;
 use super::destination::{ResultArgs, names_for};
 use super::report::{warn_all, with_progress};
 use crate::base::id::Kind;
-use crate::base::table::TableFormat;
 use crate::tools::search;
 
 /// List the classes of a disc or a level, with how often each is placed
@@ -16,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     input: SourceArgs,
     #[command(flatten)]
-    result: ResultArgs<TableFormat>,
+    result: ResultArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -8,7 +8,6 @@ use super::args::SourceArgs;
 use super::destination::ResultArgs;
 use super::report::{note, warn_all};
 use crate::base::phrases::{count, short_list};
-use crate::base::table::TableFormat;
 use crate::level::LevelCache;
 use crate::level::flaws::{self, FlawKind};
 
@@ -26,7 +25,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    result: ResultArgs<TableFormat>,
+    result: ResultArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "RULE", value_enum, default_value_t, ignore_case = true)]
     outside: OutsideRule,
     #[command(flatten)]
-    result: ResultArgs<TableFormat>,
+    result: ResultArgs,
 }
 
 #[derive(Serialize)]
@@ -48,11 +48,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let chosen = loaded.level.mask_at(position, args.outside, None);
     let breakdown = Breakdown::new(&loaded, &names_for(&source), position, &chosen);
-    if format == TableFormat::Json {
-        return destination.write(&format!("{}\n", serde_json::to_string(&breakdown)?));
-    }
-    let table = breakdown.table();
-    destination.write_table(format, &table, || table.json())?;
+    destination.write_table(format, &breakdown.table(), || &breakdown)?;
     note(format_args!(
         "{} triangles are drawn ({}). No ray from there reached {:.0}% of them.",
         grouped(breakdown.triangles),
@@ -68,9 +64,5 @@ fn rank(loaded: &LevelCache, count: usize, destination: Destination, format: Tab
         "this level has no occlusion data, so every place costs the same. With --at, racview tells what it draws"
     );
     let places = costliest_places(loaded, count);
-    if format == TableFormat::Json {
-        return destination.write(&format!("{}\n", serde_json::to_string(&Ranking { places: &places })?));
-    }
-    let table = table_of_places(&places);
-    destination.write_table(format, &table, || table.json())
+    destination.write_table(format, &table_of_places(&places), || Ranking { places: &places })
 }

@@ -18,18 +18,19 @@ use crate::tools::names::ClassNames;
 
 // The flags that choose the format of a result. Doc comments here would replace each command's help.
 #[derive(clap::Args)]
-pub struct FormatArgs<F: ValueEnum + Send + Sync + 'static = TableFormat> {
+pub struct FormatArgs {
     /// The format of the result [default: table]
     #[arg(long, ignore_case = true)]
-    format: Option<F>,
+    format: Option<TableFormat>,
     /// Short for --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
 }
 
-impl<F: ValueEnum + Default + Send + Sync> FormatArgs<F> {
-    pub fn chosen(&self, output: Option<&Path>) -> Result<F> {
-        form(if self.json { F::from_str("json", false).ok() } else { self.format.clone() }, output)
+impl FormatArgs {
+    /// The format that the flags or the output's name ask for.
+    pub fn chosen(&self, output: Option<&Path>) -> Result<TableFormat> {
+        form(if self.json { Some(TableFormat::Json) } else { self.format }, output)
     }
 }
 
@@ -49,9 +50,9 @@ impl ForceArg {
 // The flags of a result that can go to a file.
 #[derive(clap::Args)]
 #[command(mut_arg("format", |format| format.help("The format of the result [default: by the output's extension, or else table]")))]
-pub struct ResultArgs<F: ValueEnum + Send + Sync + 'static = TableFormat> {
+pub struct ResultArgs {
     #[command(flatten)]
-    format: FormatArgs<F>,
+    format: FormatArgs,
     /// Write the result to this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -59,8 +60,8 @@ pub struct ResultArgs<F: ValueEnum + Send + Sync + 'static = TableFormat> {
     pub force: ForceArg,
 }
 
-impl<F: ValueEnum + Default + Send + Sync> ResultArgs<F> {
-    pub fn format(&self) -> Result<F> {
+impl ResultArgs {
+    pub fn format(&self) -> Result<TableFormat> {
         self.format.chosen(self.output.as_deref())
     }
 

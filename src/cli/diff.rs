@@ -33,7 +33,7 @@ pub struct Args {
     #[command(flatten)]
     hints: HintArgs,
     #[command(flatten)]
-    result: ResultArgs<TableFormat>,
+    result: ResultArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -9,7 +9,6 @@ use serde_json::json;
 use super::args::{SourceArgs, density};
 use super::destination::FormatArgs;
 use super::report::{note, warn_all, with_progress};
-use crate::base::table::TableFormat;
 use crate::base::{limits, parse};
 use crate::level::ObjectId;
 use crate::platform::output::Replace;
@@ -66,7 +65,7 @@ struct CommonArgs {
     #[arg(long, default_value_t)]
     seed: u64,
     #[command(flatten)]
-    format: FormatArgs<TableFormat>,
+    format: FormatArgs,
 }
 
 /// Takes a percentage, with or without its sign, and gives a share from 0 to 1.

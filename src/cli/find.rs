@@ -11,7 +11,6 @@ use super::report::{note, warn_all, with_progress};
 use crate::Game;
 use crate::base::id::Kind;
 use crate::base::phrases::count;
-use crate::base::table::TableFormat;
 use crate::disc::Source;
 use crate::tools::names::{ClassNames, ClassRef};
 use crate::tools::pvars::{Condition, Layouts};
@@ -30,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT")]
     name: Option<String>,
     #[command(flatten)]
-    result: ResultArgs<TableFormat>,
+    result: ResultArgs,
 }
 
 // Where a search looks.

@@ -12,7 +12,6 @@ use super::report::note;
 use crate::Game;
 use crate::base::id::Kind;
 use crate::base::parse;
-use crate::base::table::TableFormat;
 use crate::platform::output::{FileKind, OutputFile};
 use crate::platform::store;
 use crate::tools::import::Import;
@@ -65,7 +64,7 @@ enum Action {
         #[arg(long, ignore_case = true)]
         game: Option<Game>,
         #[command(flatten)]
-        result: ResultArgs<TableFormat>,
+        result: ResultArgs,
     },
     /// Write them all to a file that others can import
     Export {

@@ -47,7 +47,7 @@ enum Action {
         #[arg(long, ignore_case = true)]
         game: Game,
         #[command(flatten)]
-        result: ResultArgs<TableFormat>,
+        result: ResultArgs,
     },
 }
 

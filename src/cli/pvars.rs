@@ -7,7 +7,6 @@ use super::find::ScopeArgs;
 use super::report::{note, warn_all};
 use crate::base::id::Kind;
 use crate::base::phrases::count;
-use crate::base::table::TableFormat;
 use crate::tools::names::ClassRef;
 use crate::tools::pvars::{FieldType, Layouts};
 use crate::tools::search::{Search, compare_pvars};
@@ -29,7 +28,7 @@ pub struct Args {
     #[arg(long = "as", value_name = "TYPE")]
     words: Option<FieldType>,
     #[command(flatten)]
-    result: ResultArgs<TableFormat>,
+    result: ResultArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {

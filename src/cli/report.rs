@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::base::progress::Progress;
 use crate::base::table::aligned;
+use crate::platform::threads;
 
 pub fn print(text: impl Display) -> Result<()> {
     Ok(writeln!(std::io::stdout().lock(), "{text}")?)
@@ -53,20 +53,14 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
 
 /// Runs a job, with a bar on a terminal once the job has proved slow.
 pub fn with_progress<T>(job: impl FnOnce(&Progress) -> T) -> T {
-    let progress = &Progress::default();
-    let (running, finished) = mpsc::channel::<()>();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::new(1000).with_style(style);
-            while finished.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
-                bar.set_message(progress.activity());
-                bar.set_position((1000.0 * progress.fraction()) as u64);
-            }
-            bar.finish_and_clear();
-        });
-        let _running = running;
-        job(progress)
-    })
+    let progress = Progress::default();
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").unwrap_or(ProgressStyle::default_bar());
+    let bar = ProgressBar::new(1000).with_style(style);
+    let show = || {
+        bar.set_message(progress.activity());
+        bar.set_position((1000.0 * progress.fraction()) as u64);
+    };
+    let outcome = threads::with_ticks(Duration::from_millis(200), show, || job(&progress));
+    bar.finish_and_clear();
+    outcome
 }

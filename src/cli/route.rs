@@ -8,7 +8,6 @@ use super::args::{SourceArgs, path, positive};
 use super::destination::{ResultArgs, stored, with_warnings};
 use super::report::{note, warn_all};
 use crate::base::id::ObjectId;
-use crate::base::table::TableFormat;
 use crate::level::bits::BitTable;
 use crate::platform::output::{FileKind, OutputFile};
 use crate::platform::store;
@@ -40,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     #[command(flatten)]
-    result: ResultArgs<TableFormat>,
+    result: ResultArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -8,7 +8,7 @@ use super::args::SourceArgs;
 use super::destination::ResultArgs;
 use super::report::note;
 use crate::base::parse;
-use crate::base::table::{Table, TableFormat};
+use crate::base::table::Table;
 use crate::level::{Kind, Level, LevelCache, Object, ObjectId};
 use crate::tools::picture::request::check_exists;
 use crate::view::View;
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "OBJECT")]
     why: Option<ObjectId>,
     #[command(flatten)]
-    result: ResultArgs<TableFormat>,
+    result: ResultArgs,
 }
 
 /// The answer for one position.
@@ -77,11 +77,8 @@ pub fn run(args: Args) -> Result<()> {
         why: subject.map(|object| ask_why(&loaded, object, at, args.outside)),
     };
     let rows: Vec<Row> = args.at.iter().map(row).collect();
-    if format == TableFormat::Json {
-        return destination.write(&format!("{}\n", serde_json::to_string(&rows)?));
-    }
     let table = if subject.is_some() { table_of_reasons(&rows) } else { table_of_counts(level, &rows, args.outside) };
-    destination.write_table(format, &table, || table.json())
+    destination.write_table(format, &table, || &rows)
 }
 
 fn find_subject(level: &Level, id: ObjectId) -> Result<&Object> {

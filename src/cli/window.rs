@@ -11,7 +11,7 @@ use super::report;
 use crate::disc::Source;
 use crate::gpu::{AdapterChoice, Gpu};
 use crate::platform::jobs::wait_for;
-use crate::platform::store;
+use crate::platform::{process, store};
 use crate::tools::WrongUsage;
 use crate::view::saved::SavedView;
 use crate::viewer::game::FollowGame;
@@ -65,7 +65,9 @@ fn show(args: Args) -> Result<()> {
     if let Some(path) = &args.source {
         let source = report::with_progress(|progress| Source::open_with(path, args.hints.into(), progress))?;
         let open = OpenSource::new(source.into(), path, args.hints.into());
-        start.saved.iter().try_for_each(|saved| saved.check_source(&open.id))?;
+        if let Some(saved) = &start.saved {
+            saved.check_source(&open.id)?;
+        }
         start.level =
             args.level.as_deref().map(|name| open.source.find_level(Some(name))).transpose()?.map(|entry| entry.number);
         start.source = Some(open);
@@ -80,11 +82,7 @@ fn show(args: Args) -> Result<()> {
         (Ok(()), _) => Ok(()),
         (Err(failed), Some(next)) if failed.is_at_start => {
             failure::log(&format!("{name} cannot show the window, so the next adapter is tried: {:#}", failed.error));
-            let again = std::process::Command::new(std::env::current_exe()?)
-                .args(std::env::args_os().skip(1))
-                .env(FAILED_ADAPTERS, next.to_string())
-                .status()?;
-            std::process::exit(again.code().unwrap_or(1))
+            Err(process::start_again(FAILED_ADAPTERS, &next.to_string()).into())
         }
         (Err(failed), _) if failed.is_at_start => {
             Err(failed.error.context(format!("{name} cannot show the window. Update its driver, or try --backend")))

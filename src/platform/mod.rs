@@ -13,6 +13,8 @@ pub mod input;
 pub mod jobs;
 pub mod link;
 pub mod output;
+#[cfg(feature = "viewer")]
+pub mod process;
 pub mod store;
 pub mod threads;
 

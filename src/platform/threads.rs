@@ -62,6 +62,21 @@ pub fn pipeline<T: Send, R: Send>(
     })
 }
 
+/// Runs `work` on this thread, while another calls `tick` at each interval until that is done.
+pub fn with_ticks<T>(interval: Duration, mut tick: impl FnMut() + Send, work: impl FnOnce() -> T) -> T {
+    let (running, finished) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            while finished.recv_timeout(interval) == Err(mpsc::RecvTimeoutError::Timeout) {
+                tick();
+            }
+        });
+        // It is dropped even if the work panics, which ends the ticks.
+        let _running = running;
+        work()
+    })
+}
+
 fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -126,7 +126,8 @@ impl Pairing {
     }
 
     fn join(&mut self, old: usize, new: usize) {
-        (self.partners[old], self.is_taken[new]) = (Some(new), true);
+        self.partners[old] = Some(new);
+        self.is_taken[new] = true;
     }
 
     /// Pairs the free ones that have the same key, in order. With `must_be_unique`, only where no other has that key.

@@ -218,7 +218,8 @@ impl<'a> Preprocessor<'a> {
             token.doubt = None;
         }
         let mut cursor = Cursor::new(&expanded);
-        Ok(evaluate(&mut cursor, &|_| None).ok().filter(|_| cursor.is_at_end()))
+        let value = evaluate(&mut cursor, &|_| None).ok();
+        Ok(if cursor.is_at_end() { value } else { None })
     }
 
     /// `expanding` holds the macros that this token came from.

@@ -168,7 +168,8 @@ impl Parser<'_> {
             if specifiers.is_typedef {
                 self.alias(member)?;
             } else if specifiers.is_static || self.records.is_empty() {
-                self.constants.insert(format!("{}{}", self.scope, member.name), value.filter(|_| specifiers.is_const));
+                let constant = if specifiers.is_const { value } else { None };
+                self.constants.insert(format!("{}{}", self.scope, member.name), constant);
             } else {
                 members.push(member);
             }
