@@ -366,19 +366,22 @@ pub mod internal {
             View, Views,
         };
         pub mod rules {
-            pub use crate::view::rules::{Answer, Scene, Verdict};
+            pub use crate::view::rules::{Answer, Mark, Scene, Verdict};
             pub mod colours {
                 pub use crate::view::rules::colours::{CULLED, GAME_CAMERA, WHITE, of_mark};
             }
             pub mod framing {
                 pub use crate::view::rules::framing::{close_up, start};
             }
+            pub mod places {
+                pub use crate::view::rules::places::openness;
+            }
         }
         pub mod link {
             pub use crate::view::link::{parse, write};
         }
         pub mod saved {
-            pub use crate::view::saved::{Callout, PictureOptions, SavedView, Typeface};
+            pub use crate::view::saved::{Callout, CalloutTarget, PictureOptions, SavedView, Typeface};
         }
     }
     #[cfg(feature = "viewer")]
@@ -386,11 +389,17 @@ pub mod internal {
         pub use crate::viewer::{Start, app_without_window, scene_without_renderer};
         pub mod actions {
             pub use crate::viewer::actions::{Action, KeyLayout, entries};
+            pub mod keyboard {
+                pub use crate::viewer::actions::keyboard::Keyboard;
+            }
         }
         pub mod camera {
             pub use crate::viewer::camera::{Navigate, Navigation, SetSpeed, Speed};
             pub mod controls {
                 pub use crate::viewer::camera::controls::{Controls, orbit_at};
+            }
+            pub mod drag {
+                pub use crate::viewer::camera::drag::Track;
             }
         }
         pub mod command {

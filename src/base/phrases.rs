@@ -18,9 +18,9 @@ pub fn short_list(items: &[impl ToString]) -> String {
     }
 }
 
-/// A number and its noun, such as "1 cell" or "3 cells".
+/// A number and its noun, such as "1 cell" or "3,000 cells".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
 /// A point with all its digits, as Go to and the command line take it.

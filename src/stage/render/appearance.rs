@@ -78,8 +78,8 @@ impl Appearance {
             Culled::Alone => !is_occluded && mark.is_some(),
             Culled::Ghosted | Culled::XRay => is_occluded,
         };
-        let is_selected = mark == Some(Mark::Selection);
-        let tint = if is_selected { None } else { mark };
+        let is_selected = mark.is_some_and(Mark::is_outlined);
+        let tint = mark.filter(|&mark| mark != Mark::Selection);
         let is_one_of_many = || scene.selected().nth(MAX_RIMMED_OUTLINES).is_some();
         let outline = is_selected.then(|| if is_one_of_many() { Outline::Plain } else { Outline::Rimmed });
         Some(Self {

@@ -51,7 +51,7 @@ pub(in crate::stage) fn mark_code(mark: Mark) -> u32 {
         Mark::Hover => 2,
         Mark::Culled => 3,
         Mark::Added => 4,
-        Mark::Removed => 5,
+        Mark::Removed | Mark::Hole => 5,
         Mark::Changed => 6,
     }
 }

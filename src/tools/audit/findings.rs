@@ -96,8 +96,14 @@ impl Audit {
                 count(data.whole_level.triangles, "triangle"),
             ),
             format!(
-                "Bits: {} of 1023 used, {} shared (by at most {}), {} set in every cell, {} set for no object.",
-                bits.used, bits.shared, bits.most_objects_on_a_bit, bits.always_set, bits.idle
+                "Bits: {} of 1023 used, {}, {} set in every cell, {} set for no object.",
+                bits.used,
+                match bits.shared {
+                    0 => "none shared".to_owned(),
+                    shared => format!("{shared} shared by up to {} objects", bits.most_objects_on_a_bit),
+                },
+                bits.always_set,
+                bits.idle
             ),
             format!(
                 "Objects: {} always visible, {} never visible.",

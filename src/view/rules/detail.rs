@@ -17,16 +17,23 @@ pub enum Mark {
     Added,
     Removed,
     Changed,
+    /// Culled although it is in sight. It is outlined and red, so that it stands out among what else is culled.
+    Hole,
 }
 
 impl Mark {
+    /// Whether the object gets the selection's outline.
+    pub fn is_outlined(self) -> bool {
+        matches!(self, Self::Selection | Self::Hole)
+    }
+
     pub fn colour(self) -> Rgb {
         match self {
             Self::Selection => colours::SELECTION,
             Self::Hover => colours::HOVER,
             Self::Culled => colours::CULLED,
             Self::Added => [60, 230, 110],
-            Self::Removed => [255, 70, 70],
+            Self::Removed | Self::Hole => [255, 70, 70],
             Self::Changed => [255, 225, 40],
         }
     }
@@ -58,7 +65,8 @@ impl Scene<'_> {
     pub fn dress(&self, object: &Object) -> DetailAndFade {
         let Some(model) = self.level.mesh_model(object) else { return DetailAndFade::default() };
         let (layers, style) = (self.view.layers, self.view.style);
-        let switch = model.billboard.filter(|_| layers.has(Layer::Billboards)).map(|(billboard, _)| billboard.distance);
+        let billboard = if layers.has(Layer::Billboards) { model.billboard } else { None };
+        let switch = billboard.map(|(billboard, _)| billboard.distance);
         let mut reflection = f32::from(layers.has(Layer::Reflections) && style.shading == Shading::Game);
         if let Some(least) = self.draft() {
             let camera = self.view.camera;
@@ -101,7 +109,11 @@ impl Scene<'_> {
     /// The tinted objects, by ordinal.
     pub fn marks(&self) -> BTreeMap<usize, Mark> {
         let mut marks = self.extras.map(|extras| BTreeMap::clone(&extras.marks)).unwrap_or_default();
-        marks.extend(self.selected().map(|ordinal| (ordinal, Mark::Selection)));
+        for ordinal in self.selected() {
+            if marks.get(&ordinal).is_none_or(|mark| !mark.is_outlined()) {
+                marks.insert(ordinal, Mark::Selection);
+            }
+        }
         marks
     }
 }

@@ -5,13 +5,10 @@ use std::f32::consts::FRAC_PI_4;
 use glam::{Vec2, Vec3};
 
 use super::surfaces;
-use crate::format::mesh::Bounds;
-
-use crate::level::ray::{Ray, RayOptions, RayScene};
-use crate::level::{Kind, ObjectId};
-
 use crate::base::limits;
-use crate::level::Level;
+use crate::format::mesh::Bounds;
+use crate::level::ray::{Ray, RayOptions, RayScene};
+use crate::level::{Kind, Level, ObjectId};
 use crate::view::Camera;
 
 /// From the south-west and above.
@@ -29,6 +26,7 @@ pub fn start(level: &Level, lens: Camera, aspect: f32) -> Camera {
     found.filter(|camera| camera.is_placed() && camera.check().is_ok()).unwrap_or_else(|| overview(level, lens, aspect))
 }
 
+/// The whole level, from above and to one side.
 pub fn overview(level: &Level, lens: Camera, aspect: f32) -> Camera {
     Camera { eye: Vec3::ZERO, look_at: OVERVIEW, ..lens }.framing(
         if level.of_kind(Kind::Tfrag).is_empty() || level.main_chunk() != 0 {
@@ -97,13 +95,13 @@ pub fn close_up(level: &Level, rays: &RayScene, bounds: Bounds, from: Camera, as
     cameras.min_by_key(shortfall).unwrap_or(from)
 }
 
-/// Stands back from where the mask is chosen, high enough to see what it hides ahead.
+/// Stands back from where the mask is chosen, high enough to see over whatever hides the rest from there.
 pub fn pulled_back(level: &Level, from: Camera) -> Camera {
     let reach = (0.3 * level.playable_bounds().size().truncate().max_element()).clamp(30.0, 160.0);
     let ahead = from.right().cross(Vec3::NEG_Z);
     Camera {
-        eye: from.eye + reach * (0.9 * Vec3::Z - 0.75 * ahead),
-        look_at: from.eye + 0.45 * reach * ahead,
+        eye: from.eye + reach * (1.8 * Vec3::Z - 0.75 * ahead),
+        look_at: from.eye + 0.75 * reach * ahead,
         ortho: None,
         ..from
     }

@@ -43,6 +43,18 @@ pub enum Swatch {
     HollowDot,
 }
 
+impl Entry {
+    /// Whether it is for the game's camera, the line of sight or the selection, all of which the window names already.
+    pub fn is_named_in_the_window(&self) -> bool {
+        matches!(
+            (self.swatch, self.colour),
+            (Swatch::Dot, colours::GAME_CAMERA)
+                | (Swatch::Line, colours::WHITE)
+                | (Swatch::Outline, colours::SELECTION)
+        )
+    }
+}
+
 impl Legend {
     /// Whether the picture holds anything that needs a key.
     pub fn has_key(&self) -> bool {

@@ -46,7 +46,7 @@ use crate::view::{Chunk, Layer, Shading, View};
 /// What a program adds to a view for the moment. None of it is stored.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Extras {
-    /// Tints, by ordinal. The selection's wins.
+    /// Tints, by ordinal. A selected object loses its tint, unless that is [`Mark::Hole`].
     pub marks: Arc<BTreeMap<usize, Mark>>,
     pub lines: Vec<Line>,
     pub live_mobys: Option<Arc<LiveMobys>>,

@@ -49,7 +49,7 @@ pub struct Answer {
     pub verdict: Verdict,
     /// Whole sentences, the main one first. There is at least one.
     pub reasons: Vec<String>,
-    /// `None` for what the game never draws, such as a path.
+    /// `None` for what the game never draws, such as a path, and where no rays were cast.
     pub sight: Option<SightLine>,
 }
 
@@ -81,11 +81,26 @@ impl Scene<'_> {
         Answer { verdict, reasons, sight: Some(sight) }
     }
 
+    /// The answer as far as it is known without rays. It cannot tell a hole, or what stands in the way.
+    pub fn quick_answer(&self, object: &Object) -> Answer {
+        let mut reasons = self.why(object).in_the_game;
+        let verdict = if !self.active.mask.shows(object.bit()) {
+            Verdict::Culled
+        } else if reasons.is_empty() {
+            reasons.push("The mask shows it.".to_owned());
+            Verdict::Drawn
+        } else {
+            Verdict::NotDrawn
+        };
+        Answer { verdict, reasons, sight: None }
+    }
+
     /// Whether only the mask keeps a player from seeing an object.
     pub(super) fn is_hole(&self, object: &Object, sight: &SightLine) -> bool {
         !self.active.mask.shows(object.bit()) && sight.is_in_sight() && self.reasons_besides_the_mask(object).is_empty()
     }
 
+    /// Every reason, without casting rays.
     pub fn why(&self, object: &Object) -> Why {
         let occlusion = explain::explain(self.level, object, &self.active);
         let mut in_the_game = self.reasons_besides_the_mask(object);

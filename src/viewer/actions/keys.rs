@@ -72,7 +72,8 @@ impl KeyLayout {
 
     /// The key that a press stands for among the shortcuts.
     fn meaning(&self, key: Key, position: Option<Key>, modifiers: egui::Modifiers) -> Option<KeyboardShortcut> {
-        Some(match position.and_then(letter_of).filter(|_| modifiers.is_none()) {
+        let bare_letter = if modifiers.is_none() { position.and_then(letter_of) } else { None };
+        Some(match bare_letter {
             Some(us_letter) if MOVEMENT.contains(&us_letter) => return None,
             Some(us_letter) if self.is_on_a_movement_key(us_letter) => KeyboardShortcut::new(modifiers, position?),
             // Some layouts need Shift for a plus, and others for an equals sign.

@@ -276,7 +276,7 @@ pub const GROUPS: &[Group] = {
                 item(Reveal, icons::BINOCULARS, "See what is culled").key(Key::V),
                 item(Occlusion, icons::TOGGLE_RIGHT, "Occlusion on or off").key(Key::O),
                 item(Freeze, icons::SNOWFLAKE, "Freeze occlusion").key(Key::Z),
-                item(Wipe, icons::SQUARE_SPLIT_HORIZONTAL, "Wipe between two pictures").key(Key::J),
+                item(Wipe, icons::SQUARE_SPLIT_HORIZONTAL, "Compare two pictures").key(Key::J),
                 item(NextCulledLook, icons::GHOST, "Next look for what is culled").key(Key::X),
                 item(NextGrid, icons::GRID_FOUR, "Next view of the cells").key(Key::G),
             ],

@@ -64,6 +64,8 @@ pub struct Navigation {
     frozen_for: Option<Freeze>,
     /// Whether racview tinted what is culled, which thawing takes back.
     has_tinted: bool,
+    /// Likewise for the fog, through which little would show from high above.
+    has_cleared_fog: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,6 +106,9 @@ impl Navigation {
         if std::mem::take(&mut self.has_tinted) && view.occlusion.culled == Culled::Ghosted {
             view.occlusion.culled = Culled::Hidden;
         }
+        if std::mem::take(&mut self.has_cleared_fog) {
+            view.layers.set(Layer::Fog, true);
+        }
         view.unfreeze();
         self.frozen_for = None;
     }
@@ -121,8 +126,12 @@ pub fn follow_edit(world: &mut World, edited: &mut View) {
 /// The view without what racview has changed in it for a while, to take to another level.
 pub fn without_modes(world: &World) -> View {
     let mut view = world.view().clone();
-    if world.resource::<Navigation>().has_tinted {
+    let navigation = world.resource::<Navigation>();
+    if navigation.has_tinted {
         view.occlusion.culled = Culled::Hidden;
+    }
+    if navigation.has_cleared_fog {
+        view.layers.set(Layer::Fog, true);
     }
     crate::viewer::problems::take_back_looks(world, &mut view);
     view
@@ -424,6 +433,8 @@ impl Navigator<'_> {
         self.thaw();
         self.stand(|_| framing::pulled_back(level, from));
         self.view.occlusion.mode = Switch::On;
+        self.state.has_cleared_fog = self.view.layers.has(Layer::Fog);
+        self.view.layers.set(Layer::Fog, false);
         self.freeze_and_tint(from, Freeze::Reveal);
     }
 

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::tools::picture::flags::Fit;
 use crate::view::rules::identity::Identity;
-use crate::view::saved::{Callout, CalloutTarget, MAX_CALLOUTS, PictureOptions};
+use crate::view::saved::{Callout, CalloutTarget, MAX_CALLOUT_LETTERS, MAX_CALLOUTS, PictureOptions};
+use crate::viewer::places;
 use crate::viewer::prelude::*;
 use crate::viewer::shell::dialogs::{Dialog, ShowDialog};
 use crate::viewer::work::history::{self, Change};
@@ -57,6 +58,17 @@ pub fn restore_callouts(world: &mut World, kept: Vec<KeptCallout>) {
         }
     }
     world.resource_mut::<Figure>().options.callouts = callouts;
+}
+
+/// A callout for each bookmark's pin in the view that has none yet, as far as a picture has room for them.
+pub fn callouts_for_pins(world: &World, present: &[Callout]) -> Vec<Callout> {
+    let callouts = places::pinned(world, *world.resource()).map(|(saved, _)| Callout {
+        target: CalloutTarget::Point(saved.view.camera.eye),
+        text: saved.name.chars().take(MAX_CALLOUT_LETTERS).collect(),
+        offset: None,
+    });
+    let new = callouts.filter(|callout| present.iter().all(|other| other.target != callout.target));
+    new.filter(|callout| callout.check().is_ok()).take(MAX_CALLOUTS.saturating_sub(present.len())).collect()
 }
 
 /// Changes the figure.

@@ -1,6 +1,6 @@
 //! The screenshot dialog: a preview of just what will be saved, on which callouts are placed and dragged.
 
-use super::figure::{EditFigure, Figure};
+use super::figure::{EditFigure, Figure, callouts_for_pins};
 use super::preview::{self, Preview, Shown};
 use super::{Capture, Destination, command_for, needs_selection};
 use crate::platform::IS_BROWSER;
@@ -219,6 +219,10 @@ fn show_options(
     widgets::heading(ui, "Written on it");
     ui.add(widgets::field(&mut figure.options.title, "A title"));
     callouts(ui, &mut figure.options.callouts, typing);
+    let pins = callouts_for_pins(viewer, &figure.options.callouts);
+    if !pins.is_empty() && Button::new(icons::BOOKMARK_SIMPLE, "Add the bookmarks' pins").clicked(ui) {
+        figure.options.callouts.extend(pins);
+    }
     ui.add(widgets::field(&mut figure.marks, "Dots on classes, such as 500, Crate"));
     widgets::choose(ui, "Names on", &mut figure.options.labels);
     ui.spacing_mut().item_spacing.y = 0.0;

@@ -28,7 +28,7 @@ fn take_hold(
     mut commands: Commands,
 ) {
     let (entity, is_held) = *camera;
-    let button = pointer.turning_button().filter(|_| navigation.is_orbiting());
+    let button = if navigation.is_orbiting() { pointer.turning_button() } else { None };
     match button {
         Some(button_orbit) if !is_held => {
             _ = commands.entity(entity).insert(PanOrbitCamera { button_orbit, ..orbit_at(view.0.camera) })

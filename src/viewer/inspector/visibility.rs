@@ -57,18 +57,8 @@ pub fn verdict(ui: &mut Ui, viewer: &Viewer, scene: &Scene, object: &Object) {
 
 /// Until the level's ray tree is there, only the mask is asked.
 fn explain(scene: &Scene, object: &Object, has_rays: bool) -> Explanation {
-    let why = scene.why(object);
-    let answer = if has_rays {
-        scene.answer(object)
-    } else {
-        let verdict = match (why.occlusion.is_drawn, why.in_the_game.is_empty()) {
-            (false, _) => Verdict::Culled,
-            (true, true) => Verdict::Drawn,
-            (true, false) => Verdict::NotDrawn,
-        };
-        Answer { verdict, reasons: why.in_the_game, sight: None }
-    };
-    Explanation { answer, in_this_view: why.in_this_view }
+    let answer = if has_rays { scene.answer(object) } else { scene.quick_answer(object) };
+    Explanation { answer, in_this_view: scene.why(object).in_this_view }
 }
 
 /// Every word that names an object is a link to it.

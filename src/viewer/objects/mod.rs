@@ -56,6 +56,7 @@ pub enum Select {
 impl Command for Select {
     fn run(self, world: &mut World) -> Result<()> {
         let loaded = world.need_level()?;
+        super::places::tour::notice_a_click(world);
         if world.view().previewed_class.is_some() {
             Navigate::LeaveClass.run(world)?;
         }

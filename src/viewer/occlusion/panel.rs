@@ -68,6 +68,9 @@ fn headline(ui: &mut Ui, scene: &Scene) {
     };
     let remark = match (occlusion.mode.is_on(), occlusion.frozen_at, scene.active.source) {
         (false, ..) => "It should look just as it does when on. Whatever appears only now is a hole.".to_owned(),
+        (true, Some(_), _) if scene.shown_game_camera().is_some() => {
+            format!("Frozen {place}. The game's camera stays there, wherever you fly.")
+        }
         (true, Some(_), _) => format!("Frozen {place}. Fly away to see what the game leaves out."),
         (true, None, MaskSource::Cell(_)) => {
             format!("You are {place}. What is culled should be out of sight, so Off looks the same.")
@@ -119,7 +122,8 @@ fn tallies(ui: &mut Ui, viewer: &Viewer, stats: &CullingStats) {
 fn options(ui: &mut Ui, viewer: &Viewer, scene: &Scene) {
     viewer.edit_view(|view| {
         widgets::choose(ui, "What is culled", &mut view.occlusion.culled);
-        widgets::choose(ui, "Cells", &mut view.occlusion.grid);
+        let all = <GridView as strum::VariantArray>::VARIANTS.iter().copied();
+        widgets::pick(ui, "Cells", &mut view.occlusion.grid, all, |grid| which_cells(grid).to_owned());
         match view.occlusion.grid {
             GridView::Slice | GridView::Heat => height_slider(ui, scene, &mut view.occlusion.slice),
             GridView::Seeing if view.selection.is_empty() => {
@@ -129,6 +133,18 @@ fn options(ui: &mut Ui, viewer: &Viewer, scene: &Scene) {
         }
         widgets::choose(ui, "Outside the grid", &mut view.occlusion.outside);
     });
+}
+
+/// The flag's own words, such as `seeing`, would tell a newcomer nothing.
+fn which_cells(grid: GridView) -> &'static str {
+    match grid {
+        GridView::Off => "None",
+        GridView::Cell => "The camera's",
+        GridView::Near => "Near the camera",
+        GridView::Slice => "All at one height",
+        GridView::Heat => "A heat map of cost",
+        GridView::Seeing => "Showing the selection",
+    }
 }
 
 fn height_slider(ui: &mut Ui, scene: &Scene, slice: &mut Option<f32>) {

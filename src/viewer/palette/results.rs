@@ -223,7 +223,8 @@ fn objects(world: &World, text: &str, most: usize) -> Vec<Found> {
         let title = world.names().label(level.game(), object);
         let target = Target::Object { id: object.id, filter: filter.clone() };
         let row = found(icon_of(Layer::of(object.id.kind)), title, class + &text::point(object.position()), target);
-        rows.push(Found { model: object.model.filter(|_| object.class.is_some()), ..row });
+        let model = if object.class.is_some() { object.model } else { None };
+        rows.push(Found { model, ..row });
     }
     if matches.len() > 1 {
         let ids = matches.iter().map(|&ordinal| level.objects[ordinal].id).collect();

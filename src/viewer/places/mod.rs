@@ -68,20 +68,23 @@ pub fn built_in_views(world: &World) -> impl Iterator<Item = &SavedView> {
     all.filter(|saved| saved.view.level == world.view().level)
 }
 
+/// The bookmarks that have a pin in the view, each with where that stands on screen.
+pub fn pinned(world: &World, viewport: Viewport) -> impl Iterator<Item = (&SavedView, egui::Pos2)> {
+    let camera = world.view().camera;
+    let has_a_pin = move |saved: &&SavedView| {
+        let own = saved.view.camera;
+        saved.view.previewed_class.is_none() && own.ortho.is_none() && own.eye.distance(camera.eye) >= MIN_PIN_DISTANCE
+    };
+    let all = Bookmarks::of_level(world).filter(has_a_pin);
+    all.filter_map(move |saved| Some((saved, viewport.on_screen(camera, saved.view.camera.eye)?))).take(MAX_PINS)
+}
+
 /// A pin in the view for each bookmark of the level.
 pub fn pins(ui: &mut Ui, viewer: &Viewer, viewport: Viewport) {
-    let view = viewer.view();
-    if !view.layers.has(Layer::Markers) {
+    if !viewer.view().layers.has(Layer::Markers) {
         return;
     }
-    let pinned = Bookmarks::of_level(viewer)
-        .filter(|saved| saved.view.previewed_class.is_none() && saved.view.camera.ortho.is_none());
-    for (index, saved) in pinned.take(MAX_PINS).enumerate() {
-        let eye = saved.view.camera.eye;
-        let Some(foot) = viewport.on_screen(view.camera, eye) else { continue };
-        if eye.distance(view.camera.eye) < MIN_PIN_DISTANCE {
-            continue;
-        }
+    for (index, (saved, foot)) in pinned(viewer, viewport).enumerate() {
         let name = text::line(ui, &saved.name, theme::regular(12.0), theme::TEXT, 160.0);
         let plate = Align2::CENTER_BOTTOM.anchor_size(foot - vec2(0.0, 8.0), name.size() + vec2(32.0, 8.0));
         let response = ui.interact(plate, ui.id().with(("pin", index)), Sense::CLICK);

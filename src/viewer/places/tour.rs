@@ -107,10 +107,18 @@ fn follow_source(world: &mut World) {
     }
 }
 
+/// Someone who clicks around in a disc of their own needs no more welcome.
+pub fn notice_a_click(world: &mut World) {
+    if !world.settings().has_been_welcomed && world.source().is_some_and(|open| !open.source.is_demo()) {
+        send(world, Tour::End);
+    }
+}
+
 /// Whether the welcome or a stop is on show. The welcome steps aside for whatever the user tries first.
 pub fn has_card(viewer: &Viewer) -> bool {
     let state = viewer.resource::<TourState>();
     let is_busy = viewer.view().occlusion.frozen_at.is_some()
+        || !viewer.view().selection.is_empty()
         || Action::Measure.is_on(viewer)
         || crate::viewer::problems::has_card(viewer);
     (state.stop.is_some() && !state.is_waiting) || (!viewer.settings().has_been_welcomed && !is_busy)

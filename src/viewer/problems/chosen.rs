@@ -4,6 +4,7 @@ use super::compare::{Compare, Comparison, mark_of};
 use super::list::{ProblemList, Sift};
 use super::repair::{Repair, Repairs, is_repaired};
 use super::rows::{Evidence, Problem};
+use crate::format::mesh::Bounds;
 use crate::level::viewpoint::Viewpoint;
 use crate::tools::audit::Hole;
 use crate::tools::diff::How;
@@ -24,6 +25,8 @@ const CAMERAS_TRIED: usize = 12;
 /// A small hole is zoomed in on until it fills about this share of the view, but never beyond this field of view.
 const WANTED_FILL: f32 = 0.02;
 const MIN_FOV: f32 = 24.0;
+/// With less of its view open than this, a camera sees a blur of rock, so the hole is shown from outside.
+const MIN_OPENNESS: f32 = 0.6;
 
 /// The chosen problem.
 #[derive(Resource, Default)]
@@ -43,6 +46,8 @@ struct Looks {
     fov: f32,
     has_collision: bool,
     has_flaws: bool,
+    /// Whether the mask was frozen to show it.
+    freezes: bool,
 }
 
 /// The chosen problem, and its place in the list.
@@ -63,6 +68,9 @@ pub fn take_back_looks(world: &World, view: &mut View) {
         view.camera.fov = before.fov;
         view.layers.set(Layer::Collision, before.has_collision);
         view.layers.set(Layer::CollisionFlaws, before.has_flaws);
+        if before.freezes {
+            view.unfreeze();
+        }
     }
 }
 
@@ -98,12 +106,17 @@ fn visit(world: &mut World, index: usize) -> Result<()> {
     let problem = world.resource::<ProblemList>().problems().get(index).cloned().context("that problem is gone")?;
     let loaded = world.need_level()?;
     let aspect = world.resource::<Viewport>().aspect();
-    let (mut camera, mut zoom) = (problem.camera, 1.0);
+    let (mut camera, mut zoom, mut frozen) = (problem.camera, 1.0, None);
     match &problem.evidence {
         Evidence::Holes(holes) if !holes.is_empty() => {
             let hole = clearest(&loaded, holes);
-            camera = Some(hole.camera);
-            zoom = (hole.fill / WANTED_FILL).sqrt().min(1.0);
+            if openness(&loaded, hole) < MIN_OPENNESS {
+                camera = Some(from_outside(&loaded, hole, world.view().camera.fov, aspect));
+                frozen = Some(Camera::new(hole.camera.eye, hole.camera.look_at));
+            } else {
+                camera = Some(hole.camera);
+                zoom = (hole.fill / WANTED_FILL).sqrt().min(1.0);
+            }
         }
         Evidence::Change { bounds, .. } if !bounds.is_empty() => {
             let from = Camera { ortho: None, ..world.view().camera };
@@ -121,11 +134,15 @@ fn visit(world: &mut World, index: usize) -> Result<()> {
         fov: view.camera.fov,
         has_collision: view.layers.has(Layer::Collision),
         has_flaws: view.layers.has(Layer::CollisionFlaws),
+        freezes: frozen.is_some(),
     };
     let subject = subject_of(world, &problem);
     world.resource_mut::<Chosen>().0 = Some(Choice { key: problem.key, index, before });
     change_view(world, |view| {
         view.selection = subject.into_iter().collect();
+        if let Some(frozen) = frozen {
+            view.freeze_at(frozen);
+        }
         match problem.evidence {
             Evidence::Holes(_) | Evidence::Outline if subject.is_some() => {
                 // What is culled and yet in sight is just what is missing from the game's picture.
@@ -147,12 +164,23 @@ fn visit(world: &mut World, index: usize) -> Result<()> {
 
 /// The worst hole is often seen with the nose against a rock.
 fn clearest<'a>(loaded: &LevelCache, holes: &'a [Hole]) -> &'a Hole {
-    let worth = |hole: &Hole| {
-        let openness = places::openness(loaded, Camera::new(hole.camera.eye, hole.camera.look_at));
-        (hole.fill + 1e-4).sqrt() * (openness + 0.05).powi(2)
-    };
+    let worth = |hole: &Hole| (hole.fill + 1e-4).sqrt() * (openness(loaded, hole) + 0.05).powi(2);
     let rated = holes.iter().take(CAMERAS_TRIED).map(|hole| (worth(hole), hole));
     rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(&holes[0], |(_, hole)| hole)
+}
+
+fn openness(loaded: &LevelCache, hole: &Hole) -> f32 {
+    places::openness(loaded, Camera::new(hole.camera.eye, hole.camera.look_at))
+}
+
+/// From above, with both the game's camera and the missing object in the picture.
+fn from_outside(loaded: &LevelCache, hole: &Hole, fov: f32, aspect: f32) -> Viewpoint {
+    let object = framing::bounds_of(&loaded.level, [&hole.object()]).unwrap_or(Bounds::EMPTY);
+    let both = object.union(Bounds::around(hole.camera.eye, Vec3::splat(4.0)));
+    let ahead = Camera::new(hole.camera.eye, hole.camera.look_at).right().cross(Vec3::NEG_Z);
+    let from = Camera { fov, ..Camera::new(Vec3::ZERO, ahead - Vec3::Z) };
+    let close = framing::close_up(&loaded.level, loaded.rays(), both, from, aspect);
+    Viewpoint::new(close.eye, close.look_at)
 }
 
 /// The problem's object in the version of the level that is on show, if that has it.
@@ -187,7 +215,7 @@ pub(super) fn draw(world: &World, added: &mut Additions) {
     let ordinal = subject_of(world, problem).and_then(|id| scene.level.ordinal_of(id));
     match (&problem.evidence, ordinal) {
         (Evidence::Holes(_), Some(ordinal)) if scene.is_culled(&scene.level.objects[ordinal]) => {
-            added.marks.insert(ordinal, Mark::Removed);
+            added.marks.insert(ordinal, Mark::Hole);
         }
         (Evidence::Edges(edges), _) => {
             let [red, green, blue, _] = problem.colour.to_array();

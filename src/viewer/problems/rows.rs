@@ -126,11 +126,9 @@ fn findings(level: &Level, audit: &Audit, is_asked_for: bool, problems: &mut Vec
     }
     for section in audit.sections(level) {
         let (title, meaning, colour) = match section.topic {
-            Topic::Hole => (
-                "Hole",
-                "It is in plain sight from here, but the game leaves it out. It is painted red.",
-                theme::DANGER,
-            ),
+            Topic::Hole => {
+                ("Hole", "The game leaves out what is red, although its camera has it in plain sight.", theme::DANGER)
+            }
             Topic::NeverVisible => {
                 ("Never drawn", "No cell shows it. That matters only if it can be seen.", theme::CAUTION)
             }

@@ -1,4 +1,4 @@
-//! Numbers and names as the whole window writes them, and the styles of text.
+//! Points and names as the whole window writes them, and the styles of text.
 
 use std::sync::Arc;
 
@@ -10,16 +10,6 @@ use super::theme;
 use crate::base::choice::title_of;
 use crate::level::{Kind, Level, ObjectId};
 use crate::tools::names::ClassNames;
-
-/// With thousands apart.
-pub fn number(value: usize) -> String {
-    indicatif::HumanCount(value as u64).to_string()
-}
-
-/// Such as "1 cell" or "3,000 cells".
-pub fn count(value: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
-}
 
 /// To hundredths of a unit.
 pub fn point(point: Vec3) -> String {

@@ -58,7 +58,11 @@ fn gather(world: &mut World) {
     }
     // A large level's full picture takes too long to draw again for each move of the pointer.
     if draft.is_none() {
-        added.marks.extend(hover.objects.iter().map(|&ordinal| (ordinal, Mark::Hover)));
+        for &ordinal in &hover.objects {
+            if added.marks.get(&ordinal) != Some(&Mark::Hole) {
+                added.marks.insert(ordinal, Mark::Hover);
+            }
+        }
     }
     if let (Some(&from), Some(to)) = (view.tape.last(), hover.tape_end) {
         Pen { behind: 0.8, ..Pen::new(&mut added.lines, colours::TAPE) }.line(from, to);

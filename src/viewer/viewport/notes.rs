@@ -34,7 +34,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, room: Rect) {
         notes.of_filters(&scene);
         notes.of_occlusion(viewer);
     }
-    notes.of_looks(scene.view);
+    notes.of_looks(scene.view, Action::Reveal.is_on(viewer));
     for (index, note) in notes.0.iter().enumerate() {
         let room = room.with_min_y(room.top() + index as f32 * (HEIGHT + 4.0));
         float(context, &format!("note {index}"), Align2::CENTER_TOP, room, |ui| note.show(ui, viewer, room.width()));
@@ -95,9 +95,11 @@ impl Notes {
         }
     }
 
-    fn of_looks(&mut self, view: &View) {
+    fn of_looks(&mut self, view: &View, is_revealing: bool) {
         let words = |layer: Layer| layer.label().to_lowercase();
-        let off: Vec<_> = Layer::PICTURE.into_iter().filter(|&layer| !view.layers.has(layer)).map(words).collect();
+        // "See what is culled" clears the fog, and has its own way out.
+        let is_off = |&layer: &Layer| !(view.layers.has(layer) || (is_revealing && layer == Layer::Fog));
+        let off: Vec<_> = Layer::PICTURE.into_iter().filter(is_off).map(words).collect();
         if !off.is_empty() {
             self.add(format!("Without {}", short_list(&off)), "Bring back", |viewer| {
                 viewer.change_view(|view| {

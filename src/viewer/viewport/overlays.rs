@@ -12,6 +12,10 @@ const CARD_WIDTH: f32 = 440.0;
 const CORNER_WIDTH: f32 = 86.0;
 /// In a lower view the minimap and the legend would lie over the tools.
 const MIN_HEIGHT_FOR_MAPS: f32 = 300.0;
+/// In a narrower view the minimap would leave the cards too little room.
+const MIN_WIDTH_FOR_A_MINIMAP: f32 = 400.0;
+/// In a narrower view the gizmo would crowd out the word "Occlusion".
+const MIN_WIDTH_FOR_A_GIZMO: f32 = 540.0;
 
 /// Lays everything over a view.
 pub fn show(context: &egui::Context, viewer: &Viewer, view: Rect, tape_end: Option<Vec3>) {
@@ -22,7 +26,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, view: Rect, tape_end: Opti
     let is_level =
         viewer.view().previewed_class.is_none() && viewer.level().is_some_and(|level| level.lumps.class_kind.is_none());
     float(context, "tools", Align2::LEFT_TOP, room, |ui| toolbar::tools(ui, viewer));
-    let has_gizmo = room.width() > 440.0;
+    let has_gizmo = room.width() > MIN_WIDTH_FOR_A_GIZMO;
     if has_gizmo {
         float(context, "gizmo", Align2::RIGHT_TOP, room, |ui| gizmo::show(ui, viewer));
     }
@@ -37,6 +41,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, view: Rect, tape_end: Opti
     let mut bottom = room;
     if is_level
         && room.height() > MIN_HEIGHT_FOR_MAPS
+        && room.width() > MIN_WIDTH_FOR_A_MINIMAP
         && viewer.settings().shows_minimap
         && viewer.view().camera.ortho.is_none()
     {
@@ -53,6 +58,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, view: Rect, tape_end: Opti
         });
         bottom.max.x -= width + 2.0 * MARGIN;
         right.max.y = inset.top() - theme::GAP;
+        right.min.x = inset.left();
     }
     if is_level
         && room.height() > MIN_HEIGHT_FOR_MAPS

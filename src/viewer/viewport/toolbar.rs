@@ -35,7 +35,7 @@ pub fn switches(ui: &mut Ui, viewer: &Viewer, room: f32) {
                     ui.add_space(6.0);
                     ui.weak("Occlusion");
                 }
-                widgets::segmented(ui, |ui| occlusion_switch(ui, viewer));
+                widgets::segmented(ui, |ui| occlusion_switch(ui, viewer, room));
                 let label = if Action::Reveal.is_on(viewer) { "Back to the game's view" } else { "See what is culled" };
                 let reveal = Button::new(Action::Reveal.entry().icon, label).labelled(room > 580.0);
                 reveal.height(28.0).runs(ui, viewer, Action::Reveal);
@@ -47,18 +47,20 @@ pub fn switches(ui: &mut Ui, viewer: &Viewer, room: f32) {
             ui.spacing_mut().item_spacing.x = 2.0;
             let options = Button::icon(icons::SLIDERS_HORIZONTAL, "Drawing options").height(28.0);
             widgets::options(ui, options, 280.0, |ui| drawing::show(ui, viewer));
-            let icon = if Action::Play.is_on(viewer) { icons::PAUSE } else { icons::PLAY };
-            Button::icon(icon, Action::Play.entry().label).height(28.0).runs(ui, viewer, Action::Play);
+            if room > 300.0 {
+                let icon = if Action::Play.is_on(viewer) { icons::PAUSE } else { icons::PLAY };
+                Button::icon(icon, Action::Play.entry().label).height(28.0).runs(ui, viewer, Action::Play);
+            }
         });
     });
 }
 
-fn occlusion_switch(ui: &mut Ui, viewer: &Viewer) {
+fn occlusion_switch(ui: &mut Ui, viewer: &Viewer, room: f32) {
     let (is_on, is_frozen) = (Action::Occlusion.is_on(viewer), Action::Freeze.is_on(viewer));
     let off = widgets::segment("", "Off", !is_on).show(ui).on_hover_text("Draw everything");
     let on = widgets::segment("", "On", is_on && !is_frozen).show(ui);
     let on = on.on_hover_text("Draw only what the game would from here");
-    let frozen = widgets::segment(icons::SNOWFLAKE, "Frozen", is_frozen).show(ui);
+    let frozen = widgets::segment(icons::SNOWFLAKE, "Frozen", is_frozen).labelled(room > 300.0).show(ui);
     if frozen.on_hover_text("Keep drawing what the game would from here, while you fly away").clicked() && !is_frozen {
         viewer.send(Action::Freeze);
     }

@@ -1,10 +1,11 @@
-//! Shortcuts on other keyboards than a US one.
+//! Who has the keyboard, and shortcuts on other keyboards than a US one.
 
 use egui::{Key, Modifiers};
+use racview::internal::viewer::actions::keyboard::Keyboard;
 use racview::internal::viewer::actions::{Action, KeyLayout};
 use racview::internal::viewer::command::ViewerState;
 
-use super::Window;
+use super::{Window, in_the_halls};
 use crate::analysis::walls;
 
 impl Window {
@@ -20,6 +21,10 @@ impl Window {
             });
         }
         self.settle();
+    }
+
+    fn keys_fly(&self) -> bool {
+        self.get::<Keyboard>().is_for_flying()
     }
 
     fn is_frozen(&self) -> bool {
@@ -79,4 +84,30 @@ fn a_plus_that_is_let_go_after_shift_works_again() {
         window.settle();
     }
     assert_eq!(window.world().settings().scale, 1.25);
+}
+
+#[test]
+fn after_tab_a_flying_key_still_flies_and_presses_no_button() {
+    let (mut window, _folder) = in_the_halls(&walls::sound());
+    window.key(Key::Tab);
+    window.strike(Key::W, Key::W, Modifiers::NONE);
+    assert!(window.keys_fly());
+    assert_eq!(window.harness.ctx.memory(|memory| memory.focused()), None);
+}
+
+#[test]
+fn typing_after_a_mistyped_path_does_not_fly() {
+    let (mut window, folder) = in_the_halls(&walls::sound());
+    window.ctrl(Key::L);
+    window.enter_path(folder.path().join("typo.iso"));
+    assert!(!window.keys_fly());
+}
+
+#[test]
+fn the_arrows_in_a_list_do_not_fly_until_escape_leaves_it() {
+    let (mut window, _folder) = in_the_halls(&walls::sound());
+    window.click("Ties buildings");
+    assert!(!window.keys_fly());
+    window.key(Key::Escape);
+    assert!(window.keys_fly());
 }

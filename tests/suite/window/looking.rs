@@ -6,6 +6,7 @@ use racview::Game;
 use racview::internal::level::Kind;
 use racview::internal::view::{Culled, Detail, GridView, Layer, Shading, View};
 use racview::internal::viewer::camera::controls::Controls;
+use racview::internal::viewer::camera::drag::Track;
 use racview::internal::viewer::camera::{Navigate, Navigation, SetSpeed, Speed};
 use racview::internal::viewer::command::{ViewerState, send};
 use racview::internal::viewer::levels::Open;
@@ -244,4 +245,56 @@ fn two_clicks_measure_a_gap_and_select_nothing() {
     window.click_at(the_crate() + vec3(0.0, 0.0, 1.0));
     window.assert_shows("Distance 1.41");
     assert!(window.view().selection.is_empty());
+}
+
+#[test]
+fn a_mouse_that_is_put_back_in_the_middle_goes_on_from_there() {
+    let (mut track, middle) = (Track::default(), Vec2::new(400.0, 300.0));
+    track.moved_to(Vec2::new(790.0, 300.0));
+    track.warp(middle);
+    assert_eq!(track.moved_to(middle), Vec2::ZERO);
+    assert_eq!(track.moved_to(middle + Vec2::X), Vec2::X);
+}
+
+#[test]
+fn a_pen_at_the_edge_turns_only_as_far_as_it_moves() {
+    let (mut track, middle) = (Track::default(), Vec2::new(400.0, 300.0));
+    track.moved_to(Vec2::new(780.0, 300.0));
+    for x in [781.0, 782.0, 783.0] {
+        if track.warp(middle) {
+            track.moved_to(middle);
+        }
+        assert_eq!(track.moved_to(Vec2::new(x, 300.0)), Vec2::X);
+    }
+}
+
+#[test]
+fn seeing_what_is_culled_has_much_of_that_in_plain_sight() {
+    let (mut window, _folder) = first_start();
+    window.click("See what is culled");
+    let scene = window.scene();
+    let pixels = (0..100u8).map(|index| Vec2::new((index % 10).into(), (index / 10).into()) + 0.5);
+    let picks = pixels.filter_map(|pixel| scene.pick(pixel, Vec2::splat(10.0), 0.0));
+    let culled = picks.filter(|pick| scene.is_culled(scene.level.object(pick.id).unwrap())).count();
+    assert!(culled > 30, "{culled}% of the picture");
+}
+
+#[test]
+fn the_fog_is_cleared_to_see_what_is_culled_and_is_back_in_the_next_level() {
+    let (mut window, _folder) = with_disc(Game::Rac1, 1);
+    window.key(Key::V);
+    assert!(!window.view().layers.has(Layer::Fog));
+    assert!(!window.shows("Without fog"));
+    window.send(Open::Level(2));
+    assert!(window.view().layers.has(Layer::Fog));
+}
+
+#[test]
+fn the_welcome_ends_with_a_click_in_the_users_own_disc() {
+    let (mut window, folder) = first_start();
+    window.open_level(folder.path(), &walls::sound());
+    window.assert_shows("Welcome to racview");
+    window.send(Select::Only(Hall::Solid.statue()));
+    window.key(Key::Escape);
+    assert!(!window.shows("Welcome to racview"));
 }

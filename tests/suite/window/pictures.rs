@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers};
 use racview::Game;
-use racview::internal::view::saved::SavedView;
+use racview::internal::view::saved::{CalloutTarget, SavedView};
 use racview::internal::viewer::objects::Select;
 
 use super::{Window, first_start, in_the_halls, screenshots, with_disc};
@@ -25,6 +25,19 @@ fn a_quick_screenshot_leaves_the_selection_out() {
     window.send(Select::Only(Hall::Solid.statue()));
     window.key(Key::F12);
     assert!(SavedView::read(&screenshots(&folder)[0]).unwrap().value.view.selection.is_empty());
+}
+
+#[test]
+fn a_bookmarks_pin_can_go_into_the_picture() {
+    let (mut window, folder) = in_the_halls(&walls::sound());
+    let camera = window.view().camera;
+    window.key(Key::B);
+    window.look(camera.eye - 3.0 * camera.forward(), camera.look_at);
+    window.click("Screenshot");
+    window.click("Add the bookmarks' pins");
+    window.click("Save it");
+    let picture = SavedView::read(&screenshots(&folder)[0]).unwrap().value.picture.unwrap();
+    assert_eq!(picture.callouts[0].target, CalloutTarget::Point(camera.eye));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use egui::Key;
 use glam::vec3;
 use racview::internal::disc::Source;
 use racview::internal::tools::audit::RayOptions;
+use racview::internal::view::rules::{Mark, places};
 use racview::internal::viewer::levels::Open;
 use racview::internal::viewer::objects::Select;
 use racview::internal::viewer::problems::{Check, Compare, Comparison, ProblemList};
@@ -50,6 +51,27 @@ fn a_hole_is_shown_from_where_it_is_seen_and_repaired_alone() {
 }
 
 #[test]
+fn the_chosen_hole_is_red_although_it_is_selected() {
+    let (mut window, _folder) = with_holes();
+    window.choose(&["Hole", &Hall::Solid.statue().to_string()]);
+    let marks = window.scene().marks();
+    assert_eq!(marks[&window.level().ordinal_of(Hall::Solid.statue()).unwrap()], Mark::Hole);
+}
+
+#[test]
+fn no_hole_is_shown_with_the_nose_against_a_wall() {
+    let (mut window, _folder) = with_holes();
+    for _ in 0..window.get::<ProblemList>().problems().len() {
+        window.key(Key::N);
+        if window.shows("Repair this one") {
+            assert!(places::openness(window.scene().loaded, window.view().camera) > 0.5);
+        }
+    }
+    window.click("Leave this problem");
+    assert_eq!(window.view().occlusion.frozen_at, None);
+}
+
+#[test]
 fn a_key_steps_through_the_problems_and_leaving_restores_the_looks() {
     let (mut window, _folder) = with_holes();
     let before = window.view().clone();
@@ -61,6 +83,16 @@ fn a_key_steps_through_the_problems_and_leaving_restores_the_looks() {
 }
 
 #[test]
+fn the_inspector_is_there_whichever_tab_is_open() {
+    let (mut window, _folder) = in_the_halls(&walls::sound());
+    window.send(Select::Only(Hall::Solid.crate_()));
+    for tab in ["Problems", "Route", "Occlusion"] {
+        window.click(tab);
+        window.assert_shows("Record and bytes");
+    }
+}
+
+#[test]
 fn a_repaired_copy_shows_what_was_missing() {
     let (mut window, folder) = with_holes();
     window.choose(&["Hole", &Hall::Solid.statue().to_string()]);
@@ -68,7 +100,7 @@ fn a_repaired_copy_shows_what_was_missing() {
     window.click("Save a copy");
     window.enter_path(folder.path().join("copy.iso"));
     let copy = Source::open(folder.path().join("copy.iso")).unwrap().load(0).unwrap();
-    let visible = copy.visible_from(window.view().camera.eye.into(), OutsideRule::All);
+    let visible = copy.visible_from(window.view().standpoint().into(), OutsideRule::All);
     assert!(visible.ties.contains(&Hall::Solid.statue().index));
 }
 

@@ -110,6 +110,33 @@ fn a_small_window_keeps_most_of_its_width_for_the_view_and_its_buttons_in_reach(
 }
 
 #[test]
+fn between_two_panels_in_a_small_window_nothing_in_the_view_overlaps_or_spills_out() {
+    let (mut window, _folder) = super::problems::with_holes();
+    window.harness.set_size(egui::vec2(800.0, 500.0));
+    window.settle();
+    window.key(Key::F2);
+    window.key(Key::N);
+    let view = window.get::<Viewport>().rect;
+    let floating = window.harness.ctx.memory(|memory| {
+        ["tools", "switches", "problem"].map(|name| memory.area_rect(egui::Id::new(("overlay", name))).unwrap())
+    });
+    for (index, rect) in floating.iter().enumerate() {
+        assert!(view.contains_rect(*rect), "{rect} is not within {view}");
+        assert!(floating[..index].iter().all(|other| !other.intersects(*rect)), "{floating:?}");
+    }
+}
+
+#[test]
+fn a_search_that_finds_nothing_is_no_error_and_moves_nothing() {
+    let (mut window, _folder) = in_the_halls(&walls::sound());
+    let view = window.get::<Viewport>().rect;
+    window.ctrl(Key::F);
+    window.enter("no such thing");
+    assert_eq!(window.complaints(), [""; 0]);
+    assert_eq!(window.get::<Viewport>().rect, view);
+}
+
+#[test]
 fn no_two_actions_share_a_shortcut() {
     let shortcuts: Vec<_> = entries().filter_map(|entry| entry.shortcut).collect();
     assert_eq!(shortcuts.iter().collect::<std::collections::HashSet<_>>().len(), shortcuts.len());
