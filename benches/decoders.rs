@@ -64,7 +64,9 @@ fn formats(criterion: &mut Criterion) {
     bench("occlusion", &|_| keep(occlusion::Grid::read(block(header::OCCLUSION))));
     bench("poses", &|_| {
         for rig in level.models.iter().flat_map(|model| &model.rig) {
-            rig.sequences.iter().for_each(|slot| keep(rig.pose(&level.lumps, slot.number, 0.31)));
+            for slot in &rig.sequences {
+                keep(rig.pose(&level.lumps, slot.number, 0.31));
+            }
         }
     });
 }

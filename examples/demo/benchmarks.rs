@@ -109,7 +109,9 @@ fn copy_classes(level: &mut Level, copies: usize) {
         let Level { mut textures, mut tie_classes, mut shrub_classes, mut moby_classes, .. } = original.clone();
         for class in &mut tie_classes {
             class.number += renumber;
-            class.lods.iter_mut().for_each(repaint);
+            for mesh in &mut class.lods {
+                repaint(mesh);
+            }
         }
         for class in &mut shrub_classes {
             class.number += renumber;
@@ -117,7 +119,9 @@ fn copy_classes(level: &mut Level, copies: usize) {
         }
         for class in &mut moby_classes {
             class.number += renumber;
-            class.lods.iter_mut().for_each(repaint);
+            for mesh in &mut class.lods {
+                repaint(mesh);
+            }
         }
         level.textures.append(&mut textures);
         level.tie_classes.append(&mut tie_classes);

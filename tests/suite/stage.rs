@@ -94,7 +94,8 @@ fn the_example_culls_the_demo_for_its_own_camera() {
     app.init_asset::<Shader>().init_asset::<bevy::render::storage::ShaderBuffer>().add_plugins(embed::viewer);
     run_until_spawned(&mut app);
     let total = app.world().resource::<CullingStats>().total();
-    assert!(total.culled.triangles > total.drawn.triangles && total.drawn.triangles > 0, "{total:?}");
+    assert!(total.culled.triangles > total.drawn.triangles, "{total:?}");
+    assert!(total.drawn.triangles > 0, "{total:?}");
 
     app.world_mut().resource_mut::<LevelView>().set_occlusion(false);
     app.update();
@@ -114,7 +115,9 @@ fn an_orbit_turns_about_its_focus_with_z_up() {
     let entity = app.world_mut().spawn((orbit_at(camera), Projection::default())).id();
     let mut step = |turn: f32| {
         app.world_mut().get_mut::<bevy_panorbit_camera::PanOrbitCamera>(entity).unwrap().target_yaw += turn;
-        (0..3).for_each(|_| app.update());
+        for _ in 0..3 {
+            app.update();
+        }
         app.world().get::<Transform>(entity).unwrap().translation
     };
     let eye = step(std::f32::consts::FRAC_PI_2);

@@ -22,9 +22,15 @@ impl Level {
         let baked = bake(&loaded, cells, groups, rays, &Progress::default())?;
         let bits_of =
             |kind| baked.bits[loaded.range_of(kind)].iter().map(|&bit| (bit != ALWAYS_VISIBLE).then_some(bit.into()));
-        self.terrain.iter_mut().zip(bits_of(Kind::Tfrag)).for_each(|(fragment, bit)| fragment.bit = bit);
-        self.ties.iter_mut().zip(bits_of(Kind::Tie)).for_each(|(tie, bit)| tie.bit = bit);
-        self.mobys.iter_mut().zip(bits_of(Kind::Moby)).for_each(|(moby, bit)| moby.bit = bit);
+        for (fragment, bit) in self.terrain.iter_mut().zip(bits_of(Kind::Tfrag)) {
+            fragment.bit = bit;
+        }
+        for (tie, bit) in self.ties.iter_mut().zip(bits_of(Kind::Tie)) {
+            tie.bit = bit;
+        }
+        for (moby, bit) in self.mobys.iter_mut().zip(bits_of(Kind::Moby)) {
+            moby.bit = bit;
+        }
         self.occlusion = Some(Occlusion { cells: cells.iter().copied().zip(baked.of_cells).collect(), octants: None });
         Ok(())
     }

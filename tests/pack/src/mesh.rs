@@ -107,14 +107,18 @@ impl Mesh {
     }
 
     #[must_use]
-    pub fn with_vertices(mut self, change: impl FnMut(&mut Vertex)) -> Self {
-        self.triangles.iter_mut().flat_map(|triangle| &mut triangle.corners).for_each(change);
+    pub fn with_vertices(mut self, mut change: impl FnMut(&mut Vertex)) -> Self {
+        for corner in self.triangles.iter_mut().flat_map(|triangle| &mut triangle.corners) {
+            change(corner);
+        }
         self
     }
 
     #[must_use]
-    pub fn with_materials(mut self, change: impl FnMut(&mut Material)) -> Self {
-        self.triangles.iter_mut().map(|triangle| &mut triangle.material).for_each(change);
+    pub fn with_materials(mut self, mut change: impl FnMut(&mut Material)) -> Self {
+        for material in self.triangles.iter_mut().map(|triangle| &mut triangle.material) {
+            change(material);
+        }
         self
     }
 

@@ -47,10 +47,12 @@ proptest! {
 /// The writer numbers instances by their position, which a map's editor does not.
 fn with_lasting_ids() -> racview_pack::Level {
     let mut level = walls::sound();
-    (0..).zip(&mut level.mobys).for_each(|(id, own)| own.fields = Fields::new().with(moby::UID, id));
-    (0..)
-        .zip(&mut level.ties)
-        .for_each(|(id, own)| own.fields = Fields::new().with(tie::OCCLUSION_ID, id).with(tie::UID, 3 * id));
+    for (id, own) in (0..).zip(&mut level.mobys) {
+        own.fields = Fields::new().with(moby::UID, id);
+    }
+    for (id, own) in (0..).zip(&mut level.ties) {
+        own.fields = Fields::new().with(tie::OCCLUSION_ID, id).with(tie::UID, 3 * id);
+    }
     level
 }
 
@@ -63,12 +65,12 @@ fn renumbered_bits_are_no_change_and_a_hole_is_one() {
         .map(|own| &mut own.bit)
         .chain(renumbered.ties.iter_mut().map(|own| &mut own.bit))
         .chain(renumbered.mobys.iter_mut().map(|own| &mut own.bit));
-    bits.flatten().for_each(|bit| *bit += 8);
-    renumbered
-        .occlusion
-        .iter_mut()
-        .flat_map(|occlusion| &mut occlusion.cells)
-        .for_each(|(_, mask)| mask.0.rotate_right(1));
+    for bit in bits.flatten() {
+        *bit += 8;
+    }
+    for (_, mask) in renumbered.occlusion.iter_mut().flat_map(|occlusion| &mut occlusion.cells) {
+        mask.0.rotate_right(1);
+    }
     let sound = walls::sound().load(Game::Rac3).unwrap();
     assert!(LevelDiff::new(&sound, &renumbered.load(Game::Rac3).unwrap()).is_empty());
 
@@ -81,7 +83,8 @@ fn renumbered_bits_are_no_change_and_a_hole_is_one() {
 fn the_command_has_its_promised_keys_and_sees_assets_and_settings() {
     let (folder, mut new) = (tempfile::tempdir().unwrap(), walls::sound());
     new.mobys[1].position.x += 1.0;
-    (new.textures[2], new.settings.background) = (Texture::solid([1, 2, 3, 255]), [9, 9, 9]);
+    new.textures[2] = Texture::solid([1, 2, 3, 255]);
+    new.settings.background = [9, 9, 9];
     for (name, level) in [("old.iso", walls::sound()), ("new.iso", new)] {
         std::fs::write(folder.path().join(name), level.image(Game::Rac4).unwrap()).unwrap();
     }
@@ -95,9 +98,7 @@ fn the_command_has_its_promised_keys_and_sees_assets_and_settings() {
         [&diff["added"], &diff["removed"], &diff["occlusion"]["cells_changed"]],
         [&json!([]), &json!([]), &json!(0)]
     );
-    assert!(
-        diff["assets"].to_string().contains("texture") && diff["settings"].to_string().contains("background"),
-        "{diff}"
-    );
+    assert!(diff["assets"].to_string().contains("texture"), "{diff}");
+    assert!(diff["settings"].to_string().contains("background"), "{diff}");
     racview().current_dir(&folder).args(["diff", "old.iso", "new.iso", "--strict"]).assert().code(1);
 }

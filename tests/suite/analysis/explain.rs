@@ -39,13 +39,12 @@ fn the_chain_runs_from_the_cell_to_the_outcome() {
         [("tie:2", "bit -1"), ("tie:3", "No tie record has its occlusion id, 3."), ("moby:5", "opted out")]
     {
         let [cause, outcome] = &steps(&level, id, front_room)[..] else { panic!("{id}") };
-        assert!(cause.contains(reason) && outcome.contains("never hides"), "{cause}");
+        assert!(cause.contains(reason), "{cause}");
+        assert!(outcome.contains("never hides"), "{cause}");
     }
     let stale = &levels()[2].0;
-    assert!(
-        steps(stale, "tfrag:0", Vec3::ZERO)[0].contains("stale")
-            && steps(stale, "shrub:0", Vec3::ZERO)[0].contains("Shrubs")
-    );
+    assert!(steps(stale, "tfrag:0", Vec3::ZERO)[0].contains("stale"));
+    assert!(steps(stale, "shrub:0", Vec3::ZERO)[0].contains("Shrubs"));
     assert_eq!(short_list(&[1, 2, 3, 4, 5, 6]), "1, 2, 3, 4 and 2 more");
 }
 

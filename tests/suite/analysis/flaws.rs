@@ -24,7 +24,9 @@ pub fn yard(has_flaws: bool) -> Level {
         level.terrain.push(Fragment::new(tile(centre, 2.0)));
         let mut solid = tile(centre, if has_flaws && centre + 2.0 * Vec3::X == CRACK { 1.75 } else { 2.0 });
         if has_flaws && centre == FLIPPED {
-            solid.triangles.iter_mut().for_each(|triangle| triangle.corners.reverse());
+            for triangle in &mut solid.triangles {
+                triangle.corners.reverse();
+            }
         }
         if !(has_flaws && centre == MISSING) {
             collision.add_mesh(&solid, if centre.x < 30.0 { 0x08 } else { 0x1F });

@@ -109,7 +109,8 @@ proptest! {
     #[test]
     fn a_point_is_within_the_bounds_of_its_cell(point in prop::array::uniform3(-40.0f32..40.0).prop_map(Vec3::from)) {
         let bounds = cell_bounds(cell_of(point));
-        prop_assert!(point.cmpge(bounds.min).all() && point.cmple(bounds.max).all());
+        prop_assert!(point.cmpge(bounds.min).all());
+        prop_assert!(point.cmple(bounds.max).all());
         prop_assert_eq!(cell_of(bounds.centre()), cell_of(point));
     }
 }

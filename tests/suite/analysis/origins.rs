@@ -47,7 +47,8 @@ fn one_of_each() -> racview_pack::Level {
         transitions: vec![(at(8.0), Fields::new()), (at(9.0), Fields::new())],
         ..walls::sound()
     };
-    (level.settings.ship, level.settings.death_height) = (Some((Vec3::ONE, 0.5)), Some(1.0));
+    level.settings.ship = Some((Vec3::ONE, 0.5));
+    level.settings.death_height = Some(1.0);
     level
 }
 
@@ -109,7 +110,9 @@ fn every_field_of_every_record_is_the_bytes_at_its_offset() {
     for level in levels().iter().map(|(level, _)| level).chain(&built) {
         let classes = level.models.iter().flat_map(|model| [model.entry, model.header]).flatten();
         let origins = level.objects.iter().map(|object| object.origin).chain(classes).chain(level.settings.origin);
-        origins.for_each(|origin| assert_fields_are_their_bytes(level, origin));
+        for origin in origins {
+            assert_fields_are_their_bytes(level, origin);
+        }
         let occlusion = level.occlusion.as_ref().unwrap();
         for record in Kind::CULLED.into_iter().flat_map(|kind| occlusion.records(kind)) {
             assert_eq!(decode("i32", stored(level, record.span)), [record.bit, record.id].map(f64::from));

@@ -23,7 +23,8 @@ pub fn with_pvars() -> racview_pack::Level {
     level.cuboids = vec![Affine3A::from_translation(vec3(20.0, 20.0, 10.0))];
     for (number, moby) in (0_u8..).zip(&mut level.mobys[..5]) {
         let words = [(1.234_567_9 * f32::from(number + 1)).to_bits(), 0, u32::from(number % 2), 5];
-        (moby.pvar, moby.pvar_links) = (bytemuck::bytes_of(&words).to_vec(), vec![12]);
+        moby.pvar = bytemuck::bytes_of(&words).to_vec();
+        moby.pvar_links = vec![12];
     }
     level
 }

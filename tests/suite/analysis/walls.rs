@@ -67,7 +67,7 @@ impl Hall {
 
     fn mask(self, room: usize) -> Mask {
         let rooms = [[self.floor(0), self.crate_()], [self.floor(1), self.statue()]];
-        let beyond = rooms[1 - room].into_iter().filter(|_| self != Self::Solid);
+        let beyond = if self == Self::Solid { Vec::new() } else { rooms[1 - room].to_vec() };
         mask_of(rooms[room].into_iter().chain(beyond).chain([self.shell()]).map(bit))
     }
 

@@ -39,8 +39,11 @@ fn only_the_occlusion_of_the_chosen_level_changes_on_a_disc() {
                 let holds_mappings = *id == if game == Game::Rac4 { LumpId::ArtInstances } else { LumpId::Gameplay };
                 let may_differ = number == 1 && (holds_mappings || matches!(id, LumpId::CoreData | LumpId::CoreIndex));
                 assert!(may_differ || lump.bytes == old.bytes(*id).data(), "{game} {id}");
-                let stored = lump.stored.filter(|_| lump.compressed).map(|extent| &bytes[extent.offset as usize..]);
-                assert!(stored.is_none_or(|stream| decode_strictly(stream) == lump.bytes));
+                if let Some(extent) = lump.stored
+                    && lump.compressed
+                {
+                    assert!(decode_strictly(&bytes[extent.offset as usize..]) == lump.bytes);
+                }
             }
             assert_eq!(old.bytes(LumpId::CoreData).len(), new.bytes(LumpId::CoreData).len());
         }

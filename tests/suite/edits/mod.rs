@@ -67,17 +67,12 @@ fn repair_never_hides_what_was_shown() {
     for (seed, game) in (0..8).zip(Game::ALL.into_iter().cycle()) {
         let (mut level, mut random) = (walls::sound(), fastrand::Rng::with_seed(seed));
         let masks: Vec<Mask> = (0..random.usize(1..9)).map(|_| mask_of((0..400).filter(|_| random.bool()))).collect();
-        level
-            .occlusion
-            .as_mut()
-            .unwrap()
-            .cells
-            .iter_mut()
-            .for_each(|(_, mask)| *mask = masks[random.usize(..masks.len())]);
-        level
-            .ties
-            .iter_mut()
-            .for_each(|tie| tie.bit = [None, Some(-1), Some(random.i32(0..6)), tie.bit][random.usize(..4)]);
+        for (_, mask) in level.occlusion.as_mut().unwrap().cells.iter_mut() {
+            *mask = masks[random.usize(..masks.len())];
+        }
+        for tie in level.ties.iter_mut() {
+            tie.bit = [None, Some(-1), Some(random.i32(0..6)), tie.bit][random.usize(..4)];
+        }
         if random.bool() {
             level.terrain[0].fields =
                 racview_pack::Fields::new().with(racview::internal::format::tfrag::header::TRIANGLE_COUNT, 9);

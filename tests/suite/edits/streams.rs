@@ -33,8 +33,12 @@ pub fn decode_strictly(stream: &[u8]) -> Vec<u8> {
             };
             assert!(flag >= 0x10 || !after_literals, "a run follows literals");
             assert!(distance < 0x7FC0, "a match reaches back {distance:#X} bytes");
-            (0..copied).for_each(|_| out.push(out[out.len() - distance]));
-            (0..literals).for_each(|_| out.push(next() as u8));
+            for _ in 0..copied {
+                out.push(out[out.len() - distance]);
+            }
+            for _ in 0..literals {
+                out.push(next() as u8);
+            }
             after_literals = literals > 0;
         }
         assert_eq!(has_ended, block.len() == 0x2000);

@@ -14,7 +14,9 @@ use racview::internal::view::Layer;
 /// The default options, with these layers switched.
 fn options(subject: Subject, switched: &[Layer]) -> Options {
     let mut choice = Choice { subject, ..Choice::default() };
-    switched.iter().for_each(|&layer| choice.layers.set(layer, !choice.layers.has(layer)));
+    for &layer in switched.iter() {
+        choice.layers.set(layer, !choice.layers.has(layer));
+    }
     Options { choice, ..Options::default() }
 }
 

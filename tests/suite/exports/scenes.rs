@@ -31,7 +31,9 @@ fn typed<T: DeserializeOwned>(value: &Value) -> T {
 
 fn tally(keys: impl IntoIterator<Item = (String, u64)>) -> BTreeMap<String, u64> {
     let mut counts = BTreeMap::new();
-    keys.into_iter().for_each(|(key, count)| *counts.entry(key).or_default() += count);
+    for (key, count) in keys {
+        *counts.entry(key).or_default() += count;
+    }
     counts
 }
 
@@ -57,9 +59,9 @@ fn entries(expected: &Value, id: ObjectId) -> [&Value; 3] {
 /// Undoes the expected placement, so that only a right one leaves the class's own mesh.
 fn in_class_space<'a>(mut triangles: Vec<Triangle<'a>>, own: &Value) -> Vec<Triangle<'a>> {
     let inverse = own.get("matrix").map_or(Mat4::IDENTITY, typed).inverse();
-    triangles
-        .iter_mut()
-        .for_each(|triangle| triangle.corners = triangle.corners.map(|at| inverse.transform_point3(at)));
+    for triangle in triangles.iter_mut() {
+        triangle.corners = triangle.corners.map(|at| inverse.transform_point3(at));
+    }
     triangles
 }
 
@@ -252,7 +254,9 @@ fn a_position_gives_what_occlusion_shows_there() {
         let mask = level.mask_at(typed(&probe["camera"]), OutsideRule::All, None).mask;
         let ids = File::new(&glb(level, &options(Subject::Shown(mask.into()), &[]))).ids();
         let of_kind = |kind| ids.iter().filter(|id| id.kind == kind).map(|id| id.index).collect::<Vec<_>>();
-        Kind::CULLED.into_iter().for_each(|kind| assert_eq!(json!(of_kind(kind)), probe[format!("{kind}s")]));
+        for kind in Kind::CULLED {
+            assert_eq!(json!(of_kind(kind)), probe[format!("{kind}s")]);
+        }
         assert_eq!(of_kind(Kind::Shrub).len(), level.counts().shrubs);
     }
 }

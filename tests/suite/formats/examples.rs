@@ -47,7 +47,9 @@ fn wad_matches_of_every_short_distance_and_length() {
     for (distance, length) in (1..=40).flat_map(|distance| (3..=33).map(move |length| (distance, length))) {
         let packets = [&[0, 22], &start[..], &[0x20 + length - 2, (distance - 1) << 2, 0]].concat();
         let mut plain = start.clone();
-        (0..length).for_each(|_| plain.push(plain[plain.len() - usize::from(distance)]));
+        for _ in 0..length {
+            plain.push(plain[plain.len() - usize::from(distance)]);
+        }
         assert_eq!(wad::decompress(&stream(&packets)).unwrap(), plain);
     }
 }
@@ -118,8 +120,12 @@ fn skeleton(joints: &[([f32; 16], [f32; 3], u32)]) -> Skeleton {
     class[8] = joints.len() as u8;
     set(&mut class, 0x14, [0x50, 0x50 + 0x40 * joints.len() as u32]);
     set(&mut class, 0x24, 1024.0f32);
-    joints.iter().for_each(|joint| class.extend(bytes_of(&joint.0)));
-    joints.iter().for_each(|joint| class.extend([bytes_of(&joint.1), bytes_of(&[joint.2])].concat()));
+    for joint in joints.iter() {
+        class.extend(bytes_of(&joint.0));
+    }
+    for joint in joints.iter() {
+        class.extend([bytes_of(&joint.1), bytes_of(&[joint.2])].concat());
+    }
     Skeleton::read(Game::Rac2, lump(&class)).unwrap().unwrap()
 }
 
@@ -156,10 +162,8 @@ fn plain_frames_pose_as_two_classes_of_rac1_do() {
         skeleton(&[(lowered(831.386), [0., 0., 831.386], 0), (lowered(27067.32), [0., 0., 21119.06], 0x7000_0000)]);
     let bytes = plain(&[0.5], 2, 1, &[[0, 0, 0, 32767], [0, 0, 0, 32767], [4096, 4096, 3286, 0], [0, 0, 21048, 1]]);
     let skin = squashed.pose(&sequence(&bytes, &squashed).key(0).unwrap()).unwrap().skin;
-    assert!(
-        (skin[0].translation.z - 164.41).abs() < 0.02 && (skin[1].translation.z + 5187.94).abs() < 0.02,
-        "{skin:?}"
-    );
+    assert!((skin[0].translation.z - 164.41).abs() < 0.02, "{skin:?}");
+    assert!((skin[1].translation.z + 5187.94).abs() < 0.02, "{skin:?}");
 }
 
 #[test]
@@ -181,7 +185,8 @@ fn odd_rates() {
 fn a_packed_frame_with_every_rule() {
     let joints = skeleton(&[(lowered(0.0), [0.0; 3], 0), (lowered(0.0), [1.0, 2.0, 3.0], 0x7000_0000)]);
     let mut bytes = vec![0; 0x24];
-    (bytes[0x10], bytes[0x12]) = (1, 1);
+    bytes[0x10] = 1;
+    bytes[0x12] = 1;
     set(&mut bytes, 0x1C, 0xF000_0050u32);
     // The words start at 4, the bytes at 6 and the signs at 7. The bases' low bits are 0, 1, 2 and 3, 2, 0.
     bytes.extend(bytes_of(&[4u32 | 6 << 10 | 7 << 21]));

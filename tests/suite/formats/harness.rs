@@ -44,9 +44,13 @@ fn assert_mesh_is_drawable(mesh: &Mesh) {
 
 /// What the renderer, the camera and the audit rely on.
 pub fn assert_drawable(level: &Level) {
-    level.sky.iter().for_each(|shell| assert_mesh_is_drawable(&shell.mesh));
+    for shell in &level.sky {
+        assert_mesh_is_drawable(&shell.mesh);
+    }
     for model in &level.models {
-        model.lods.iter().chain(model.meshes(Bangles::All)).chain([&model.metal]).for_each(assert_mesh_is_drawable);
+        for mesh in model.lods.iter().chain(model.meshes(Bangles::All)).chain([&model.metal]) {
+            assert_mesh_is_drawable(mesh);
+        }
         assert!(model.rest_skin().iter().all(|matrix| matrix.is_finite()));
         assert!(model.textures.iter().flatten().all(|&texture| texture < level.textures.len()));
         for (rig, slot) in model.rig.iter().flat_map(|rig| rig.sequences.iter().take(4).map(move |slot| (rig, slot))) {
@@ -57,7 +61,8 @@ pub fn assert_drawable(level: &Level) {
     }
     for object in &level.objects {
         let (bounds, id) = (object.bounds, object.id);
-        assert!(object.matrix.is_finite() && !object.draw_distance.is_nan(), "{id}");
+        assert!(object.matrix.is_finite(), "{id}");
+        assert!(!object.draw_distance.is_nan(), "{id}");
         assert!(bounds.is_empty() || bounds.min.abs().max(bounds.max.abs()).max_element() < 10.0 * limits::COORDINATE);
         if let (Lighting::Palette(colours), Some(model)) = (&object.lighting, level.mesh_model(object)) {
             let used = model.lods.iter().flat_map(|mesh| mesh.vertices.iter().take(64)).flat_map(|vertex| vertex.light);
@@ -120,8 +125,11 @@ pub fn file_seeds() -> Vec<Vec<u8>> {
     flate2::read::GzDecoder::new(CONTAINERS[6]).read_to_end(&mut map).unwrap();
     for (size, data, gameplay) in [(0x30, 0x10, 0x18), (0x60, 0x10, 0x20), (0x68, 0x0C, 0x1C), (0xC68, 0x18, 0x58)] {
         let mut words = [0u32; 1024];
-        (words[0], words[data / 4], words[data / 4 + 1], words[gameplay / 4], words[gameplay / 4 + 1]) =
-            (size, 2, 9, 1, 1);
+        words[0] = size;
+        words[data / 4] = 2;
+        words[data / 4 + 1] = 9;
+        words[gameplay / 4] = 1;
+        words[gameplay / 4 + 1] = 1;
         seeds.push([bytemuck::cast_slice(&words), &map[..]].concat());
     }
     seeds.push(map);
@@ -158,7 +166,9 @@ pub fn block(input: &[u8]) -> bool {
             TERRAIN => {
                 let terrain = tfrag::Terrain::read(game, bytes)?;
                 for &record in &terrain.headers {
-                    terrain.fragment(record, decoder)?.lods.iter().for_each(assert_mesh_is_drawable);
+                    for mesh in terrain.fragment(record, decoder)?.lods.iter() {
+                        assert_mesh_is_drawable(mesh);
+                    }
                 }
             }
             SKY => {
@@ -178,7 +188,9 @@ pub fn block(input: &[u8]) -> bool {
             }
             PICTURE => drop(Picture::read_pif(bytes, &budget)?.rgba()),
             MESH_PACK => {
-                moby::read_pack(bytes.tail(0x48)?, bytes, decoder)?.lods.iter().for_each(assert_mesh_is_drawable)
+                for mesh in &moby::read_pack(bytes.tail(0x48)?, bytes, decoder)?.lods {
+                    assert_mesh_is_drawable(mesh);
+                }
             }
             _ => drop(wad::decompress(data)?),
         }

@@ -103,7 +103,9 @@ fn every_table_of_a_gameplay_file_on_one_run_of_zeros() {
     let level = edited(&sound(&small_level(1), Game::Rac2), LumpId::Gameplay, |file| {
         *file = [bytes_of(&[0x100u32; 0x40]), bytes_of(&[40_000u32]), vec![0; 6 << 20]].concat();
         // No ties, shrubs or mobys, whose limit is higher.
-        [0x34, 0x40, 0x4C].into_iter().for_each(|pointer| set(file, pointer, 0u32));
+        for pointer in [0x34, 0x40, 0x4C] {
+            set(file, pointer, 0u32);
+        }
     });
     assert!(level.objects.len() < 10);
     assert!(
@@ -128,7 +130,8 @@ fn numbers_that_are_not_finite_or_are_huge_reach_nothing() {
         let moby = |fields| racview_pack::Moby { fields, ..racview_pack::Moby::new(500, Vec3::ONE) };
         level.mobys =
             [Fields::new().with(moby::POSITION, [bad; 3]), Fields::new().with(moby::SCALE, bad)].map(moby).into();
-        (level.ties[0].matrix, level.shrubs) = (matrix, vec![racview_pack::Shrub::new(1, matrix)]);
+        level.ties[0].matrix = matrix;
+        level.shrubs = vec![racview_pack::Shrub::new(1, matrix)];
         level.paths = vec![racview_pack::Path { points: vec![Vec3::ONE, Vec3::splat(bad)], closed: false }];
         level.settings_fields = Fields::new()
             .with(settings::FOG_COLOUR, [1; 3])

@@ -30,7 +30,8 @@ fn no_occlusion_with_garbage_for_mappings_and_no_sky() {
     assert_eq!(shown(&sound(&small_level(10), Game::Rac2)), [0; 3]);
     let garbage = vec![(Section::OcclusionMappings, vec![0xCD; 64])];
     let level = sound(&racview_pack::Level { occlusion: None, sections: garbage, ..small_level(10) }, Game::Rac2);
-    assert!(level.occlusion.is_none() && level.sky.is_empty());
+    assert!(level.occlusion.is_none());
+    assert!(level.sky.is_empty());
     assert_eq!(shown(&level), [1; 3]);
     let no_cells = racview_pack::Level { occlusion: Some(Default::default()), ..small_level(10) };
     assert_eq!(shown(&sound(&no_cells, Game::Rac2)), [1; 3]);
@@ -127,7 +128,8 @@ fn the_battledome_never_shows_only_chunk_0() {
 fn offset_0_is_not_absent_for_terrain_and_chrome() {
     let level = &crate::common::levels().iter().find(|(level, _)| level.game() == Game::Rac2).unwrap().0;
     assert_eq!([0x08, 0x90, 0x94].map(|at| core_word(level, at)), [0; 3]);
-    assert!(level.counts().tfrags > 0 && level.find_texture(TextureTable::Chrome, 0).is_some());
+    assert!(level.counts().tfrags > 0);
+    assert!(level.find_texture(TextureTable::Chrome, 0).is_some());
 }
 
 #[test]
@@ -176,7 +178,8 @@ fn frames_flagged_in_their_top_four_bits_play() {
     let rig = level.models.iter().find_map(|model| model.rig.as_ref()).unwrap();
     assert_eq!(level.lumps.bytes(LumpId::CoreData).u32(rig.sequences[1].start + 0x1C).unwrap() >> 28, 0xF);
     let [plain, packed] = [0, 1].map(|number| rig.pose(&level.lumps, number, 0.25).unwrap().skin[0]);
-    assert!(plain.abs_diff_eq(packed, 1e-3) && (packed.translation.z - 0.5).abs() < 1e-3, "{packed}");
+    assert!(plain.abs_diff_eq(packed, 1e-3), "{packed}");
+    assert!((packed.translation.z - 0.5).abs() < 1e-3, "{packed}");
 }
 
 #[test]
@@ -220,7 +223,8 @@ fn textures_of_no_size_and_effects_of_minus_one_keep_the_numbering() {
     let mut level = small_level(1);
     level.textures.push(racview_pack::Texture::solid([1, 2, 3, 255]));
     level.terrain.push(racview_pack::Fragment::new(racview_pack::Mesh::cuboid(Vec3::ZERO, Vec3::ONE, 1)));
-    (level.effect_textures, level.moby_classes[0].stashed) = (level.textures.clone(), true);
+    level.effect_textures = level.textures.clone();
+    level.moby_classes[0].stashed = true;
     let whole = sound(&level, Game::Rac3);
     let first_entry = |table: format::record::Field<[u32; 2]>| core_word(&whole, table.offset(Game::Rac3).unwrap() + 4);
     let level = edited(&whole, LumpId::CoreIndex, |index| {

@@ -39,8 +39,10 @@ fn load(game: Game, shift: usize) -> Level {
     level.moby_classes.extend([4308, 87].map(|number| racview_pack::MobyClass::new(number, unpainted())));
     let mut lumps = level.lumps(game).unwrap();
     let table = bytemuck::pod_read_unaligned::<u32>(&lumps.core_index[0x1C..0x20]) as usize;
-    for (entry, wears) in [(3, 1), (4, 1), (5, 2)].into_iter().filter(|_| game == Game::Rac3) {
-        set(&mut lumps.core_index, table + 0x20 * entry + 8, wears);
+    if game == Game::Rac3 {
+        for (entry, wears) in [(3, 1), (4, 1), (5, 2)] {
+            set(&mut lumps.core_index, table + 0x20 * entry + 8, wears);
+        }
     }
     let mut iso = racview_pack::Disc::new(game, vec![lumps]).image().unwrap();
 
@@ -62,7 +64,9 @@ fn load(game: Game, shift: usize) -> Level {
         iso.extend(bytes);
         iso.resize(iso.len().next_multiple_of(0x800), 0);
     }
-    [armour, ship].into_iter().for_each(|at| set(&mut iso, TOC + at, base as u32));
+    for at in [armour, ship] {
+        set(&mut iso, TOC + at, base as u32);
+    }
     if shift > 0 {
         iso.copy_within(TOC + 0x1280..TOC + 0x7500, TOC + 0x1280 + shift);
         set(&mut iso, TOC + 0x690, 0xBF0 + shift as u32);

@@ -151,7 +151,8 @@ fn what_the_game_does_not_draw_starts_as_a_marker() {
         let by_class =
             first_moby(game, &|level| level.moby_classes[0].fields = Fields::new().with(format::moby::header::MODE, 1));
         let mut layers = Layers::default();
-        assert!(by_class.unseen == Some(Unseen::Mode) && layers.stands_in_for(&by_class));
+        assert!(by_class.unseen == Some(Unseen::Mode));
+        assert!(layers.stands_in_for(&by_class));
         layers.set(Layer::Unseen, true);
         assert!(!layers.stands_in_for(&by_class));
         let plain = cube().with_materials(|material| material.paint = Paint::Plain);
@@ -160,7 +161,8 @@ fn what_the_game_does_not_draw_starts_as_a_marker() {
             Some(Unseen::Untextured)
         );
         let odd = with(game, Fields::new().with(moby::MODE, 0x8200));
-        assert!(odd.is_additive && odd.matrix.y_axis == -glam::Vec3A::Y);
+        assert!(odd.is_additive);
+        assert!(odd.matrix.y_axis == -glam::Vec3A::Y);
     }
     // The flags are at +0x08 in RAC1, and at +0x0C in RAC2.
     let waits = |game, at| with(game, Fields::new().at(at, 6)).unseen.is_some();

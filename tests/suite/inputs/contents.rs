@@ -35,7 +35,9 @@ fn header(iso: &[u8], game: Game, slot: usize) -> usize {
 fn replace(iso: &mut [u8], old: &str, new: &str) {
     let places: Vec<_> = (0..1001 * SECTOR).filter(|&at| iso[at..].starts_with(old.as_bytes())).collect();
     assert!(!places.is_empty());
-    places.into_iter().for_each(|at| iso[at..][..new.len()].copy_from_slice(new.as_bytes()));
+    for at in places {
+        iso[at..][..new.len()].copy_from_slice(new.as_bytes());
+    }
 }
 
 fn numbers(source: &Source) -> Vec<u32> {
@@ -126,7 +128,9 @@ fn level_files_that_the_table_does_not_list_are_found_in_the_folders() {
 #[test]
 fn a_level_file_s_own_header_is_not_needed_on_a_disc() {
     let mut iso = bare(Game::Rac4);
-    headers(Game::Rac4).iter().for_each(|level| set_word(&mut iso, level.base as usize + 4, 0));
+    for level in headers(Game::Rac4).iter() {
+        set_word(&mut iso, level.base as usize + 4, 0);
+    }
     assert_is_disc(&open_bytes(iso).unwrap(), Game::Rac4);
 }
 

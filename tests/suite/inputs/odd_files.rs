@@ -60,7 +60,9 @@ fn a_raw_sector_with_a_wrong_checksum_is_refused() {
 #[test]
 fn what_cannot_be_chosen_or_read_is_named() {
     let folder = tempfile::tempdir().unwrap();
-    ["usa.iso", "europe.iso"].into_iter().for_each(|name| _ = write(folder.path(), name, disc_bytes(GAME)));
+    for name in ["usa.iso", "europe.iso"] {
+        _ = write(folder.path(), name, disc_bytes(GAME));
+    }
     tool(folder.path(), "zip -q1 both.zip usa.iso europe.iso");
     assert_says(&refusal(Source::open(folder.path().join("both.zip"))), &["usa.iso", "europe.iso"]);
     assert_says(

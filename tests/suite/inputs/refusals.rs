@@ -36,7 +36,9 @@ fn discs_that_hold_no_levels() {
 #[test]
 fn the_beta_is_told_by_its_headers_too() {
     let (folder, mut iso) = (tempfile::tempdir().unwrap(), disc_bytes(Game::Rac4).to_vec());
-    [1027, 1035].into_iter().for_each(|sector| set_word(&mut iso, sector * SECTOR, 0xC70));
+    for sector in [1027, 1035] {
+        set_word(&mut iso, sector * SECTOR, 0xC70);
+    }
     assert_refused(&write(folder.path(), "level.wad", &iso[1027 * SECTOR..1029 * SECTOR]), &["public beta"]);
     assert_refused(&write(folder.path(), "beta.iso", iso), &["public beta"]);
 }

@@ -57,7 +57,9 @@ fn counts_agree_with_the_unpacker_and_with_asking_every_cell() {
         for cell in &grid.cells {
             let visible = level.visible_from((4.0 * cell.at.as_vec3() + 2.0).into(), OutsideRule::All);
             for (counts, shown) in times_seen.iter_mut().zip([visible.tfrags, visible.ties, visible.mobys]) {
-                shown.into_iter().for_each(|index| counts[index] += 1);
+                for index in shown {
+                    counts[index] += 1;
+                }
             }
         }
         let sums = [Measure::VisibleFragmentSum, Measure::VisibleTieSum, Measure::VisibleMobySum];
@@ -202,7 +204,9 @@ fn faults_that_retail_discs_have_are_only_notes() {
         let mut level = crate::formats::small_level(number);
         level.terrain = vec![level.terrain[0].clone(); 3];
         let fields = racview_pack::Fields::new().with(racview::internal::format::tfrag::header::LIST_C, 0xFFFF);
-        level.terrain.iter_mut().take(bad_fragments).for_each(|fragment| fragment.fields = fields.clone());
+        for fragment in level.terrain.iter_mut().take(bad_fragments) {
+            fragment.fields = fields.clone();
+        }
         let level = report_on(&level.open(Game::Rac3).unwrap()).levels.remove(0);
         (level.notes.len(), level.problems.len())
     };

@@ -50,7 +50,9 @@ fn a_client_that_others_wrote_agrees_with_the_mock() {
 
     for (command, count) in [(MsgUnimplemented, 1), (MsgRead64 { mem }, 56_250)] {
         let mut batch = PINEBatch::new();
-        (0..count).for_each(|_| batch.add(command));
+        for _ in 0..count {
+            batch.add(command);
+        }
         assert!(witness.send(&mut batch).is_err());
     }
 }

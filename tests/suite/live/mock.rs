@@ -47,11 +47,9 @@ impl Mock {
         let shared = emulator.clone();
         // A second client connects, but is not answered until the first leaves.
         std::thread::spawn(move || {
-            listener
-                .incoming()
-                .flatten()
-                .take_while(|_| !shared.lock().unwrap().has_quit)
-                .for_each(|client| _ = serve(client, &shared))
+            for client in listener.incoming().flatten().take_while(|_| !shared.lock().unwrap().has_quit) {
+                _ = serve(client, &shared);
+            }
         });
         Self { emulator, socket }
     }

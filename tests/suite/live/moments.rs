@@ -76,7 +76,9 @@ fn each_games_memory_agrees_and_one_flipped_bit_word_or_colour_is_reported_exact
             image.address("ties") + 7 * 0x20 + 0x18,
             image.address("mobys") + 4 * 0x100 + game.pick([0x36, 0x36, 0x36, 0x2E]),
         ];
-        words.into_iter().for_each(|word| image.bytes[word + 1] ^= 1);
+        for word in words {
+            image.bytes[word + 1] ^= 1;
+        }
         let mask = image.address("mask");
         image.bytes[mask + 2] ^= 1 << 5;
         image.bytes[colours[6]] ^= 0x20;

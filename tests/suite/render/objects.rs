@@ -24,10 +24,12 @@ fn a_culled_object_is_gone_and_is_back_with_occlusion_off() {
     assert!(![wall, STATUE].contains(&middle(&small(&level, &view))));
     view.occlusion.culled = Culled::Alone;
     assert_near(middle(&small(&level, &view)), STATUE);
-    (view.occlusion.culled, view.occlusion.mode) = (Culled::Hidden, Switch::Off);
+    view.occlusion.culled = Culled::Hidden;
+    view.occlusion.mode = Switch::Off;
     assert_near(middle(&small(&level, &view)), STATUE);
     // Frozen outside the grid, where everything shows.
-    (view.occlusion.mode, view.occlusion.frozen_at) = (Switch::On, Some(MIDDLE));
+    view.occlusion.mode = Switch::On;
+    view.occlusion.frozen_at = Some(MIDDLE);
     assert_near(middle(&small(&level, &view)), STATUE);
 }
 
@@ -126,7 +128,8 @@ fn overlays_are_drawn_and_clicked_only_when_their_layer_is_on() {
     let [red, green, _] = middle(&small(&level, &view));
     view.camera.eye.z -= 6.0;
     let [back_red, back_green, _] = middle(&small(&level, &view));
-    assert!(green > red && back_red > back_green, "the front is grey-blue and the back red");
+    assert!(green > red, "the front is grey-blue and the back red");
+    assert!(back_red > back_green, "the front is grey-blue and the back red");
 }
 
 #[test]

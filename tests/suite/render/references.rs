@@ -18,9 +18,12 @@ fn every_level_looks_as_its_reference_picture_does() {
             _ => (vec3(144.0, 138.0, 54.0), vec3(144.0, 208.0, 49.0)),
         };
         let mut view = View { camera: Camera::new(eye, look_at), chunk: Chunk::All, ..View::default() };
-        (view.occlusion.mode, view.style.anti_aliasing, view.style.filter) =
-            (Switch::Off, Switch::Off, Filter::Nearest);
-        [Layer::Poses, Layer::SkyRotation, Layer::Markers].into_iter().for_each(|layer| view.layers.set(layer, false));
+        view.occlusion.mode = Switch::Off;
+        view.style.anti_aliasing = Switch::Off;
+        view.style.filter = Filter::Nearest;
+        for layer in [Layer::Poses, Layer::SkyRotation, Layer::Markers] {
+            view.layers.set(layer, false);
+        }
         let ours = picture(&loaded, &view, &PictureOptions { supersample: 2, ..PictureOptions::sized([960, 540]) });
 
         let name = format!("discs/{}-level{}.png", level.game(), level.number());

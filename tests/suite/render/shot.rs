@@ -17,7 +17,9 @@ use crate::common::{disc, disc_file, fixture, json_of, racview};
 
 pub fn studio() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    [Game::Rac1, Game::Rac4].into_iter().for_each(|game| _ = disc_file(game, folder.path()));
+    for game in [Game::Rac1, Game::Rac4] {
+        _ = disc_file(game, folder.path());
+    }
     folder
 }
 
@@ -46,7 +48,8 @@ fn a_screenshot_and_its_command_bring_back_the_same_pixels() {
     assert!(differing_pixels(&first, &shoot(&folder, "rac4.iso --view first.png --clean", "clean.png")) > 100);
 
     let text = serde_json::to_string(&saved).unwrap();
-    assert!(!text.contains("iso") && !text.contains(folder.path().to_str().unwrap()), "{text}");
+    assert!(!text.contains("iso"), "{text}");
+    assert!(!text.contains(folder.path().to_str().unwrap()), "{text}");
     let (_, error) = said(run(&folder, "shot rac1.iso --view first.png -o other.png").code(1));
     assert!(error.contains("made from Ratchet: Deadlocked"), "{error}");
 }
@@ -59,7 +62,8 @@ fn a_version_1_screenshot_still_brings_back_its_picture() {
         (image::open(stored).unwrap().into_rgba8(), shoot(&folder, "rac1.iso --view stored.png", "now.png"));
     // Adapters differ a little in how they filter.
     let far_off = then.iter().zip(now.iter()).filter(|(a, b)| a.abs_diff(**b) > 40).count();
-    assert!(then.dimensions() == now.dimensions() && far_off < then.len() / 20, "{far_off}");
+    assert!(then.dimensions() == now.dimensions(), "{far_off}");
+    assert!(far_off < then.len() / 20, "{far_off}");
 }
 
 #[test]
@@ -101,7 +105,8 @@ fn a_class_alone_can_have_no_background_and_a_pair_is_twice_as_wide() {
     let class = disc(Game::Rac1).load(1).unwrap().of_kind(racview::internal::level::Kind::Tie)[0].class.unwrap();
     let alone = shoot(&folder, &format!("rac1.iso -l 1 --class tie:{class} --transparent --size 64x64"), "class.png");
     let solid = alone.pixels().filter(|pixel| pixel[3] == 255).count();
-    assert!(alone.get_pixel(0, 0)[3] == 0 && (100..3000).contains(&solid), "{solid}");
+    assert!(alone.get_pixel(0, 0)[3] == 0, "{solid}");
+    assert!((100..3000).contains(&solid), "{solid}");
     assert_eq!(
         shoot(&folder, "rac1.iso -l 1 --frame tie:3 --compare --size 64x48", "pair.png").dimensions(),
         (128, 48)
@@ -125,7 +130,8 @@ fn batches_name_each_picture_and_one_bad_view_costs_only_itself() {
     std::fs::write(folder.path().join("views.json"), format!(r#"{{"version": 1, "views": [{views}]}}"#)).unwrap();
     let (_, error) = said(run(&folder, "shot rac1.iso --views views.json --size 32x32 -o some").code(1));
     assert_eq!(names_in(&folder.path().join("some")), ["up-2.png", "up.png"]);
-    assert!(error.contains("absent skipped") && error.contains("1 of 3"), "{error}");
+    assert!(error.contains("absent skipped"), "{error}");
+    assert!(error.contains("1 of 3"), "{error}");
 }
 
 #[test]
@@ -157,7 +163,8 @@ fn refusals_are_plain_and_write_nothing() {
         ("absent.iso", 1, "absent.iso"),
     ] {
         let (_, error) = said(run(&folder, line).code(code));
-        assert!(error.contains(words) && !error.contains("panicked"), "{line}: {error}");
+        assert!(error.contains(words), "{line}: {error}");
+        assert!(!error.contains("panicked"), "{line}: {error}");
     }
     assert_eq!(names_in(folder.path()), ["rac1.iso", "rac4.iso"]);
 }
@@ -170,7 +177,8 @@ fn no_display_and_no_adapter_each_name_the_way_out() {
     let mut command = racview();
     command.current_dir(&folder).envs(["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, "none.json")));
     let (_, error) = said(command.args(["shot", "rac1.iso", "-l", "0", "-o", "x.png"]).assert().code(1));
-    assert!(error.contains("mesa-vulkan-drivers") && !error.contains("panicked"), "{error}");
+    assert!(error.contains("mesa-vulkan-drivers"), "{error}");
+    assert!(!error.contains("panicked"), "{error}");
 }
 
 #[test]
@@ -178,7 +186,9 @@ fn bench_reports_fewer_triangles_with_occlusion_on() {
     let folder = studio();
     let report = json_of(racview().current_dir(&folder).args("bench rac1.iso -l 1 --size 64x36 --frames 6".split(' ')));
     let triangles = |flight: usize| report["flights"][flight]["triangles"].as_f64().unwrap();
-    assert!(0.0 < triangles(0) && triangles(0) < triangles(1) && triangles(1) < triangles(2), "{report}");
+    assert!(0.0 < triangles(0), "{report}");
+    assert!(triangles(0) < triangles(1), "{report}");
+    assert!(triangles(1) < triangles(2), "{report}");
 }
 
 #[test]
@@ -222,7 +232,8 @@ fn the_pictures_of_classes_are_trimmed_and_transparent() {
     assert_eq!(names.len(), 2);
     for name in names {
         let image = image::open(folder.path().join("classes").join(name)).unwrap().into_rgba8();
-        assert!(image.width() < 96 && image.pixels().any(|pixel| pixel[3] == 0));
+        assert!(image.width() < 96);
+        assert!(image.pixels().any(|pixel| pixel[3] == 0));
         assert!(image.rows().next().unwrap().any(|pixel| pixel[3] > 0));
     }
 }

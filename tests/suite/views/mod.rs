@@ -71,7 +71,8 @@ fn what_is_not_understood_in_a_view_is_named() {
         assert!(SavedView::parse(text).unwrap().warnings.concat().contains(word), "{text}");
     }
     let error = format!("{:#}", SavedView::parse("{\"version\": 1,\n\"camera\": {\"fov\": \"wide\"}}").err().unwrap());
-    assert!(error.contains("camera.fov") && error.contains("line 2"), "{error}");
+    assert!(error.contains("camera.fov"), "{error}");
+    assert!(error.contains("line 2"), "{error}");
 }
 
 #[test]
@@ -157,7 +158,8 @@ fn terrain_follows_the_camera_through_the_chunk_planes() {
             .filter(|object| object.id.kind == Kind::Tfrag)
             .map(|object| object.chunk)
             .collect();
-        assert!(!chunks.is_empty() && chunks.iter().all(|&own| own == chunk));
+        assert!(!chunks.is_empty());
+        assert!(chunks.iter().all(|&own| own == chunk));
     }
 }
 

@@ -21,7 +21,9 @@ fn compression_survives_runs_noise_and_far_matches() {
             let length = 1 + rng.usize(..[4, 30, 700][data.len() % 3]);
             let from = rng.usize(..=data.len());
             if from < data.len() && rng.bool() {
-                (from..from + length).for_each(|at| data.push(data[at]));
+                for at in from..from + length {
+                    data.push(data[at]);
+                }
             } else {
                 data.extend((0..length).map(|_| rng.u8(..)));
             }

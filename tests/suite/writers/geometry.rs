@@ -92,8 +92,8 @@ fn ties_keep_their_details_blend_modes_glow_and_colours() {
         let first = rng.usize(..5);
         let mut mesh = |side| {
             let dress = |rng: &mut fastrand::Rng, vertex: &mut Vertex| {
-                (vertex.glows, vertex.morph) =
-                    (rng.u8(..8) == 0, if rng.bool() { Vec3::ZERO } else { point(rng, 0.2) });
+                vertex.glows = rng.u8(..8) == 0;
+                vertex.morph = if rng.bool() { Vec3::ZERO } else { point(rng, 0.2) };
             };
             sheet(rng, side, dress).with_materials(|material| {
                 if let (Paint::Slot(texture), true) = (material.paint, game != Game::Rac1) {
@@ -177,7 +177,8 @@ fn mobys_keep_every_list_with_skins_and_glow() {
             sheet(rng, side, |rng, vertex| {
                 let weights = [[256, 0, 0], [200, 56, 0], [130, 100, 26]][rng.usize(..3)];
                 let joints = rng.choose_multiple(0..40u8, 3);
-                (vertex.skin, vertex.glows) = ([0, 1, 2].map(|i| (joints[i], weights[i])), vertex.position.y < 1.5);
+                vertex.skin = [0, 1, 2].map(|i| (joints[i], weights[i]));
+                vertex.glows = vertex.position.y < 1.5;
             })
         };
         let mut paints = [Paint::Chrome, Paint::Glass].into_iter().cycle();

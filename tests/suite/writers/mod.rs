@@ -24,7 +24,9 @@ fn for_all_games(cases: u32, check: impl Fn(Game, &mut Rng)) {
         ..Config::default()
     };
     let run = |seed| {
-        Game::ALL.into_iter().for_each(|game| check(game, &mut Rng::with_seed(seed)));
+        for game in Game::ALL {
+            check(game, &mut Rng::with_seed(seed));
+        }
         Ok(())
     };
     TestRunner::new(config).run(&proptest::num::u64::ANY, run).unwrap();
