@@ -31,6 +31,13 @@ pub struct Rendering {
     inset: Option<RgbaImage>,
 }
 
+impl Rendering {
+    /// The picture with nothing written on it, for one that is too small to be read.
+    pub fn into_bare_image(mut self) -> RgbaImage {
+        self.panes.swap_remove(0).image
+    }
+}
+
 #[derive(Clone)]
 struct Pane {
     view: View,

@@ -115,7 +115,8 @@ impl Request for DrawThumbnail {
         let extras = Extras { draft: is_draft.then_some(THUMBNAIL_DRAFT), ..default() };
         let request =
             picture::Request { extras, ..picture::Request::new(&self.loaded, &self.view, &self.options, &self.names) };
-        Ok(request.take(&*self.renderer, progress).await.ok().map(|image| colour_image(&image)))
+        let rendering = request.render(&*self.renderer, progress).await;
+        Ok(rendering.ok().map(|rendering| colour_image(&rendering.into_bare_image())))
     }
 }
 
