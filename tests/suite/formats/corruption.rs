@@ -198,3 +198,8 @@ fn cpp_headers() {
 fn class_names() {
     run_text_harness(&text_harness::name_seeds(), text_harness::names);
 }
+
+#[test]
+fn links() {
+    run_text_harness(&text_harness::link_seeds(), text_harness::link);
+}

@@ -1,14 +1,20 @@
 //! Ways to feed text to the readers of what users share with each other. The fuzz targets and the seeded corruption
 //! tests both use them. Each panics if bad input gets through, and otherwise tells whether the input was taken.
 
+use std::io::Write;
 use std::path::Path;
 
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
 use racview::Game;
 use racview::internal::level::Kind;
 use racview::internal::tools::import::Import;
 use racview::internal::tools::names::ClassNames;
 use racview::internal::tools::pvars::Layouts;
 use racview::internal::tools::route::Route;
+use racview::internal::view::link;
+use racview::internal::view::saved::SavedView;
 
 /// The class that the seeds describe.
 const CLASS: i32 = 5;
@@ -116,4 +122,26 @@ pub fn name_seeds() -> Vec<Vec<u8>> {
         b"Classes\nkind;class (hex);name\ntie;10;\"Tower; tall\"\nmoby;1F4;Crate\n".to_vec(),
         b"enum MobyId { MOBY_ID_CRATE = 0x1F4, MOBY_ID_BOLT, MOBY_ID_DOOR = (1 << 9) };".to_vec(),
     ]
+}
+
+/// What follows the `#` of an address. Hardly a changed link inflates, so any other input is made into one first.
+pub fn link(input: &[u8]) -> bool {
+    let mut text = String::from_utf8_lossy(input).into_owned();
+    if !text.starts_with("view=") {
+        let mut deflated = DeflateEncoder::new(Vec::new(), Compression::fast());
+        deflated.write_all(input).unwrap();
+        text = format!("view={}", BASE64_URL_SAFE_NO_PAD.encode(deflated.finish().unwrap()));
+    }
+    let Ok(read) = link::parse(&text) else { return false };
+    read.value.view.check().unwrap();
+    true
+}
+
+pub fn link_seeds() -> Vec<Vec<u8>> {
+    let plain = r#"{"view": {"version": 3, "level": 1, "camera": {"eye": [1, 2, 3], "look_at": [4, 5, 6]}}}"#;
+    let file: serde_json::Value = serde_json::from_str(include_str!("../../stored/bookmarks-3.json")).unwrap();
+    let mut with_every_key = file["views"][0].clone();
+    with_every_key["view"]["version"] = 3.into();
+    let written = link::write(&SavedView::parse(plain).unwrap().value).unwrap();
+    vec![plain.into(), with_every_key.to_string().into(), written.into()]
 }
