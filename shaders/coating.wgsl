@@ -14,7 +14,7 @@ struct Coating {
     has_own_fog: f32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> coating: Coating;
+@group(1) @binding(1) var<uniform> coating: Coating;
 
 @vertex
 fn vertex(vertex: Vertex) -> Point {

@@ -32,14 +32,13 @@ const MORPHING = 8u;
 const TAU: f32 = 6.2831853;
 
 @group(0) @binding(0) var<uniform> view: View;
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> frame: Frame;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var textures: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(3) var other_textures: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(4) var texture_sampler: sampler;
+@group(1) @binding(0) var<uniform> frame: Frame;
+@group(1) @binding(2) var textures: texture_2d_array<f32>;
+@group(1) @binding(3) var other_textures: texture_2d_array<f32>;
+@group(1) @binding(4) var texture_sampler: sampler;
 
 // `Vertex` of stage/render/mesh.rs. What its words hold is up to each shader.
 struct Vertex {
-    @builtin(instance_index) instance: u32,
     @location(0) position: vec3f,
     @location(1) words: vec4u,
     @location(2) more_words: vec2u,

@@ -17,7 +17,7 @@ struct Ocean {
     @align(16) waves: array<vec4f, 8>,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> ocean: Ocean;
+@group(1) @binding(1) var<uniform> ocean: Ocean;
 
 @vertex
 fn vertex(vertex: Vertex) -> Point {

@@ -11,7 +11,7 @@ struct Water {
     layers: f32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> water: Water;
+@group(1) @binding(1) var<uniform> water: Water;
 
 @vertex
 fn vertex(vertex: Vertex) -> Point {

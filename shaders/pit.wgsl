@@ -12,7 +12,7 @@ struct Pit {
     repeats: f32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> pit: Pit;
+@group(1) @binding(1) var<uniform> pit: Pit;
 
 // A vertex's uv is its column and row, and its alpha is 0 if it lies still.
 @vertex

@@ -11,7 +11,7 @@ struct Pool {
     drift: f32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> pool: Pool;
+@group(1) @binding(1) var<uniform> pool: Pool;
 
 @vertex
 fn vertex(vertex: Vertex) -> Point {

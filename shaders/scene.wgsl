@@ -1,6 +1,5 @@
 // The games' pixel formula: vertex colour times texel, clamped, then fog, then blending.
 
-#import bevy_pbr::mesh_bindings::mesh
 #import racview::common::{
     GLOWING, LIT, MORPHING, TAU, Vertex, depth_of, fogged, forward, frame, other_textures, premultiplied, pulled,
     stored_colour, texture_sampler, textures, unit, view
@@ -24,12 +23,12 @@ struct Row {
 }
 
 // The lit palettes of all scenery.
-@group(#{MATERIAL_BIND_GROUP}) @binding(5) var<storage, read> colours: array<u32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(6) var<storage, read> rows: array<Row>;
+@group(1) @binding(5) var<storage, read> colours: array<u32>;
+@group(1) @binding(6) var<storage, read> rows: array<Row>;
 // The entries of stage/loader/morphs.rs, and then five for each moby.
-@group(#{MATERIAL_BIND_GROUP}) @binding(7) var<storage, read> lights: array<vec4f>;
+@group(1) @binding(7) var<storage, read> lights: array<vec4f>;
 // A pose is one entry that says whether it is in use, then three for each joint.
-@group(#{MATERIAL_BIND_GROUP}) @binding(8) var<storage, read> poses: array<vec4f>;
+@group(1) @binding(8) var<storage, read> poses: array<vec4f>;
 
 // `shading_code` of stage/render/frame.rs. The last three choose one of a row's flat colours.
 const GAME = 0u;
@@ -49,7 +48,15 @@ const IS_MASKED = 0x100000u;
 
 const NONE = 0xFFFFFFFFu;
 
-// An entity as its transform and its tag describe it.
+// `Instance` of stage/render/draw_list.rs: the rows of an entity's matrix, and its tag.
+struct Entity {
+    @location(3) x: vec4f,
+    @location(4) y: vec4f,
+    @location(5) z: vec4f,
+    @location(6) tag: u32,
+}
+
+// An entity with its tag unpacked.
 struct Instance {
     // Rows of the true matrix, which can shear and mirror.
     matrix: mat3x4f,
@@ -74,9 +81,9 @@ struct Fragment {
     @location(4) @interpolate(flat) reference: f32,
 }
 
-fn instance_of(vertex: Vertex) -> Instance {
-    let tag = mesh[vertex.instance].tag;
-    return Instance(mesh[vertex.instance].world_from_local, tag >> 12u, f32((tag >> 4u) & 0xFFu) / 255.0, tag & 0xFu);
+fn instance_of(entity: Entity) -> Instance {
+    let tag = entity.tag;
+    return Instance(mat3x4f(entity.x, entity.y, entity.z), tag >> 12u, f32((tag >> 4u) & 0xFFu) / 255.0, tag & 0xFu);
 }
 
 fn in_world(instance: Instance, position: vec3f, normal: vec3f) -> Placed {
@@ -207,8 +214,8 @@ fn morphed(vertex: Vertex, instance: Instance, colour: vec3f) -> Corner {
 
 // A vertex of scenery holds four palette entries of ten bits each, and then its entry in the morph table.
 @vertex
-fn scenery(vertex: Vertex) -> Fragment {
-    let instance = instance_of(vertex);
+fn scenery(vertex: Vertex, entity: Entity) -> Fragment {
+    let instance = instance_of(entity);
     let entries = (vertex.more_words.xxxy >> vec4u(0u, 10u, 20u, 0u)) & vec4u(0x3FFu);
     let at = entries + rows[instance.row].lighting;
     var sum = stored_colour(colours[at.x]) + stored_colour(colours[at.y]) + stored_colour(colours[at.z]) + stored_colour(colours[at.w]);
@@ -234,8 +241,8 @@ fn sphere_map(normal: vec3f) -> vec2f {
 }
 
 @vertex
-fn moby(vertex: Vertex) -> Fragment {
-    let instance = instance_of(vertex);
+fn moby(vertex: Vertex, entity: Entity) -> Fragment {
+    let instance = instance_of(entity);
     let placed = skinned(vertex, instance);
     let at = rows[instance.row].lighting;
     let ambient = lights[at];
@@ -254,8 +261,8 @@ fn moby(vertex: Vertex) -> Fragment {
 
 // The mask's coordinates ride in the colour, and the sheen's own tint in the tint.
 @vertex
-fn sheen(vertex: Vertex) -> Fragment {
-    let instance = instance_of(vertex);
+fn sheen(vertex: Vertex, entity: Entity) -> Fragment {
+    let instance = instance_of(entity);
     let placed = rigid(vertex, instance, vertex.position);
     var out = finish(vertex, instance, placed, vec3f(1.0));
     out.colour = vec4f(out.uv_depth.xy, 0.0, instance.opacity);
@@ -267,8 +274,8 @@ fn sheen(vertex: Vertex) -> Fragment {
 
 // The sideways axis is not made unit length again, so the picture narrows when seen from above, as in the game.
 @vertex
-fn billboard(vertex: Vertex) -> Fragment {
-    let instance = instance_of(vertex);
+fn billboard(vertex: Vertex, entity: Entity) -> Fragment {
+    let instance = instance_of(entity);
     let axes = transpose(instance.matrix);
     let away = unit(axes[3] - view.world_position);
     let width = vertex.position.x * (length(axes[0]) + length(axes[1])) / 2.0;
@@ -280,8 +287,8 @@ fn billboard(vertex: Vertex) -> Fragment {
 
 // At the far plane, so it fills only what the opaque world has left.
 @vertex
-fn sky(vertex: Vertex) -> Fragment {
-    let direction = unit(vec4f(vertex.position, 0.0) * mesh[vertex.instance].world_from_local);
+fn sky(vertex: Vertex, entity: Entity) -> Fragment {
+    let direction = unit(vec4f(vertex.position, 0.0) * instance_of(entity).matrix);
     let clip = view.clip_from_world * vec4f(direction * max(length(vertex.position), 1.0), 0.0);
     var out: Fragment;
     out.clip = vec4f(clip.xy, 0.0, clip.w);
@@ -301,14 +308,14 @@ fn tinted(vertex: Vertex, instance: Instance, placed: Placed) -> Fragment {
 }
 
 @vertex
-fn scenery_tinted(vertex: Vertex) -> Fragment {
-    let instance = instance_of(vertex);
+fn scenery_tinted(vertex: Vertex, entity: Entity) -> Fragment {
+    let instance = instance_of(entity);
     return tinted(vertex, instance, rigid(vertex, instance, morphed(vertex, instance, vec3f(1.0)).position));
 }
 
 @vertex
-fn moby_tinted(vertex: Vertex) -> Fragment {
-    let instance = instance_of(vertex);
+fn moby_tinted(vertex: Vertex, entity: Entity) -> Fragment {
+    let instance = instance_of(entity);
     return tinted(vertex, instance, skinned(vertex, instance));
 }
 
@@ -330,14 +337,14 @@ fn outlined(vertex: Vertex, instance: Instance, placed: Placed) -> Fragment {
 }
 
 @vertex
-fn scenery_outline(vertex: Vertex) -> Fragment {
-    let instance = instance_of(vertex);
+fn scenery_outline(vertex: Vertex, entity: Entity) -> Fragment {
+    let instance = instance_of(entity);
     return outlined(vertex, instance, rigid(vertex, instance, morphed(vertex, instance, vec3f(1.0)).position));
 }
 
 @vertex
-fn moby_outline(vertex: Vertex) -> Fragment {
-    let instance = instance_of(vertex);
+fn moby_outline(vertex: Vertex, entity: Entity) -> Fragment {
+    let instance = instance_of(entity);
     return outlined(vertex, instance, skinned(vertex, instance));
 }
 

@@ -22,7 +22,7 @@ struct Sea {
     has_fog: f32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> sea: Sea;
+@group(1) @binding(1) var<uniform> sea: Sea;
 
 @vertex
 fn vertex(vertex: Vertex) -> Point {

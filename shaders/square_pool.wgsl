@@ -15,7 +15,7 @@ struct SquarePool {
 const DRIFT: f32 = 0.06;
 const LAYER_OPACITY: f32 = 40.0 / 128.0;
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> pool: SquarePool;
+@group(1) @binding(1) var<uniform> pool: SquarePool;
 
 // The game works out the sheen's coordinates at the corners only. They ride in the colour.
 @vertex

@@ -9,7 +9,7 @@ struct Stream {
     opacities: vec2f,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> stream: Stream;
+@group(1) @binding(1) var<uniform> stream: Stream;
 
 @vertex
 fn vertex(vertex: Vertex) -> Point {

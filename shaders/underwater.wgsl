@@ -2,7 +2,7 @@
 
 #import racview::common::{Vertex, premultiplied}
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> tint: vec4f;
+@group(1) @binding(1) var<uniform> tint: vec4f;
 
 // A vertex is a corner of the picture.
 @vertex

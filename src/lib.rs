@@ -327,7 +327,7 @@ pub mod internal {
         }
         pub mod picture {
             #[cfg(feature = "viewer")]
-            pub use crate::tools::picture::{Area, Figure, Request};
+            pub use crate::tools::picture::{Area, Figure, RenderRequest, Request};
             pub use crate::tools::picture::{OffscreenRenderer, PictureFile};
             pub mod command {
                 pub use crate::tools::picture::command::{Shell, shot_words, to_flags};
@@ -362,8 +362,8 @@ pub mod internal {
     }
     pub mod view {
         pub use crate::view::{
-            Camera, Chunk, Culled, Detail, Filter, GridView, Layer, Layers, MAX_VIEWS, Shading, Solo, Switch, VERSION,
-            View, Views,
+            Camera, Chunk, ClassId, Culled, Detail, Filter, GridView, Layer, Layers, MAX_VIEWS, Shading, Solo, Switch,
+            VERSION, View, Views,
         };
         pub mod rules {
             pub use crate::view::rules::{Answer, Mark, Scene, Verdict};
@@ -371,7 +371,7 @@ pub mod internal {
                 pub use crate::view::rules::colours::{CULLED, GAME_CAMERA, WHITE, of_mark};
             }
             pub mod framing {
-                pub use crate::view::rules::framing::{close_up, start};
+                pub use crate::view::rules::framing::{close_up, portrait, start};
             }
             pub mod places {
                 pub use crate::view::rules::places::openness;

@@ -18,7 +18,7 @@ use crate::format::occlusion::cell_bounds;
 use crate::gpu::{Gpu, Headless};
 use crate::level::{Level, LevelCache};
 use crate::platform::jobs::wait_for;
-use crate::stage::{ShowLevel, Tile};
+use crate::stage::{CurrentLevel, ShowLevel, Tile};
 use crate::tools::picture::request::ViewRequest;
 use crate::view::rules::framing;
 use crate::view::{Camera, Chunk, Switch, View};
@@ -159,7 +159,9 @@ fn time_frames(loaded: &Arc<LevelCache>, view: &View, args: &Args, report: &mut 
     app.gpu.check_size(tile.size)?;
     let (uploaded, upload_ms) = timed(|| {
         app.show(ShowLevel::of(loaded.clone()));
-        app.app.update();
+        while !app.app.world().get_resource::<CurrentLevel>().is_some_and(CurrentLevel::is_spawned) {
+            app.app.update();
+        }
         app.gpu.wait()
     });
     uploaded?;

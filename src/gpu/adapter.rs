@@ -149,13 +149,12 @@ async fn open_device(adapter: &wgpu::Adapter) -> Result<(wgpu::Device, wgpu::Que
         max_texture_dimension_2d: most.max_texture_dimension_2d,
         max_buffer_size: most.max_buffer_size,
         max_storage_buffer_binding_size: most.max_storage_buffer_binding_size,
-        // Without storage textures Bevy skips the pipelines of its atmosphere, which would delay every start.
-        max_storage_textures_per_shader_stage: 0,
         ..wgpu::Limits::default()
     };
     let descriptor = wgpu::DeviceDescriptor {
         required_limits: limits,
-        memory_hints: wgpu::MemoryHints::MemoryUsage,
+        // A block is freed only once all in it is, so large ones would outlast the level that needed them.
+        memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 8 << 20..8 << 20 },
         ..Default::default()
     };
     adapter

@@ -15,8 +15,10 @@ use crate::platform::jobs::{Service, post, receive};
 use crate::stage::ShowLevel;
 use crate::tools::picture::{Drawing, OffscreenRenderer, RenderRequest};
 
-/// After this long with nothing to do, the copy of the level is let go.
-const IDLE: Duration = Duration::from_secs(30);
+/// After this long with nothing to do, the copy of the level is let go. Another is quick to make.
+const LEVEL_TIMEOUT: Duration = Duration::from_secs(2);
+/// After this much longer, so are the app and its device, whose shaders can take seconds to compile again.
+const APP_TIMEOUT: Duration = Duration::from_secs(30);
 
 enum Request {
     WarmUp,
@@ -66,7 +68,7 @@ impl OffscreenRenderer for BackgroundRenderer {
     ) -> Drawing<'a> {
         let is_first = !self.has_been_asked.swap(true, Ordering::Relaxed);
         let (reply, answer) = mpsc::channel();
-        let prepared = is_first.then(|| ShowLevel::of(loaded.clone()));
+        let prepared = is_first.then(|| Headless::prepare(loaded, &render_request));
         let order = Order { loaded: loaded.clone(), prepared, render_request, progress: progress.clone(), reply };
         // If the service has died, so has `reply`.
         post(&self.requests, Request::Picture(Box::new(order)));
@@ -77,14 +79,14 @@ impl OffscreenRenderer for BackgroundRenderer {
 async fn serve(queue: &mpsc::Receiver<Request>, choice: AdapterChoice) {
     let mut worker = Worker { choice, app: None, has_drawn: false };
     loop {
-        match receive(queue, if worker.app.is_some() { IDLE } else { Duration::MAX }).await {
+        match receive(queue, worker.timeout()).await {
             // If this fails, so does the first picture, which says why.
             Ok(Request::WarmUp) => _ = worker.app().await,
             Ok(Request::Picture(mut order)) => {
                 let picture = worker.picture(&mut order).await;
                 post(&order.reply, picture);
             }
-            Err(RecvTimeoutError::Timeout) => worker.app = None,
+            Err(RecvTimeoutError::Timeout) => worker.let_go(),
             // The program is ending, and taking the app apart would only delay that.
             Err(RecvTimeoutError::Disconnected) => return std::mem::forget(worker),
         }
@@ -98,6 +100,21 @@ struct Worker {
 }
 
 impl Worker {
+    fn timeout(&self) -> Duration {
+        match &self.app {
+            Some(app) if app.has_level() => LEVEL_TIMEOUT,
+            Some(_) => APP_TIMEOUT,
+            None => Duration::MAX,
+        }
+    }
+
+    fn let_go(&mut self) {
+        match &mut self.app {
+            Some(app) if app.has_level() => app.close_level(),
+            _ => self.app = None,
+        }
+    }
+
     async fn app(&mut self) -> Result<&mut Headless> {
         let app = match self.app.take() {
             Some(app) => app,
@@ -111,7 +128,9 @@ impl Worker {
             let app = self.app().await?;
             order.progress.advance(0)?;
             if !app.is_showing(&order.loaded) {
-                app.show(order.prepared.take().unwrap_or_else(|| ShowLevel::of(order.loaded.clone())));
+                app.show(
+                    order.prepared.take().unwrap_or_else(|| Headless::prepare(&order.loaded, &order.render_request)),
+                );
             }
             let picture = app.picture(&order.render_request, &order.progress).await;
             self.has_drawn |= picture.is_ok();

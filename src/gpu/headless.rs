@@ -15,15 +15,18 @@ use crate::base::progress::Progress;
 use crate::level::LevelCache;
 use crate::platform::jobs::pause;
 use crate::stage::{
-    Canvas, CullingStats, CurrentLevel, LevelView, SceneExtras, ShowLevel, Tile, UploadPace, ViewDriven,
+    Canvas, CullingStats, CurrentLevel, LevelView, SceneExtras, ShowLevel, Tile, ViewDriven, close_level,
 };
 use crate::tools::picture::RenderRequest;
 use crate::view::View;
+use crate::view::rules::Scene;
 
 /// Divisible by every supersampling factor. A large picture is drawn in tiles, and so needs little memory.
 const TILE_SIDE: u32 = 2040;
 /// Updates after which a scene that is still not ready never will be.
 const MAX_UPDATES: usize = 2000;
+/// Bevy takes two updates to drop a material and then its images, and keeps an unused texture for three.
+const FREEING_UPDATES: usize = 4;
 
 /// Draws the level into a texture, one picture at a time.
 pub struct Headless {
@@ -39,8 +42,7 @@ impl Headless {
         let mut app = App::new();
         let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
         app.add_plugins(super::bevy_plugins(&gpu).set(window).disable::<WinitPlugin>().disable::<LogPlugin>())
-            .add_plugins(super::plugin)
-            .insert_resource(UploadPace(usize::MAX));
+            .add_plugins(super::plugin);
         app.finish();
         app.cleanup();
         super::run_on_one_thread(&mut app);
@@ -49,11 +51,9 @@ impl Headless {
         let camera = app.world_mut().spawn(Target::camera()).id();
         let gate = app.world().resource::<RedrawGate>().clone();
         let mut headless = Self { app, gpu, gate, camera, target };
-        // Bevy's own shaders and pipelines must be there before any mesh is.
-        for _ in 0..3 {
-            pause().await;
-            headless.app.update();
-        }
+        // The first update builds the schedules, which need not wait for a level.
+        pause().await;
+        headless.app.update();
         headless
     }
 
@@ -61,8 +61,27 @@ impl Headless {
         self.app.world().get_resource::<CurrentLevel>().is_some_and(|current| Arc::ptr_eq(current.loaded(), loaded))
     }
 
+    /// Builds what one picture needs of a level. A thumbnail of a class, say, needs no other mesh.
+    pub fn prepare(loaded: &Arc<LevelCache>, request: &RenderRequest) -> ShowLevel {
+        ShowLevel::for_scene(loaded, &Scene::new(loaded, &request.view).with(&request.extras))
+    }
+
     pub fn show(&mut self, level: ShowLevel) {
         self.app.world_mut().write_message(level);
+    }
+
+    pub fn has_level(&self) -> bool {
+        self.app.world().contains_resource::<CurrentLevel>()
+    }
+
+    /// Frees the level, here and on the GPU.
+    pub fn close_level(&mut self) {
+        close_level(self.app.world_mut());
+        for _ in 0..FREEING_UPDATES {
+            self.app.update();
+        }
+        // A device that has failed says so with the next picture.
+        _ = self.gpu.wait();
     }
 
     pub fn stats(&self) -> &CullingStats {

@@ -2,16 +2,15 @@
 
 mod adapter;
 mod background;
+mod cameras;
 mod headless;
 mod redraw;
 mod target;
 
 pub use adapter::{AdapterChoice, Backend, Gpu};
 pub use background::BackgroundRenderer;
+use bevy::app::PluginGroupBuilder;
 use bevy::ecs::schedule::SingleThreadedExecutor;
-use bevy::light::cluster::GlobalClusterSettings;
-use bevy::light::{DirectionalLightShadowMap, PointLightShadowMap};
-use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::mesh::allocator::MeshAllocatorSettings;
 use bevy::render::{RenderApp, RenderPlugin};
@@ -21,33 +20,45 @@ pub use target::Target;
 
 use crate::stage::LevelPlugin;
 
-/// Bevy's plugins, set to draw with our own device.
-pub fn bevy_plugins(gpu: &Gpu) -> bevy::app::PluginGroupBuilder {
-    let plugins = DefaultPlugins
-        .set(RenderPlugin { render_creation: gpu.for_bevy(), synchronous_pipeline_compilation: true, ..default() })
-        .set(PbrPlugin { prepass_enabled: false, add_default_deferred_lighting_plugin: false, ..default() })
-        // It would keep a system's error from our log.
-        .disable::<bevy::app::PanicHandlerPlugin>();
-    // A frame is drawn in the update that asks for it, so that what comes back belongs to that view.
-    #[cfg(not(target_family = "wasm"))]
-    let plugins = plugins.disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
+/// Those of Bevy's default plugins that racview uses, set to draw with our own device.
+///
+/// A level needs none of Bevy's lights and materials. Rendering is not pipelined, so that a frame is drawn in the update
+/// that asks for it, and what comes back belongs to that view.
+pub fn bevy_plugins(gpu: &Gpu) -> PluginGroupBuilder {
+    let plugins = PluginGroupBuilder::start::<DefaultPlugins>()
+        .add(bevy::log::LogPlugin::default())
+        .add(TaskPoolPlugin::default())
+        .add(bevy::diagnostic::FrameCountPlugin)
+        .add(bevy::time::TimePlugin)
+        .add(TransformPlugin)
+        .add(bevy::input::InputPlugin)
+        .add(WindowPlugin::default())
+        .add(bevy::a11y::AccessibilityPlugin)
+        .add(AssetPlugin::default())
+        .add(bevy::winit::WinitPlugin::default())
+        .add(RenderPlugin { render_creation: gpu.for_bevy(), synchronous_pipeline_compilation: true, ..default() })
+        .add(ImagePlugin::default())
+        .add(bevy::mesh::MeshPlugin)
+        .add(bevy::camera::CameraPlugin);
+    #[cfg(any(unix, windows))]
+    let plugins = plugins.add(bevy::app::TerminalCtrlCHandlerPlugin);
+    #[cfg(feature = "gamepad")]
+    let plugins = plugins.add(bevy::gilrs::GilrsPlugin);
     plugins
 }
 
 /// The level, drawn only when it has changed. Add it after [`bevy_plugins`].
 pub fn plugin(app: &mut App) {
-    // A level has no lights of Bevy's.
-    app.insert_resource(PointLightShadowMap { size: 1 })
-        .insert_resource(DirectionalLightShadowMap { size: 1 })
-        .add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| clusters.gpu_clustering = None)
-        .add_plugins((LevelPlugin, redraw::plugin));
+    app.add_plugins((cameras::plugin, LevelPlugin, redraw::plugin));
+    // It looks through every entity for a changed `Transform`, on other threads, and a level's move nothing.
+    app.insert_resource(StaticTransformOptimizations::Disabled);
     // A slab is copied each time that it grows, and the web allows no large ones.
     let mut slabs = MeshAllocatorSettings::default();
     let sizes = &mut *slabs;
-    sizes.min_slab_size = 8 << 20;
+    sizes.min_slab_size = 2 << 20;
     sizes.max_slab_size = 32 << 20;
     sizes.large_threshold = 16 << 20;
-    sizes.growth_factor = 4.0;
+    sizes.growth_factor = 2.0;
     app.sub_app_mut(RenderApp).insert_resource(slabs);
 }
 

@@ -5,19 +5,16 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use bevy::core_pipeline::core_3d::Transparent3d;
 use bevy::ecs::schedule::ScheduleLabel;
-use bevy::pbr::PendingMeshMaterialQueues;
 use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
 use bevy::render::error_handler::{ErrorType, RenderError, RenderErrorHandler, RenderErrorPolicy};
-use bevy::render::render_phase::ViewSortedRenderPhases;
 use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::shader::ShaderCacheError;
 use web_time::Instant;
 
-use crate::stage::{Canvas, CurrentLevel, LevelView, SceneExtras, ViewDriven};
+use crate::stage::{Canvas, CurrentLevel, DrawList, LevelView, SceneExtras, ViewDriven};
 
 pub(super) fn plugin(app: &mut App) {
     let gate = RedrawGate::default();
@@ -97,40 +94,32 @@ type ChangesThePicture = Or<(
 )>;
 
 fn notice_changes(level: Option<Res<CurrentLevel>>, changes: Query<(), ChangesThePicture>, gate: Res<RedrawGate>) {
-    let Some(level) = level else { return };
     let mut state = gate.state();
-    state.is_spawned = level.is_spawned();
-    state.is_wanted |= !changes.is_empty();
+    state.is_spawned = level.as_ref().is_some_and(|level| level.is_spawned());
+    state.is_wanted |= level.is_some() && !changes.is_empty();
 }
 
 fn decide(
     gate: Res<RedrawGate>,
     mut pipelines: ResMut<PipelineCache>,
-    pending: Res<PendingMeshMaterialQueues>,
-    phases: Res<ViewSortedRenderPhases<Transparent3d>>,
-    mut cameras: Query<&mut ExtractedCamera, With<Camera3d>>,
-    mut known_pipelines: Local<usize>,
+    mut cameras: Query<(&mut ExtractedCamera, &DrawList)>,
 ) {
     let mut state = gate.state();
-    let was_waiting = pipelines.waiting_pipelines().next().is_some();
     pipelines.process_queue();
-    // What needs a pipeline may have been prepared before that was there, so new ones take a further frame.
-    let count = pipelines.pipelines().count();
-    let has_new_pipelines = std::mem::replace(&mut *known_pipelines, count) != count || was_waiting;
-    if has_new_pipelines && let Some(error) = shader_error(&pipelines) {
-        state.error.get_or_insert(format!("a shader does not compile: {error}"));
+    let are_compiled = pipelines.pipelines().all(|pipeline| matches!(pipeline.state, CachedPipelineState::Ok(_)));
+    if let Some(error) = shader_error(&pipelines) {
+        state.error.get_or_insert_with(|| format!("a shader does not compile: {error}"));
     }
 
     state.preparing_time = state.frame_started.map_or(Duration::ZERO, |started| started.elapsed());
-    let is_ready =
-        state.is_spawned && !has_new_pipelines && pending.values().all(|queue| queue.current_frame.is_empty());
+    let is_ready = state.is_spawned && are_compiled && cameras.iter().all(|(_, list)| list.is_complete());
     if state.is_wanted && is_ready && !cameras.is_empty() {
         state.is_wanted = false;
         state.pictures += 1;
-        state.draw_calls = phases.values().map(|phase| draw_calls(phase.items.values())).sum();
+        state.draw_calls = cameras.iter().map(|(_, list)| list.draw_calls()).sum();
     } else {
-        // Switching the camera off instead would throw its sorted queue away.
-        for mut camera in &mut cameras {
+        // Switching the camera off instead would stop Bevy from finding what it sees.
+        for (mut camera, _) in &mut cameras {
             camera.schedule = DrawNothing.intern();
         }
     }
@@ -144,18 +133,6 @@ fn shader_error(pipelines: &PipelineCache) -> Option<&ShaderCacheError> {
         ) => Some(error),
         _ => None,
     })
-}
-
-/// The first item of a batch spans those after it.
-fn draw_calls<'a>(mut items: impl Iterator<Item = &'a Transparent3d>) -> usize {
-    let mut calls = 0;
-    while let Some(item) = items.next() {
-        calls += usize::from(!item.batch_range.is_empty());
-        if let Some(rest) = item.batch_range.len().checked_sub(2) {
-            items.nth(rest);
-        }
-    }
-    calls
 }
 
 /// Bevy's own handler quits without a word.

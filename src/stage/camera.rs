@@ -2,10 +2,8 @@
 
 use bevy::camera::{CameraProjection, CompositingSpace, SubCameraView};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
-use bevy::light::cluster::ClusterConfig;
 use bevy::math::Vec3A;
 use bevy::prelude::*;
-use bevy::render::view::NoIndirectDrawing;
 
 use super::view::SpreadView;
 use super::{CurrentLevel, LevelSystems, LevelView};
@@ -21,15 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 /// A 3D camera that blends as the console does, and that occlusion follows. There should be one.
 #[derive(Component, Reflect, Default)]
 #[reflect(Component)]
-#[require(
-    Camera3d,
-    CompositingSpace::Srgb,
-    Tonemapping::None,
-    DebandDither::Disabled,
-    ClusterConfig::Single,
-    // Culling on the GPU would reorder the instances, and the games' picture depends on their order.
-    NoIndirectDrawing
-)]
+#[require(Camera3d, CompositingSpace::Srgb, Tonemapping::None, DebandDither::Disabled)]
 pub struct LevelCamera;
 
 /// On a camera that is put where the [`LevelView`] says. Any other one moves the view instead.

@@ -24,7 +24,7 @@ pub struct CurrentLevel {
 /// How far the loader has come with a level's entities.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum LevelEntities {
-    /// Its meshes are on their way to the GPU.
+    /// Its meshes are on their way to the GPU, and its entities are being spawned.
     Uploading,
     /// They are the children of this root.
     Spawned(Entity),
@@ -48,7 +48,7 @@ impl CurrentLevel {
         &self.level
     }
 
-    /// Whether its entities exist yet.
+    /// Whether all of its entities exist yet.
     pub fn is_spawned(&self) -> bool {
         self.entities != LevelEntities::Uploading
     }

@@ -31,13 +31,14 @@ use bevy::prelude::*;
 pub use camera::LevelCamera;
 pub(crate) use camera::{Tile, ViewDriven};
 pub use current::CurrentLevel;
-pub(crate) use loader::UploadPace;
 pub use loader::components::{
     Class, DrawDistance, InChunk, InMission, LevelObject, LevelRoot, Moby, Shrub, SkyShell, Tfrag, Tie,
 };
 pub use loader::{LevelSpawned, ShowLevel};
+pub(crate) use loader::{UploadPace, close_level};
 pub use occlusion::stats::{CullingStats, Tally};
 pub use occlusion::{ActiveMask, OcclusionBit, OcclusionPlugin};
+pub(crate) use render::draw_list::DrawList;
 pub use render::material::LevelMaterial;
 pub use view::LevelView;
 pub(crate) use view::{Canvas, SceneExtras};

@@ -16,7 +16,7 @@ use crate::common::{disc, levels, list};
 
 #[allow(dead_code)]
 #[path = "../../examples/embed.rs"]
-mod embed;
+pub mod embed;
 
 pub fn run_until_spawned(app: &mut App) {
     app.finish();

@@ -64,10 +64,8 @@ impl Arrays {
         let mut images = vec![array([1, 1], plain.into())];
         images.par_extend(self.members.par_iter().map(|textures| {
             let first = &level.textures[textures[0]].picture;
-            array(
-                [first.width, first.height],
-                textures.par_iter().map(|&texture| level.textures[texture].picture.rgba()).collect(),
-            )
+            let layer = |layer: usize| level.textures[textures[layer]].picture.rgba();
+            array_of([first.width, first.height], textures.len(), layer)
         }));
         images
     }
@@ -75,43 +73,60 @@ impl Arrays {
 
 /// An array of pictures with mipmaps. It is not sRGB, so that the shaders get the stored bytes.
 pub fn array(size: [usize; 2], layers: Vec<Vec<u8>>) -> Image {
-    let extent = Extent3d { width: size[0] as u32, height: size[1] as u32, depth_or_array_layers: layers.len() as u32 };
+    array_of(size, layers.len(), |layer| layers[layer].clone())
+}
+
+/// Asks for one layer at a time, so that no second copy of them all is made.
+fn array_of(size: [usize; 2], layers: usize, pixels_of: impl Fn(usize) -> Vec<u8> + Sync) -> Image {
+    let extent = Extent3d { width: size[0] as u32, height: size[1] as u32, depth_or_array_layers: layers as u32 };
     let mut image =
         Image::new_uninit(extent, TextureDimension::D2, TextureFormat::Rgba8Unorm, RenderAssetUsages::RENDER_WORLD);
     image.texture_descriptor.mip_level_count = extent.max_mips(TextureDimension::D2);
     image.texture_view_descriptor =
         Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::D2Array), ..default() });
-    image.data = Some(layers.into_par_iter().map(|layer| with_mipmaps(layer, size)).collect::<Vec<_>>().concat());
+    let sizes: Vec<[usize; 2]> =
+        (0..image.texture_descriptor.mip_level_count).map(|mip| size.map(|side| (side >> mip).max(1))).collect();
+    let chain_length: usize = sizes.iter().map(|[width, height]| width * height).sum();
+    let mut texels = vec![[0; 4]; layers * chain_length];
+    texels.par_chunks_mut(chain_length).enumerate().for_each(|(layer, chain)| {
+        chain[..size[0] * size[1]].copy_from_slice(pixels_of(layer).as_chunks().0);
+        let mut rest = chain;
+        for pair in sizes.windows(2) {
+            let (larger, smaller) = rest.split_at_mut(pair[0][0] * pair[0][1]);
+            halve(larger, pair[0], smaller, pair[1]);
+            rest = smaller;
+        }
+    });
+    image.data = Some(texels.into_flattened());
     image
 }
 
-/// Appends each smaller picture. Colours are weighted by alpha, or a leaf would get a rim of its background's colour.
-fn with_mipmaps(mut chain: Vec<u8>, [mut width, mut height]: [usize; 2]) -> Vec<u8> {
-    let mut start = 0;
-    while width > 1 || height > 1 {
-        let larger = chain[start..].as_chunks::<4>().0;
-        let [half_width, half_height] = [width, height].map(|side| (side / 2).max(1));
-        let mut smaller = Vec::with_capacity(4 * half_width * half_height);
-        for (x, y) in (0..half_height).flat_map(|y| (0..half_width).map(move |x| (2 * x, 2 * y))) {
-            let (right, below) = ((x + 1).min(width - 1), (y + 1).min(height - 1));
-            let texels =
-                [y * width + x, y * width + right, below * width + x, below * width + right].map(|at| larger[at]);
-            let weights = texels.map(|texel| u32::from(texel[3]) + 1);
-            let total: u32 = weights.iter().sum();
-            let sum = |channel| {
-                texels
-                    .iter()
-                    .zip(weights)
-                    .map(|(texel, weight): (&[u8; 4], _)| u32::from(texel[channel as usize]) * weight)
-                    .sum::<u32>()
-            };
-            smaller.extend([0, 1, 2].map(|channel: u8| ((sum(channel) + total / 2) / total) as u8));
-            smaller.push(((total - 2) / 4) as u8);
+/// Writes the next mipmap at the start of `smaller`.
+fn halve(
+    larger: &[[u8; 4]],
+    [width, height]: [usize; 2],
+    smaller: &mut [[u8; 4]],
+    [half_width, half_height]: [usize; 2],
+) {
+    for (y, row) in smaller.chunks_mut(half_width).take(half_height).enumerate() {
+        let upper = &larger[2 * y * width..];
+        let lower = &larger[(2 * y + 1).min(height - 1) * width..];
+        for (x, texel) in row.iter_mut().enumerate() {
+            let (left, right) = (2 * x, (2 * x + 1).min(width - 1));
+            *texel = mean([upper[left], upper[right], lower[left], lower[right]]);
         }
-        start = chain.len();
-        width = half_width;
-        height = half_height;
-        chain.extend(smaller);
     }
-    chain
+}
+
+/// Colours are weighted by alpha, or a leaf would get a rim of its background's colour.
+fn mean(texels: [[u8; 4]; 4]) -> [u8; 4] {
+    let mut sum = UVec3::ZERO;
+    let mut total = 0;
+    for [red, green, blue, alpha] in texels {
+        let weight = u32::from(alpha) + 1;
+        sum += UVec3::new(red.into(), green.into(), blue.into()) * weight;
+        total += weight;
+    }
+    let colour = (sum + total / 2) / total;
+    [colour.x as u8, colour.y as u8, colour.z as u8, ((total - 2) / 4) as u8]
 }

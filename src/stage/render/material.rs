@@ -1,12 +1,14 @@
 //! The material of everything in a level. Its `Program` names the shader and says how that blends.
 
 use bevy::asset::{load_internal_asset, uuid_handle};
-use bevy::ecs::system::SystemParamItem;
+use bevy::ecs::schedule::ScheduleConfigs;
 use bevy::ecs::system::lifetimeless::SRes;
-use bevy::mesh::MeshVertexBufferLayoutRef;
-use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
+use bevy::ecs::system::{ScheduleSystem, SystemParamItem};
 use bevy::prelude::*;
-use bevy::render::render_asset::RenderAssets;
+use bevy::render::Render;
+use bevy::render::render_asset::{
+    PrepareAssetError, RenderAsset, RenderAssetDependency, RenderAssetPlugin, RenderAssets, prepare_assets,
+};
 use bevy::render::render_resource::binding_types::{
     sampler, storage_buffer_read_only_sized, texture_2d_array, uniform_buffer_sized,
 };
@@ -14,9 +16,7 @@ use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 use bevy::render::storage::{GpuShaderBuffer, ShaderBuffer};
 use bevy::render::texture::GpuImage;
-use bevy::shader::ShaderDefVal;
 
-use super::mesh::{MORE_WORDS, WORDS};
 use crate::view::Filter;
 
 const COMMON_SHADER: Handle<Shader> = uuid_handle!("0c0e6f0a-6a51-4c55-8f0e-5b1d1d0a7a01");
@@ -27,7 +27,9 @@ const SETTINGS_LENGTH: usize = 64;
 pub(in crate::stage) fn plugin(app: &mut App) {
     load_internal_asset!(app, COMMON_SHADER, "../../../shaders/common.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, SCENE_SHADER, "../../../shaders/scene.wgsl", Shader::from_wgsl);
-    app.add_plugins(MaterialPlugin::<LevelMaterial>::default());
+    app.init_asset::<LevelMaterial>()
+        .register_type::<MeshMaterial3d<LevelMaterial>>()
+        .add_plugins(RenderAssetPlugin::<GpuMaterial, AfterImagesAndBuffers>::default());
 }
 
 /// The material of every mesh of a level. Many share one: a texture is a layer of an array, named by each vertex.
@@ -100,83 +102,41 @@ pub(in crate::stage) fn buffer(mut bytes: Vec<u8>) -> ShaderBuffer {
     buffer
 }
 
-impl Material for LevelMaterial {
-    fn alpha_mode(&self) -> AlphaMode {
-        AlphaMode::Premultiplied
-    }
+// Bevy's own material pipeline, which would ask the rest of this trait, never draws a level.
+impl Material for LevelMaterial {}
 
-    fn enable_prepass() -> bool {
-        false
-    }
+/// A [`LevelMaterial`] as the render world has it.
+pub(super) struct GpuMaterial {
+    pub program: Program,
+    pub bind_group: BindGroup,
+}
 
-    fn enable_shadows() -> bool {
-        false
-    }
+impl RenderAsset for GpuMaterial {
+    type SourceAsset = LevelMaterial;
+    type Param = (SRes<RenderDevice>, SRes<PipelineCache>, <LevelMaterial as AsBindGroup>::Param);
 
-    fn specialize(
-        _: &MaterialPipeline,
-        descriptor: &mut RenderPipelineDescriptor,
-        layout: &MeshVertexBufferLayoutRef,
-        key: MaterialPipelineKey<Self>,
-    ) -> Result<(), SpecializedMeshPipelineError> {
-        let program = key.bind_group_data;
-        // With the same definitions everywhere, each shader is composed once.
-        let definitions =
-            vec![ShaderDefVal::UInt("MATERIAL_BIND_GROUP".into(), bevy::pbr::MATERIAL_BIND_GROUP_INDEX as u32)];
-        let attributes = [
-            Mesh::ATTRIBUTE_POSITION.at_shader_location(0),
-            WORDS.at_shader_location(1),
-            MORE_WORDS.at_shader_location(2),
-        ];
-        descriptor.vertex = VertexState {
-            shader: program.shader.clone(),
-            shader_defs: definitions.clone(),
-            entry_point: Some(program.vertex.into()),
-            buffers: vec![layout.0.get_layout(&attributes)?],
-        };
-        descriptor.primitive.cull_mode = None;
-        if let Some(fragment) = &mut descriptor.fragment {
-            fragment.shader = program.shader;
-            fragment.shader_defs = definitions;
-            fragment.entry_point = Some(program.fragment.into());
-            for target in fragment.targets.iter_mut().flatten() {
-                target.blend = program.blend.state();
-            }
+    fn prepare_asset(
+        material: LevelMaterial,
+        _: AssetId<LevelMaterial>,
+        (device, pipelines, bindings): &mut SystemParamItem<Self::Param>,
+        _: Option<&Self>,
+    ) -> Result<Self, PrepareAssetError<LevelMaterial>> {
+        let layout = LevelMaterial::bind_group_layout_descriptor(device);
+        match material.as_bind_group(&layout, device, pipelines, bindings) {
+            Ok(prepared) => Ok(Self { program: material.program, bind_group: prepared.bind_group }),
+            Err(AsBindGroupError::RetryNextUpdate) => Err(PrepareAssetError::RetryNextUpdate(material)),
+            Err(error) => Err(PrepareAssetError::AsBindGroupError(error)),
         }
-        if let Some(depth) = &mut descriptor.depth_stencil {
-            depth.depth_write_enabled = Some(program.depth == Depth::Write);
-            depth.depth_compare = Some(match program.depth {
-                // At equal depth the later draw wins, as on the console.
-                Depth::Write | Depth::Test => CompareFunction::GreaterEqual,
-                Depth::Behind => CompareFunction::Less,
-                Depth::Ignore => CompareFunction::Always,
-            });
-        }
-        Ok(())
     }
 }
 
-impl Blend {
-    fn state(self) -> Option<BlendState> {
-        let keeping_alpha = |src_factor, operation| BlendState {
-            color: BlendComponent { src_factor, dst_factor: BlendFactor::One, operation },
-            alpha: BlendComponent::OVER,
-        };
-        let sum = |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
-        let (kept, unmarked) = (sum(BlendFactor::Zero, BlendFactor::One), sum(BlendFactor::DstAlpha, BlendFactor::One));
-        let least = BlendComponent { operation: BlendOperation::Min, ..sum(BlendFactor::One, BlendFactor::One) };
-        match self {
-            Self::Replace => None,
-            Self::Tint => {
-                Some(BlendState { color: sum(BlendFactor::DstAlpha, BlendFactor::OneMinusSrcAlpha), alpha: kept })
-            }
-            Self::Mark => Some(BlendState { color: kept, alpha: least }),
-            Self::Unmark => Some(BlendState { color: kept, alpha: unmarked }),
-            Self::Darken => Some(BlendState { color: sum(BlendFactor::Zero, BlendFactor::DstAlpha), alpha: unmarked }),
-            Self::Premultiplied => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            Self::Subtract => Some(keeping_alpha(BlendFactor::One, BlendOperation::ReverseSubtract)),
-            Self::Brighten => Some(keeping_alpha(BlendFactor::Dst, BlendOperation::Add)),
-        }
+/// Lets a material be ready in the same frame as all that it binds.
+struct AfterImagesAndBuffers;
+
+impl RenderAssetDependency for AfterImagesAndBuffers {
+    fn register_system(render_app: &mut SubApp, system: ScheduleConfigs<ScheduleSystem>) {
+        let system = system.after(prepare_assets::<GpuImage>).after(prepare_assets::<GpuShaderBuffer>);
+        render_app.add_systems(Render, system);
     }
 }
 

@@ -4,10 +4,10 @@ use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexFormat};
 use bevy::prelude::*;
 
-pub(in crate::stage) const WORDS: MeshVertexAttribute =
-    MeshVertexAttribute::new("Words", 0x7261_6301, VertexFormat::Uint32x4);
-pub(in crate::stage) const MORE_WORDS: MeshVertexAttribute =
-    MeshVertexAttribute::new("MoreWords", 0x7261_6302, VertexFormat::Uint32x2);
+const WORDS: MeshVertexAttribute = MeshVertexAttribute::new("Words", 0x7261_6301, VertexFormat::Uint32x4);
+const MORE_WORDS: MeshVertexAttribute = MeshVertexAttribute::new("MoreWords", 0x7261_6302, VertexFormat::Uint32x2);
+/// Bevy packs a vertex's attributes in the order of their numbers.
+pub(super) const VERTEX_FORMATS: [VertexFormat; 3] = [Mesh::ATTRIBUTE_POSITION.format, WORDS.format, MORE_WORDS.format];
 
 /// Each shader says what the words hold. Bevy copies a mesh one attribute of one vertex at a time, so few are quick.
 #[derive(Clone, Copy, Default)]

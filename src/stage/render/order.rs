@@ -1,21 +1,6 @@
-//! Draws the level in the games' order, which depends on neither the camera nor what is culled.
-//!
-//! Bevy sorts blended meshes by distance, so every pass goes to its transparent phase, and is sorted here first.
+//! The games' order of drawing, which depends on neither the camera nor what is culled.
 
-use bevy::core_pipeline::core_3d::{Transparent3d, TransparentSortingInfo3d};
-use bevy::ecs::query::QueryItem;
 use bevy::prelude::*;
-use bevy::render::extract_instances::{ExtractInstance, ExtractInstancesPlugin, ExtractedInstances};
-use bevy::render::render_phase::{ViewSortedRenderPhases, sort_phase_system};
-use bevy::render::{Render, RenderApp, RenderSystems};
-
-pub(in crate::stage) fn plugin(app: &mut App) {
-    if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-        render_app
-            .add_systems(Render, sort.in_set(RenderSystems::PhaseSort).before(sort_phase_system::<Transparent3d>));
-        app.add_plugins(ExtractInstancesPlugin::<DrawOrder>::extract_visible());
-    }
-}
 
 /// The steps in which a frame is drawn. They are declared, and so compare, in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,29 +53,5 @@ impl DrawOrder {
     /// For a mesh that has no instances.
     pub fn single(pass: Pass, mesh: usize, part: usize) -> Self {
         Self { pass, group: 0, textures: 0, mesh: mesh as u32, part: part as u32, instance: 0 }
-    }
-}
-
-impl ExtractInstance for DrawOrder {
-    type QueryData = &'static Self;
-    type QueryFilter = ();
-
-    fn extract(order: QueryItem<'_, '_, Self::QueryData>) -> Option<Self> {
-        Some(*order)
-    }
-}
-
-fn sort(orders: Res<ExtractedInstances<DrawOrder>>, mut phases: ResMut<ViewSortedRenderPhases<Transparent3d>>) {
-    for phase in phases.values_mut() {
-        let (mut is_sorted, mut last) = (true, None);
-        for ((_, entity), item) in &mut phase.items {
-            let Some(order) = orders.get(entity) else { continue };
-            // That gives them all the lowest key, and Bevy's own sort is stable.
-            item.sorting_info = TransparentSortingInfo3d::AlwaysOnTop;
-            is_sorted &= last.replace(order) <= Some(order);
-        }
-        if !is_sorted {
-            phase.items.sort_by_cached_key(|(_, entity), _| orders.get(entity).copied());
-        }
     }
 }

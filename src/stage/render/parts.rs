@@ -13,7 +13,7 @@ use crate::stage::current::{CurrentScene, any_changed};
 use crate::stage::loader::components::ObjectComponents;
 use crate::stage::occlusion::Marked;
 use crate::stage::view::{Clock, CulledLook, DraftSize, RunningMobys, Selection, ShownLayers, ViewCamera, ViewStyle};
-use crate::stage::{DrawDistance, LevelSystems};
+use crate::stage::{DrawDistance, LevelObject, LevelSystems};
 use crate::view::rules::{Hiding, Scene};
 
 pub(in crate::stage) fn plugin(app: &mut App) {
@@ -137,6 +137,26 @@ impl SharedInputs<'_> {
     }
 }
 
+/// Gives objects their usual draws while the level is still being spawned, so that no one frame has to do that for all.
+pub(in crate::stage) fn dress_ahead(
+    In(entities): In<Vec<Entity>>,
+    current: CurrentScene,
+    mut objects: Query<(&LevelObject, &mut Applied)>,
+    mut cache: AssetCache,
+    mut commands: Commands,
+) {
+    let scene = current.get();
+    let mut context = DrawContext { scene, commands: &mut commands, cache: &mut cache };
+    for entity in entities {
+        let Ok((&LevelObject { ordinal, .. }, mut applied)) = objects.get_mut(entity) else { continue };
+        let object = &scene.level.objects[ordinal];
+        let appearance = Appearance::new(&scene, object, ordinal as u32, false, None);
+        if let (Some(appearance), Some(model)) = (appearance, scene.level.mesh_model(object)) {
+            applied.apply(entity, appearance, Placing::new(&scene, model, object.matrix), &mut context);
+        }
+    }
+}
+
 fn dress_objects(
     current: CurrentScene,
     inputs: SharedInputs,
@@ -151,14 +171,13 @@ fn dress_objects(
     mut commands: Commands,
 ) {
     let scene = current.get();
-    let is_new_level = current.is_new_level();
-    let is_all_new = is_new_level || inputs.changes_all(&scene);
+    let is_all_new = current.is_new_level() || inputs.changes_all(&scene);
     let are_mobys_new = inputs.changes_mobys();
     let mut context = DrawContext { scene, commands: &mut commands, cache: &mut cache };
 
     for (entity, components, (hiding, marked, distance), visibility, mut applied) in &mut objects {
-        // A hidden object can wait until it shows again, unless it has no mesh yet.
-        if *visibility == Visibility::Hidden && !is_new_level {
+        // A hidden object can wait until it shows.
+        if *visibility == Visibility::Hidden {
             continue;
         }
         let has_changed = hiding.is_changed() || marked.is_changed() || distance.is_some_and(|own| own.is_changed());

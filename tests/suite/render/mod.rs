@@ -1,9 +1,11 @@
 //! Pictures, drawn by whatever adapter the machine has. `scripts/test` installs a software one.
 
 mod effects;
+mod embedding;
 mod figures;
 mod films;
 mod liquids;
+mod memory;
 mod morphing;
 mod objects;
 mod pixels;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bevy::prelude::*;
-use bevy::shader::{ShaderCache, ShaderCacheSource, ShaderDefVal};
+use bevy::shader::{ShaderCache, ShaderCacheSource};
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use racview::internal::gpu::{Gpu, Headless};
@@ -30,9 +30,8 @@ fn modules() -> Vec<(String, naga::Module)> {
     for (id, shader) in shaders.iter() {
         cache.set_shader(id, shader.clone());
     }
-    let definitions = [ShaderDefVal::UInt("MATERIAL_BIND_GROUP".into(), bevy::pbr::MATERIAL_BIND_GROUP_INDEX as u32)];
     let compose = |(name, handle): (String, Handle<Shader>)| {
-        let module = cache.get(0, handle.id(), &definitions).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let module = cache.get(0, handle.id(), &[]).unwrap_or_else(|error| panic!("{name}: {error}"));
         (name, naga::Module::clone(&module))
     };
     own.into_iter().map(compose).collect()
