@@ -151,6 +151,8 @@ export function makeHost(module, graphics) {
     takeLink: () => takeNews("link"),
     showLink,
     showState,
+    showFocus: (/** @type {string} */ control) => (element("focus").textContent = control),
+    hasTouchscreen: () => matchMedia("(pointer: coarse)").matches,
     graphicsName: () => graphics.description || `${graphics.vendor} ${graphics.architecture}`.trim() || "This browser's adapter",
     hasSoftwareGraphics: () => Boolean(graphics.isFallbackAdapter),
     fail: showFailure,

@@ -33,6 +33,17 @@ async function fetchDemo() {
   keep("built-in/demo.iso.gz", await new Response(await fetchCounted("demo.iso.gz")).blob());
 }
 
+// The first device is the canvas's. An idle viewer draws no frame in which it could notice the loss.
+function watchNextDevice() {
+  const request = GPUAdapter.prototype.requestDevice;
+  GPUAdapter.prototype.requestDevice = async function (descriptor) {
+    GPUAdapter.prototype.requestDevice = request;
+    const device = await request.call(this, descriptor);
+    device.lost.then(() => showFailure("The graphics adapter was lost, as happens when its driver restarts."));
+    return device;
+  };
+}
+
 async function start() {
   const adapter = await navigator.gpu?.requestAdapter();
   if (!adapter) return showUnsupported();
@@ -40,6 +51,7 @@ async function start() {
   Object.assign(globalThis, { host: makeHost(module, adapter.info) });
   await init({ module_or_path: module });
   reportPanics();
+  watchNextDevice();
   await openViewer();
 }
 

@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
-use bevy::prelude::{Last, Local, PreUpdate};
+use bevy::prelude::{Last, Local, PreUpdate, Query};
+use bevy_egui::EguiOutput;
+use egui::output::OutputEvent;
 use wasm_bindgen::prelude::*;
 
 use super::desktop::window::{Outcome, is_moving};
 use super::jobs::Jobs;
 use super::levels::{self, Open, saved_view};
 use super::prelude::*;
+use super::shell::Touchscreen;
 use super::shell::notices::Notices;
 use super::{Start, capture, problems, search};
 use crate::disc::errands::{OpenFile, ReadLumps};
@@ -39,7 +42,10 @@ pub async fn open_viewer() -> Result<(), JsError> {
         let mut app = super::app(gpu, Start { folder: Some(store::config_dir()?), ..default() })?;
         let waker = app.world().resource::<Jobs>().waker.clone();
         host::on_news(Closure::<dyn Fn()>::new(move || waker.wake()).into_js_value());
-        app.add_systems(PreUpdate, take_news).add_systems(Last, (show_link, show_state));
+        app.add_systems(PreUpdate, take_news).add_systems(Last, (show_link, show_state, show_focus));
+        if host::has_touchscreen() {
+            app.insert_resource(Touchscreen);
+        }
         open_first(app.world_mut());
         app.run();
         anyhow::Ok(())
@@ -130,4 +136,15 @@ fn show_state(world: &mut World) {
         .is_some_and(|level| !level.is_spawned() || gate.is_waiting() || gate.pictures() == 0);
     let is_working = world.resource::<Jobs>().running().any(|job| job.kind.is_shown());
     host::show_state(&levels::title(world), &summary, &notices.join("\n"), is_drawing || is_working);
+}
+
+/// A screen reader cannot see into the canvas, so it is told which control Tab has come to.
+fn show_focus(outputs: Query<&EguiOutput>) {
+    for event in outputs.iter().flat_map(|output| &output.platform_output.events) {
+        if let OutputEvent::FocusGained(control) = event {
+            // A list to choose from has no label, only its value.
+            let value = control.current_text_value.as_deref().filter(|_| control.typ == egui::WidgetType::ComboBox);
+            host::show_focus(format!("{} {}", value.unwrap_or_default(), control.description()).trim());
+        }
+    }
 }

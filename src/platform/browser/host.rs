@@ -59,6 +59,10 @@ extern "C" {
     /// For the tab, the loading screen and a screen reader.
     #[wasm_bindgen(js_name = showState)]
     pub fn show_state(title: &str, summary: &str, notices: &str, is_busy: bool);
+    #[wasm_bindgen(js_name = showFocus)]
+    pub fn show_focus(control: &str);
+    #[wasm_bindgen(js_name = hasTouchscreen)]
+    pub fn has_touchscreen() -> bool;
     #[wasm_bindgen(js_name = graphicsName)]
     pub fn graphics_name() -> String;
     #[wasm_bindgen(js_name = hasSoftwareGraphics)]

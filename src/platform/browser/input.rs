@@ -11,7 +11,7 @@ use crate::platform::input::Stream;
 /// A read costs milliseconds however small it is, so none is smaller than this.
 const BLOCK_BYTES: usize = 256 << 10;
 /// What is unpacked stays in a worker's memory, of which a phone has little.
-const MAX_UNPACKED_BYTES: usize = 256 << 20;
+const MAX_UNPACKED_BYTES: usize = 128 << 20;
 /// The path under which the page's script keeps the demo disc.
 const DEMO_PATH: &str = "built-in/demo.iso.gz";
 

@@ -75,6 +75,10 @@ pub fn begin_frame(context: &egui::Context, world: &mut World) {
         context.memory_mut(|memory| memory.surrender_focus(focused));
     }
     for action in world.resource::<KeyLayout>().pressed(context, audience) {
+        if audience == Audience::View {
+            // Its letter would be typed into whatever field it opens.
+            context.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
+        }
         send(world, action);
     }
     if audience == Audience::View

@@ -83,6 +83,7 @@ fn item(ui: &mut Ui, viewer: &Viewer, action: Action) {
     let icon = if action.is_on(viewer) { icons::CHECK } else { action.entry().icon };
     let keys = action.keys(ui.ctx(), viewer);
     if widgets::menu_item(ui, icon, &action.title(viewer), &keys, action.is_enabled(viewer)).clicked() {
+        ui.close();
         viewer.send(action);
     }
 }

@@ -1,6 +1,7 @@
 //! Files made from the level, as `racview export` makes them.
 
 use super::Capture;
+use crate::platform::IS_BROWSER;
 use crate::tools::export::request::ExportFormat;
 use crate::tools::export::{Choice, Subject, gltf};
 use crate::view::Layers;
@@ -53,8 +54,10 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
         }
         let subject = if is_folder { Some(Subject::Level) } else { choices.subject(viewer) };
         dialogs::footer(ui, |ui| {
-            let is_clicked =
-                widgets::Button::new(icons::EXPORT, "Export to…").main().enabled(subject.is_some()).clicked(ui);
+            let is_clicked = widgets::Button::new(icons::EXPORT, if IS_BROWSER { "Download" } else { "Export to…" })
+                .main()
+                .enabled(subject.is_some())
+                .clicked(ui);
             match subject {
                 Some(subject) if is_clicked => choices.export(viewer, subject),
                 Some(_) => {}

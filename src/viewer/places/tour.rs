@@ -167,7 +167,12 @@ fn title(ui: &mut Ui, viewer: &Viewer, title: &str, way_out: &str) {
 fn welcome(ui: &mut Ui, viewer: &Viewer, keys: &str) {
     let is_demo = viewer.source().is_some_and(|open| open.source.is_demo());
     title(ui, viewer, if is_demo { "This is racview's own demo world" } else { "Welcome to racview" }, "Put this away");
-    ui.add(egui::Label::new(format!("Drag to look, fly with {keys}, and click anything.")).wrap());
+    let how = if viewer.contains_resource::<crate::viewer::shell::Touchscreen>() {
+        "Drag to look, pinch to fly, and tap anything.".to_owned()
+    } else {
+        format!("Drag to look, fly with {keys}, and click anything.")
+    };
+    ui.add(egui::Label::new(how).wrap());
     widgets::buttons(ui, |ui| {
         if is_demo {
             Button::new(icons::SIGNPOST, "Take the tour").main().runs(ui, viewer, Action::Tour);

@@ -19,6 +19,10 @@ use crate::viewer::{inspector, objects, occlusion, places, problems, route, view
 const MIN_ROOM: egui::Vec2 = vec2(760.0, 440.0);
 /// A narrower window has no room for both panels and a view worth looking at.
 const MIN_WIDTH_FOR_BOTH_PANELS: f32 = 1000.0;
+/// On a narrower screen, such as a phone's, a panel goes below the view.
+pub(super) const MIN_WIDTH_FOR_A_SIDE_PANEL: f32 = 600.0;
+/// The share of the height that it takes there.
+const SHEET_SHARE: f32 = 0.36;
 const MIN_PANEL_WIDTH: f32 = 190.0;
 const TAB_HEIGHT: f32 = 36.0;
 /// The inspector always has room for a picture, a name and a sentence.
@@ -128,6 +132,9 @@ fn lay_out(ui: &mut Ui, viewer: &Viewer) {
 
 fn workspace(ui: &mut Ui, viewer: &Viewer) {
     let (settings, whole) = (viewer.settings(), ui.available_rect_before_wrap());
+    if whole.width() < MIN_WIDTH_FOR_A_SIDE_PANEL && whole.height() > whole.width() {
+        return upright_workspace(ui, viewer, whole);
+    }
     let fitted =
         |width: f32, share: f32| width.min(share * whole.width()).max(MIN_PANEL_WIDTH).min(whole.width() / 2.0).round();
     let mut middle = whole;
@@ -156,6 +163,24 @@ fn workspace(ui: &mut Ui, viewer: &Viewer) {
         if let Some(pointer) = splitter(ui, "left edge", edge) {
             viewer.change_settings(move |settings| settings.left_width = fitted_to(pointer.x - whole.left()));
         }
+    }
+}
+
+/// There is room for one thing below the view: the left panel while it is asked for, else the selection, else the tabs.
+fn upright_workspace(ui: &mut Ui, viewer: &Viewer, whole: Rect) {
+    let (left, right) = (left_tab(viewer), right_tab(viewer));
+    let share = if left.is_some() || right.is_some() { SHEET_SHARE } else { 0.0 };
+    let (above, sheet) = whole.split_top_bottom_at_y((whole.bottom() - share * whole.height()).round());
+    let view = drawer::show(ui, viewer, above);
+    widgets::within(ui, "view", view, |ui| viewport::show(ui, viewer));
+    ui.painter().rect_filled(sheet, 0.0, theme::PANEL);
+    match (left, right) {
+        (Some(tab), _) => left_panel(ui, viewer, sheet, tab),
+        (None, Some(RightTab::Occlusion)) if !viewer.view().selection.is_empty() => {
+            widgets::within(ui, "inspector", sheet, |ui| inspector::show(ui, viewer));
+        }
+        (None, Some(tab)) => right_tabs(ui, viewer, sheet, tab),
+        (None, None) => {}
     }
 }
 
@@ -202,7 +227,17 @@ fn right_panel(ui: &mut Ui, viewer: &Viewer, rect: Rect, tab: RightTab) {
     let (upper, lower) = rect.split_top_bottom_at_y(rect.top() + (wanted * shrink).min(most).max(TAB_HEIGHT).round());
 
     widgets::within(ui, "inspector", lower.with_min_y(lower.top() + 4.0), |ui| inspector::show(ui, viewer));
-    widgets::within(ui, "right", upper, |ui| {
+    right_tabs(ui, viewer, upper, tab);
+    let gap = lower.with_max_y(lower.top() + 4.0);
+    ui.painter().rect_filled(gap, 0.0, theme::WELL);
+    if let Some(pointer) = splitter(ui, "inspector edge", gap) {
+        let height = ((pointer.y - rect.top()).max(TAB_HEIGHT) / shrink).round();
+        viewer.change_settings(move |settings| *height_of(settings) = height);
+    }
+}
+
+fn right_tabs(ui: &mut Ui, viewer: &Viewer, rect: Rect, tab: RightTab) {
+    widgets::within(ui, "right", rect, |ui| {
         let mut tabs = vec![
             (RightTab::Occlusion, "Occlusion", String::new()),
             (RightTab::Problems, "Problems", problems::badge(viewer)),
@@ -221,10 +256,4 @@ fn right_panel(ui: &mut Ui, viewer: &Viewer, rect: Rect, tab: RightTab) {
             RightTab::Game => widgets::scrolled(ui, "game", |ui| game::panel::show(ui, viewer)),
         }
     });
-    let gap = lower.with_max_y(lower.top() + 4.0);
-    ui.painter().rect_filled(gap, 0.0, theme::WELL);
-    if let Some(pointer) = splitter(ui, "inspector edge", gap) {
-        let height = ((pointer.y - rect.top()).max(TAB_HEIGHT) / shrink).round();
-        viewer.change_settings(move |settings| *height_of(settings) = height);
-    }
 }

@@ -48,7 +48,9 @@ fn whereabouts(ui: &mut Ui, viewer: &Viewer) {
 
 fn hint(viewer: &Viewer) -> String {
     let keys = viewer.resource::<KeyLayout>().flying_keys();
-    if viewer.resource::<Keyboard>().list().is_some() {
+    if viewer.contains_resource::<super::Touchscreen>() {
+        "Drag · pinch · tap".to_owned()
+    } else if viewer.resource::<Keyboard>().list().is_some() {
         "The arrows move in the list · point at the view to fly".to_owned()
     } else if Action::Measure.is_on(viewer) {
         format!("Click to add a point · drag to look · {keys} to fly")

@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, UiBuilder};
 
-use super::layout::shows_left_panel;
+use super::layout::{MIN_WIDTH_FOR_A_SIDE_PANEL, shows_left_panel};
 use crate::viewer::actions::menu;
 use crate::viewer::levels::gallery;
 use crate::viewer::prelude::*;
@@ -16,6 +16,8 @@ const PALETTE_WIDTH: f32 = 420.0;
 pub fn show(ui: &mut Ui, viewer: &Viewer) {
     let bar = ui.max_rect().shrink2(vec2(8.0, 8.0));
     let (has_level, is_wide) = (viewer.loaded().is_some(), bar.width() > 1080.0);
+    // What is left out on a phone is still in the menus.
+    let is_tiny = ui.max_rect().width() < MIN_WIDTH_FOR_A_SIDE_PANEL;
     let icon = |ui: &mut Ui, action: Action| {
         Button::icon(action.entry().icon, action.entry().label).height(HEIGHT).runs(ui, viewer, action);
     };
@@ -23,13 +25,15 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
     let mut left =
         ui.new_child(UiBuilder::new().id_salt("left").max_rect(bar).layout(Layout::left_to_right(Align::Center)));
     left.spacing_mut().item_spacing.x = 0.0;
-    if has_level && !shows_left_panel(viewer) {
+    if has_level && (is_tiny || !shows_left_panel(viewer)) {
         icon(&mut left, Action::LeftPanel);
     }
     menu::bar(&mut left, viewer);
     if has_level {
         left.add_space(10.0);
-        level_button(&mut left, viewer, 0.24 * bar.width());
+        level_button(&mut left, viewer, if is_tiny { bar.width() - 226.0 } else { 0.24 * bar.width() });
+    }
+    if has_level && !is_tiny {
         left.add_space(6.0);
         icon(&mut left, Action::Back);
         icon(&mut left, Action::Forward);
@@ -38,11 +42,13 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
     let mut right =
         ui.new_child(UiBuilder::new().id_salt("right").max_rect(bar).layout(Layout::right_to_left(Align::Center)));
     if has_level {
-        if !viewer.settings().shows_right_panel {
+        if !viewer.settings().shows_right_panel && !is_tiny {
             icon(&mut right, Action::RightPanel);
         }
         let screenshot = Button::new(icons::CAMERA, "Screenshot").labelled(bar.width() > 620.0).main();
         screenshot.height(HEIGHT).runs(&mut right, viewer, Action::PictureDialog);
+    }
+    if has_level && !is_tiny {
         Button::new(icons::BOOKMARK_SIMPLE, "Bookmark").labelled(is_wide).height(HEIGHT).runs(
             &mut right,
             viewer,

@@ -514,7 +514,12 @@ pub fn menu_item(ui: &mut Ui, icon: &str, label: &str, keys: &str, is_enabled: b
 
 /// An entry of a menu that has no keys. Tells whether it was clicked.
 pub fn menu_choice(ui: &mut Ui, icon: &str, label: &str) -> bool {
-    menu_item(ui, icon, label, "", true).clicked()
+    let is_chosen = menu_item(ui, icon, label, "", true).clicked();
+    if is_chosen {
+        // egui closes a menu on a click, but not on Enter.
+        ui.close();
+    }
+    is_chosen
 }
 
 /// The rule between two groups of a menu.

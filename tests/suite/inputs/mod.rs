@@ -3,6 +3,7 @@
 mod containers;
 mod contents;
 mod damage;
+mod errands;
 mod level_files;
 mod maps;
 mod odd_files;

@@ -1,5 +1,7 @@
 //! Views as values: stored, typed as flags, and applied to a level. None of this needs a GPU.
 
+mod links;
+
 use clap::Parser;
 use glam::{Vec2, Vec3, vec3};
 use proptest::prelude::*;

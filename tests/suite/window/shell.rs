@@ -143,6 +143,24 @@ fn no_two_actions_share_a_shortcut() {
 }
 
 #[test]
+fn no_two_actions_share_a_shortcut_in_a_page() {
+    let shortcuts: Vec<_> = entries().filter_map(|entry| entry.page_shortcut).collect();
+    assert_eq!(shortcuts.iter().collect::<std::collections::HashSet<_>>().len(), shortcuts.len());
+}
+
+#[test]
+fn a_page_leaves_the_browser_its_keys() {
+    use egui::Key;
+    for shortcut in entries().filter_map(|entry| entry.page_shortcut) {
+        let (key, held) = (shortcut.logical_key, shortcut.modifiers);
+        assert!(!(Key::F1..=Key::F35).contains(&key), "{shortcut:?}");
+        assert!(!held.alt, "{shortcut:?}");
+        // Selecting all, copying and undoing are a page's own business.
+        assert!(!held.command || [Key::A, Key::C, Key::Z].contains(&key), "{shortcut:?}");
+    }
+}
+
+#[test]
 fn every_action_runs() {
     let (mut window, _folder) = with_disc(Game::Rac4, 1);
     // The emulator's usual socket is not a test's to open, and the other two would leave the disc.
