@@ -1,4 +1,5 @@
-# Builds racview for Linux, Windows and macOS, and for a version tag attaches the archives to a draft release.
+# Builds racview for Linux, Windows, macOS and browsers. For a version tag it attaches the archives to a draft release,
+# and publishes the browser's version to the repository's pages.
 name: Release
 
 on:
@@ -30,7 +31,7 @@ jobs:
       - run: python scripts/release archives
       - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.os }}
+          name: archive-${{ matrix.os }}
           path: archives/*
 
   publish:
@@ -42,7 +43,35 @@ jobs:
     steps:
       - uses: actions/download-artifact@v8
         with:
+          pattern: archive-*
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes ./racview-*
         env:
           GH_TOKEN: ${{ github.token }}
+
+  site:
+    runs-on: ubuntu-24.04
+    env:
+      RUSTUP_TOOLCHAIN: "1.96"
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.96 --profile minimal
+      - run: scripts/web --release site
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: site
+
+  # The repository's pages must have GitHub Actions as their source, and their environment must allow version tags.
+  pages:
+    if: github.ref_type == 'tag'
+    needs: site
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v5
