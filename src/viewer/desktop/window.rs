@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use bevy::window::{Monitor, PrimaryMonitor, PrimaryWindow, WindowCloseRequested, WindowMode, WindowResizeConstraints};
+use bevy::window::{
+    Monitor, PrimaryMonitor, PrimaryWindow, RequestRedraw, WindowCloseRequested, WindowMode, WindowResizeConstraints,
+    WindowResized,
+};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 
 use super::display::Display;
@@ -39,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Outcome>()
         .init_resource::<WindowPicture>()
         .add_systems(LevelOpened, set_title)
-        .add_systems(Update, (receive, fit_the_screen, set_icon, photograph))
+        .add_systems(Update, (receive, fit_the_screen, set_icon, photograph, follow_resize))
         // Before `Last`, where a change reaches the desktop. No further frame may come.
         .add_systems(PostUpdate, (remember_size, carry_out_requests).chain().after(LevelSystems::Load))
         .add_systems(Last, rest);
@@ -219,6 +222,13 @@ fn carry_out_requests(world: &mut World) {
                 }
             }
         }
+    }
+}
+
+/// egui learns of a new size only in the next frame, which would otherwise wait for input.
+fn follow_resize(mut resized: MessageReader<WindowResized>, mut redraw: MessageWriter<RequestRedraw>) {
+    if resized.read().last().is_some() {
+        redraw.write(RequestRedraw);
     }
 }
 

@@ -32,6 +32,9 @@ pub fn paint_in_view(ui: &mut Ui, viewer: &Viewer, viewport: Viewport) {
         } else {
             below
         };
+        let inside = viewport.rect.shrink(4.0);
+        let plate = plate
+            .translate(vec2((inside.left() - plate.left()).max(0.0) + (inside.right() - plate.right()).min(0.0), 0.0));
         ui.painter().rect_filled(plate, size.y / 2.0, theme::PLATE);
         ui.painter().galley(plate.min + vec2(9.0, 4.0), words, theme::TEXT);
         taken = plate;

@@ -9,8 +9,9 @@ use super::compare::{Compare, Compared, Comparison};
 use super::list::{ProblemList, Sift};
 use super::repair::{KeptRepair, Repair, Repairs, is_repaired};
 use super::rows::{Evidence, Problem};
+use crate::base::phrases::short_list;
 use crate::base::table::TableFormat;
-use crate::level::flaws;
+use crate::level::flaws::{self, FlawKind};
 use crate::tools::audit::RayOptions;
 use crate::tools::diff;
 use crate::viewer::actions::keyboard::{FocusList, List, list_key};
@@ -80,9 +81,13 @@ impl Panel {
                 viewer.send(Sift::Filter(filter));
             }
         }
-        if let Some(news) = good_news(viewer) {
-            ui.add(egui::Label::new(RichText::new(news).color(theme::DRAWN)).wrap());
-        } else if listed.unfiltered == 0 && viewer.resource::<Comparison>().get().is_none() {
+        let outcomes = outcomes(viewer);
+        for outcome in &outcomes {
+            outcome.show(ui);
+        }
+        if listed.unfiltered > 0 && listed.problems().is_empty() {
+            widgets::note(ui, "No problem has all the words of the filter.");
+        } else if listed.unfiltered == 0 && outcomes.is_empty() && viewer.resource::<Comparison>().get().is_none() {
             widgets::note(
                 ui,
                 "Nothing is known to be wrong. A hole is something that the game leaves out although a player could see it, and finding those takes rays.",
@@ -161,7 +166,8 @@ impl Panel {
 
     fn options(&mut self, ui: &mut Ui, viewer: &Viewer) {
         widgets::heading(ui, "Looking for holes");
-        let mut density = self.rays.density.unwrap_or(1.0);
+        let cells = viewer.original().map_or(0, |loaded| loaded.level.counts().occlusion_cells);
+        let mut density = self.rays.density_for(cells);
         let slider = egui::Slider::new(&mut density, 0.1..=16.0).logarithmic(true);
         if widgets::row(ui, "Density of rays", |ui| ui.add(slider)).changed() {
             self.rays.density = Some(density);
@@ -215,14 +221,42 @@ impl Panel {
     }
 }
 
-/// What a finished check did not find.
-fn good_news(viewer: &Viewer) -> Option<&'static str> {
-    let has_no_holes = knows_holes(viewer) && audit_of(viewer)?.rays.hole_count == 0;
-    match (has_no_holes, viewer.original()?.ready_flaws().is_some_and(<[_]>::is_empty)) {
-        (true, true) => Some("No holes and no collision flaws were found."),
-        (true, false) => Some("No holes were found."),
-        (false, true) => Some("No collision flaws were found."),
-        (false, false) => None,
+/// What came of a finished check, besides the rows of the list.
+struct Outcome {
+    /// What it looked for, such as "holes".
+    subject: &'static str,
+    has_found_any: bool,
+    /// Why it could not look everywhere. With any of these, finding nothing is no good news.
+    unchecked: Vec<String>,
+}
+
+fn outcomes(viewer: &Viewer) -> Vec<Outcome> {
+    let mut outcomes = Vec::new();
+    if let Some(audit) = audit_of(viewer)
+        && knows_holes(viewer)
+    {
+        let unchecked = audit.unchecked.clone();
+        outcomes.push(Outcome { subject: "holes", has_found_any: audit.rays.hole_count > 0, unchecked });
+    }
+    if let Some(loaded) = viewer.original()
+        && let Some(found) = loaded.ready_flaws()
+    {
+        let unchecked =
+            viewer.cached("unchecked collision", (), || flaws::unchecked(&loaded.level, FlawKind::VARIANTS));
+        let unchecked = unchecked.to_vec();
+        outcomes.push(Outcome { subject: "collision flaws", has_found_any: !found.is_empty(), unchecked });
+    }
+    outcomes
+}
+
+impl Outcome {
+    fn show(&self, ui: &mut Ui) {
+        if !self.unchecked.is_empty() {
+            widgets::warning(ui, format!("Not checked for {}: {}.", self.subject, short_list(&self.unchecked)));
+        } else if !self.has_found_any {
+            let news = format!("No {} were found.", self.subject);
+            ui.add(egui::Label::new(RichText::new(news).color(theme::DRAWN)).wrap());
+        }
     }
 }
 

@@ -37,7 +37,7 @@ pub fn switches(ui: &mut Ui, viewer: &Viewer, room: f32) {
                 }
                 widgets::segmented(ui, |ui| occlusion_switch(ui, viewer, room));
                 let label = if Action::Reveal.is_on(viewer) { "Back to the game's view" } else { "See what is culled" };
-                let reveal = Button::new(Action::Reveal.entry().icon, label).labelled(room > 580.0);
+                let reveal = Button::new(Action::Reveal.entry().icon, label).labelled(room > 545.0);
                 reveal.height(28.0).runs(ui, viewer, Action::Reveal);
             }
             if Action::Wipe.is_enabled(viewer) && room > 300.0 {

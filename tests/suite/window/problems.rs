@@ -143,6 +143,15 @@ fn a_crack_in_the_collision_is_found_and_gone_to() {
 }
 
 #[test]
+fn a_level_with_no_collision_is_not_said_to_be_free_of_flaws() {
+    let (mut window, _folder) = in_the_halls(&racview_pack::Level { collision: Default::default(), ..yard(false) });
+    window.click("Problems");
+    window.click("Look for collision flaws");
+    window.assert_shows("the level has no collision");
+    assert!(!window.shows("were found"));
+}
+
+#[test]
 fn a_change_since_the_last_build_is_flipped_from_one_camera() {
     let (mut window, folder) = in_the_halls(&walls::sound());
     let mut old = walls::sound();

@@ -1,7 +1,7 @@
 //! The program itself, on an X server of its own. What it did is read from its title and its screenshots.
 
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -29,9 +29,41 @@ impl Drop for Running {
 struct Desktop {
     display: String,
     pictures: PathBuf,
+    _server: Running,
 }
 
 impl Desktop {
+    /// Starts an X server, and writes settings for a window that fills it.
+    fn start(folder: &Path) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -screen 0 1000x600x24 -nolisten tcp -noreset".split(' ')).stdout(Stdio::piped());
+        let mut server = Running(server.spawn().expect("scripts/test installs Xvfb"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let settings = serde_json::json!({
+            "version": 1, "has_been_welcomed": true, "window_size": [1000, 600], "screenshot_folder": folder,
+            "style": { "anti_aliasing": "off" },
+        });
+        std::fs::write(folder.join("settings.json"), settings.to_string()).unwrap();
+        Self { display: format!(":{number}"), pictures: folder.to_owned(), _server: server }
+    }
+
+    fn start_racview(&self) -> Running {
+        let mut program = Command::new(env!("CARGO_BIN_EXE_racview"));
+        program.current_dir(&self.pictures).env("DISPLAY", &self.display).env("RACVIEW_CONFIG_DIR", &self.pictures);
+        let program = Running(program.env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
+        eventually("the window", || Some(self.xdotool("search --name racview")).filter(|found| !found.is_empty()));
+        program
+    }
+
+    /// The leftmost column of the screen with the main button's colour. Looking sends the window no input.
+    fn left_of_the_main_button(&self) -> Option<usize> {
+        const ACCENT: [u8; 3] = [247, 172, 56];
+        let mut grab = Command::new("ffmpeg");
+        grab.args(["-f", "x11grab", "-i", &self.display]).args("-frames:v 1 -f rawvideo -pix_fmt rgb24 -".split(' '));
+        let screen = grab.output().expect("scripts/test installs ffmpeg").stdout;
+        screen.chunks(3).enumerate().filter(|(_, pixel)| *pixel == ACCENT).map(|(index, _)| index % 1000).min()
+    }
+
     fn xdotool(&self, line: &str) -> String {
         let output = Command::new("xdotool").env("DISPLAY", &self.display).args(line.split(' ')).output();
         String::from_utf8(output.expect("scripts/test installs xdotool").stdout).unwrap().trim().to_owned()
@@ -76,24 +108,10 @@ impl Desktop {
 #[test]
 fn a_user_opens_a_disc_changes_level_flies_toggles_occlusion_clicks_and_takes_a_screenshot() {
     let folder = tempfile::tempdir().unwrap();
-    let mut server = Command::new("Xvfb");
-    server
-        .args(["-displayfd", "1", "-screen", "0", "1000x600x24", "-nolisten", "tcp", "-noreset"])
-        .stdout(Stdio::piped());
-    let mut server = Running(server.spawn().expect("scripts/test installs Xvfb"));
-    let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let desktop = Desktop { display: format!(":{number}"), pictures: folder.path().to_owned() };
-    let settings = serde_json::json!({
-        "version": 1, "has_been_welcomed": true, "window_size": [1000, 600], "screenshot_folder": desktop.pictures,
-        "style": { "anti_aliasing": "off" },
-    });
-    std::fs::write(folder.path().join("settings.json"), settings.to_string()).unwrap();
+    let desktop = Desktop::start(folder.path());
     disc_file(Game::Rac1, folder.path());
-    let mut program = Command::new(env!("CARGO_BIN_EXE_racview"));
-    program.current_dir(&folder).env("DISPLAY", &desktop.display).env("RACVIEW_CONFIG_DIR", folder.path());
-    let mut program = Running(program.env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
+    let mut program = desktop.start_racview();
 
-    eventually("the window", || Some(desktop.xdotool("search --name racview")).filter(|found| !found.is_empty()));
     desktop.until_titled("level 0", "key Escape sleep 1 key ctrl+l sleep 1.5;type rac1.iso;key Return");
     desktop.until_titled(
         "level 1",
@@ -133,4 +151,15 @@ fn a_user_opens_a_disc_changes_level_flies_toggles_occlusion_clicks_and_takes_a_
 
     desktop.xdotool("key ctrl+q");
     assert!(eventually("it to quit", || program.0.try_wait().unwrap()).success());
+}
+
+#[test]
+fn a_resized_window_is_laid_out_anew_without_any_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let desktop = Desktop::start(folder.path());
+    let _program = desktop.start_racview();
+    let before = eventually("the start page", || desktop.left_of_the_main_button());
+    // The pause lets the window come to rest, after which only the new size can wake it.
+    desktop.xdotool("search --name racview sleep 2 windowsize 800 500");
+    eventually("the page to be centred again", || desktop.left_of_the_main_button().filter(|&left| left < before));
 }
