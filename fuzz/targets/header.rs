@@ -1,0 +1,9 @@
+#![no_main]
+
+mod start;
+
+use start::text_harness;
+
+libfuzzer_sys::fuzz_target!(init: start::with_seeds("header", text_harness::header_seeds), |input: &[u8]| {
+    text_harness::layouts(input);
+});
