@@ -96,6 +96,15 @@ fn the_last_level_asked_for_wins_and_the_old_one_is_freed() {
 }
 
 #[test]
+fn no_entity_of_the_last_level_stays() {
+    let (mut window, _folder) = with_disc(Game::Rac1, 1);
+    window.send(Open::Level(0));
+    let world = window.harness.state_mut().world_mut();
+    let objects = world.query::<&racview::stage::LevelObject>().iter(world).count();
+    assert_eq!(objects, window.level().scenery().len());
+}
+
+#[test]
 fn a_level_opens_where_it_was_left() {
     let (mut window, _folder) = with_disc(Game::Rac1, 0);
     let eye = window.view().camera.eye + Vec3::Z;
