@@ -9,9 +9,16 @@ use crate::analysis::walls;
 use crate::common::{disc_bytes, fixture};
 
 /// Each command that writes a table, on a small level.
-const TABLES: [&str; 11] = [
+const TABLES: [&str; 18] = [
     "visible a.wad --at 20,20,6",
+    "visible a.wad --at 20,20,6 --why tie:0",
     "audit a.wad --no-rays",
+    "audit disc.iso --no-rays",
+    "cost a.wad",
+    "cost a.wad --at 20,20,6",
+    "diff disc.iso other.iso",
+    "pvars disc.iso --level 1 --class 4441",
+    "export disc.iso --level 1 --only collision",
     "collision a.wad",
     "classes a.wad",
     "find a.wad --class 99999",
@@ -28,6 +35,7 @@ fn desk() -> Desk {
     desk.write("a.wad", walls::sound().file(Game::Rac3).unwrap());
     desk.write("b.wad", walls::holed().0.file(Game::Rac3).unwrap());
     desk.write("disc.iso", disc_bytes(Game::Rac3));
+    desk.write("other.iso", walls::sound().image(Game::Rac3).unwrap());
     desk.write("way.json", r#"{"version":1,"keys":[{"time":0,"eye":[20,20,6],"look_at":[0,0,0]}]}"#);
     desk
 }
@@ -45,6 +53,17 @@ fn add_users_files(desk: &Desk) -> Vec<&'static str> {
         ("names.csv", "class,name\n500,Crate\n"),
         ("notes.txt", "The level has a hole, near the crate, by the door.\n"),
         ("notes.md", "| Level | Hole |\n| --- | --- |\n\nStill to do.\n"),
+        ("classes.csv", "kind,class,name\nmoby,500,Crate\n"),
+        ("found.csv", "level,class,note\n1,500,by the door\n"),
+        ("annotated.csv", "kind,class,name,instances,triangles,levels,checked\nmoby,500,Crate,1,12,1,yes\n"),
+        ("to-do.csv", "level,mission,object,done\n1,2,the crate,no\n"),
+        ("columns.txt", "Level  Class  Note\n1      500    by the door\n"),
+        ("aridia.txt", "Level 2: Aridia\n\nThe bridge blinks.\n"),
+        ("table.md", "| Class | Name |\n| --: | --- |\n| 500 | Crate |\n"),
+        ("table.wiki", "{| class=\"wikitable\"\n! Level !! Name\n|-\n| 1 || Veldin\n|}\n"),
+        ("levels.json", r#"{"game":"rac1","levels":[{"number":1,"name":"Novalis"}]}"#),
+        ("project.json", r#"{"level":1,"objects":["crate"]}"#),
+        ("list.json", r#"[{"class":500,"note":"Crate"}]"#),
         ("page.wiki", "== Crates ==\n"),
         ("page.html", "<!DOCTYPE html>\n<title>Mine</title>\n"),
     ];
@@ -67,7 +86,7 @@ fn no_command_replaces_a_file_of_another_kind_without_force() {
     let desk = desk();
     let others = ["route a.wad --route way.json --save", "layouts export", "export a.wad --format glb -o"];
     for command in
-        TABLES.map(|command| format!("{command} --format csv -o")).into_iter().chain(others.map(String::from))
+        TABLES.map(|command| format!("{command} --format json -o")).into_iter().chain(others.map(String::from))
     {
         desk.write("mine", std::fs::read(fixture("stored/class-names-1.json")).unwrap());
         desk.assert_refused(&format!("{command} mine"), "--force");
@@ -82,13 +101,29 @@ fn a_table_in_any_format_is_replaced_by_another() {
     let desk = desk();
     desk.run("names set 500 Crâte --game rac1").success();
     desk.run("layouts set 500 0 speed --game rac1").success();
-    for command in TABLES {
-        for format in TableFormat::VARIANTS {
+    for format in TableFormat::VARIANTS {
+        let is_users = |command: &str| command.starts_with("names") && *format == TableFormat::Csv;
+        // Each replaces what the one before wrote, and the first comes again to replace the last.
+        for command in TABLES.into_iter().filter(|command| !is_users(command)).chain([TABLES[0]]) {
             desk.run(&format!("{command} -o out.{}", format.extension())).success();
         }
-    }
-    for format in TableFormat::VARIANTS {
         desk.run(&format!("classes a.wad --format csv -o out.{}", format.extension())).success();
+    }
+}
+
+#[test]
+fn a_list_of_class_names_counts_as_the_users_whoever_wrote_it() {
+    let desk = desk();
+    desk.run("names set 500 Crate --game rac1").success();
+    desk.run("names list --game rac1 -o names.csv").success();
+    desk.assert_refused("names list --game rac1 -o names.csv", "--force");
+}
+
+#[test]
+fn an_audits_raw_tables_replace_their_own() {
+    let desk = desk();
+    for _ in 0..2 {
+        desk.run("audit a.wad --no-rays --raw raw").success();
     }
 }
 
