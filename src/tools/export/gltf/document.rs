@@ -11,10 +11,12 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::root::Get;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Accessor, Index, Node, Root};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::axes::Transform;
+use super::chunk::Chunk;
 use crate::base::limits;
 use crate::format::mesh::Bounds;
 
@@ -45,7 +47,7 @@ elements! {
 #[derive(Default)]
 pub struct Document {
     pub root: Root,
-    buffer: Vec<u8>,
+    buffer: Chunk,
 }
 
 impl Document {
@@ -58,9 +60,9 @@ impl Document {
     }
 
     pub fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Result<Index<View>> {
-        let start = self.buffer.len().next_multiple_of(4);
+        self.buffer.pad(0);
+        let start = self.buffer.size();
         limits::check("bytes of glTF data", start + bytes.len(), MAX_BYTES)?;
-        self.buffer.resize(start, 0);
         self.buffer.extend(bytes);
         Ok(self.root.push(View {
             buffer: Index::new(0),
@@ -153,23 +155,24 @@ impl Document {
         &mut self.root.nodes[node.value()]
     }
 
-    pub fn set_extras(&mut self, node: Index<Node>, extras: &Value) -> Result<()> {
+    pub fn set_extras(&mut self, node: Index<Node>, extras: &impl Serialize) -> Result<()> {
         self.node_mut(node).extras = Some(serde_json::value::to_raw_value(extras)?);
         Ok(())
     }
 
     pub fn write(mut self, out: &mut dyn Write) -> Result<()> {
         self.root.asset.generator = Some(concat!("racview ", env!("CARGO_PKG_VERSION")).to_owned());
-        if !self.buffer.is_empty() {
-            self.add::<json::Buffer>(json!({ "byteLength": self.buffer.len() }))?;
+        if self.buffer.size() > 0 {
+            self.add::<json::Buffer>(json!({ "byteLength": self.buffer.size() }))?;
         }
-        let file = gltf::Glb {
-            // The writer works out the length.
-            header: gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 },
-            json: self.root.to_vec()?.into(),
-            bin: (!self.buffer.is_empty()).then_some(self.buffer.into()),
-        };
-        Ok(file.to_writer(out)?)
+        let mut text = Chunk::default();
+        serde_json::to_writer(&mut text, &self.root)?;
+        text.pad(b' ');
+        self.buffer.pad(0);
+        let size = u32::try_from(12 + text.size_in_file() + self.buffer.size_in_file())?;
+        out.write_all(&[*b"glTF", 2u32.to_le_bytes(), size.to_le_bytes()].concat())?;
+        text.write_as(b"JSON", out)?;
+        Ok(self.buffer.write_as(b"BIN\0", out)?)
     }
 }
 

@@ -30,19 +30,19 @@ pub enum Posing<'a> {
 impl Geometry {
     /// `mesh` must have a triangle.
     pub fn new(document: &mut Document, mesh: &Mesh, posing: Posing) -> Result<Self> {
-        let (mut vertices, mut parts) = (Vec::new(), Vec::new());
+        let (mut vertices, mut parts) = (Vec::with_capacity(mesh.vertices.len()), Vec::new());
         // A mesh also holds the vertices of its other levels of detail.
         let mut places = vec![None; mesh.vertices.len()];
         for part in mesh.parts.iter().filter(|part| !part.triangles.is_empty()) {
-            let place = |index: u32| {
+            let mut place = |index: u32| {
                 *places[index as usize].get_or_insert_with(|| {
                     vertices.push(posed(mesh.vertices[index as usize], posing));
                     vertices.len() as u32 - 1
                 })
             };
-            let indices: Vec<u32> =
-                part.triangles.iter().flat_map(|&triangle| outwards(mesh, triangle)).map(place).collect();
-            parts.push((part.material, document.indices(&indices)?));
+            let triangles: Vec<[u32; 3]> =
+                part.triangles.iter().map(|&triangle| outwards(mesh, triangle).map(&mut place)).collect();
+            parts.push((part.material, document.indices(triangles.as_flattened())?));
         }
         let each = || vertices.iter();
         let normals: Vec<_> = each().map(|vertex| axes::vector(vertex.normal.normalize_or(Vec3::Z))).collect();

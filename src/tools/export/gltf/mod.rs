@@ -1,6 +1,7 @@
 //! A level, or part of one, as binary glTF.
 
 pub mod axes;
+mod chunk;
 mod document;
 mod materials;
 mod meshes;
@@ -77,6 +78,16 @@ impl Scene {
     }
 }
 
+/// What an object's node says about it.
+#[derive(Serialize)]
+struct Extras<'a> {
+    kind: Kind,
+    index: usize,
+    class: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+}
+
 /// Maps whose keys are `usize` go by a model's place in the level's models.
 struct Exporter<'a> {
     level: &'a Level,
@@ -145,10 +156,7 @@ impl<'a> Exporter<'a> {
         let (transform, turn) = axes::split(axes::matrix(object.matrix));
         let group = self.group(&id.kind.to_string())?;
         let mut node = self.document.node(Some(group), name.clone(), transform)?;
-        let mut extras = json!({ "kind": id.kind, "index": id.index, "class": object.class });
-        if let Some(name) = class_name {
-            extras["name"] = json!(name);
-        }
+        let extras = Extras { kind: id.kind, index: id.index, class: object.class, name: class_name };
         self.document.set_extras(node, &extras)?;
         if let Some(rotation) = turn {
             node = self.document.node(
@@ -194,8 +202,9 @@ impl<'a> Exporter<'a> {
     /// A model's mesh, perhaps with the lighting of one object baked in.
     fn mesh(&mut self, place: usize, name: String, lit: Option<&Object>) -> Result<Index<json::Mesh>> {
         let (level, model) = (self.level, &self.level.models[place]);
-        let mut primitives = Vec::new();
-        for geometry in cached!(self.geometry, place, self.model_geometry(place, model)?).iter() {
+        let geometries = cached!(self.geometry, place, self.model_geometry(place, model)?);
+        let mut primitives = Vec::with_capacity(geometries.iter().map(|geometry| geometry.parts.len()).sum());
+        for geometry in geometries.iter() {
             let mut attributes = geometry.attributes.clone();
             if let Some(object) = lit {
                 let colour = |vertex| linear_colour(level.vertex_colour(object, vertex), NEUTRAL.into(), 1.0);
@@ -219,7 +228,15 @@ impl<'a> Exporter<'a> {
             _ => Posing::Posed(&[]),
         };
         let meshes = model.meshes(self.options.bangles).filter(|mesh| mesh.triangle_count() > 0);
-        meshes.map(|mesh| Geometry::new(&mut self.document, mesh, posing)).collect()
+        let geometry_of = |mesh| {
+            let mut geometry = Geometry::new(&mut self.document, mesh, posing)?;
+            // Only baking light needs them again, and they are larger than the file.
+            if !self.choice.layers.has(Layer::Lighting) {
+                geometry.vertices = Vec::new();
+            }
+            Ok(geometry)
+        };
+        meshes.map(geometry_of).collect()
     }
 
     /// A name such as "moby class 500 Crate".
