@@ -238,8 +238,13 @@ pub mod internal {
         pub mod public {
             pub use crate::level::public::publish;
         }
+        pub mod viewpoint {
+            pub use crate::level::viewpoint::Viewpoint;
+        }
         pub mod ray {
-            pub use crate::level::ray::{CollisionOptions, CollisionRays, Contact, Ray, RayOptions, RayScene};
+            pub use crate::level::ray::{
+                CollisionOptions, CollisionRays, Contact, Instructions, Ray, RayOptions, RayScene,
+            };
         }
         pub mod visibility {
             pub use crate::level::visibility::{ChosenMask, MaskSource};
@@ -354,7 +359,7 @@ pub mod internal {
             }
         }
         pub mod sight {
-            pub use crate::tools::sight::Sight;
+            pub use crate::tools::sight::{Frame, Sight};
         }
         pub mod verify {
             pub use crate::tools::verify::{Identity, LevelReport, Measure, Outcome, Report, Tally, Verdict, verify};

@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::Ray;
-use super::tree::{MISS, Tree, Triangle};
-use crate::format::mesh::Bounds;
+use super::tree::MISS;
+use super::triangles::{Triangle, TriangleTree};
+use super::{Instructions, Ray};
 use crate::level::{Kind, LevelCollision, ObjectId};
 
 /// Which parts of the collision a ray can meet.
@@ -47,16 +47,21 @@ struct Piece {
     surface: Option<u8>,
 }
 
+impl AsRef<Triangle> for Piece {
+    fn as_ref(&self) -> &Triangle {
+        &self.triangle
+    }
+}
+
 /// Casts rays at the collision.
 pub struct CollisionRays {
-    tree: Tree<Piece>,
+    tree: TriangleTree<Piece>,
 }
 
 impl CollisionRays {
     pub fn new(collision: &LevelCollision) -> Self {
-        let piece = |corners: [Vec3; 3], id, chunk, surface| {
-            (Bounds::of(corners), Piece { triangle: Triangle::new(corners), id, chunk, surface })
-        };
+        let piece =
+            |corners: [Vec3; 3], id, chunk, surface| Piece { triangle: Triangle::new(corners), id, chunk, surface };
         let faces = collision.faces().enumerate().flat_map(|(index, (chunk, face))| {
             let id = ObjectId::new(Kind::Collision, index);
             face.triangles().map(move |corners| piece(corners, id, chunk, Some(face.surface)))
@@ -65,13 +70,13 @@ impl CollisionRays {
             let id = ObjectId::new(Kind::HeroCollision, index);
             group.triangles.iter().map(move |&corners| piece(corners, id, chunk, None))
         });
-        Self { tree: Tree::new(faces.chain(walls)) }
+        Self { tree: TriangleTree::new(faces.chain(walls)) }
     }
 
     /// The nearest face along a ray, from either side.
     pub fn cast(&self, ray: Ray, options: &CollisionOptions) -> Option<CollisionHit> {
         let mut nearest = None;
-        self.tree.walk(ray.for_tree()?, |ray, piece| {
+        self.tree.walk(ray.for_tree(Instructions::new())?, &mut |ray, piece| {
             let is_wanted = options.chunk.is_none_or(|chunk| chunk == piece.chunk)
                 && options.only_surface.is_none_or(|only| piece.surface.is_some_and(|surface| surface & 0x1F == only))
                 && if piece.id.kind == Kind::Collision { options.faces } else { options.hero_groups };

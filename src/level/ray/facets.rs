@@ -1,9 +1,9 @@
 //! One model's triangles as rays meet them: where they are, and how much they hide.
 
 use glam::{Affine3A, Vec2, Vec3};
-use std::sync::OnceLock;
 
-use super::tree::{Tree, TreeRay, Triangle};
+use super::tree::TreeRay;
+use super::triangles::{Triangle, TriangleTree};
 use crate::format::material::{Blend, Material, Paint};
 use crate::format::mesh::{Bounds, Mesh, Vertex};
 use crate::level::{Bangles, Level, Model};
@@ -31,6 +31,12 @@ pub(super) struct Facet {
     needs: Bangles,
     /// 1 if its outside is where its corners run counter-clockwise, -1 if not, 0 if unknown.
     winding: i8,
+}
+
+impl AsRef<Triangle> for Facet {
+    fn as_ref(&self) -> &Triangle {
+        &self.triangle
+    }
 }
 
 impl Facet {
@@ -70,11 +76,11 @@ impl Facet {
 
 pub(super) struct ModelFacets {
     /// It holds the rest pose, with every bangle.
-    pub tree: Tree<Facet>,
+    pub tree: TriangleTree<Facet>,
     /// The area of the tree's facets, summed up to and including each.
     areas: Vec<f32>,
-    /// Points spread evenly over what is drawn of it, in no order.
-    samples: OnceLock<Vec<Vec3>>,
+    /// The whole area is cut into as many equal parts as there are facets. This is the facet in which each starts.
+    starts: Vec<u32>,
     bind_bounds: Bounds,
     /// For each joint, the box around the vertices that it moves.
     joint_bounds: Vec<Bounds>,
@@ -84,16 +90,18 @@ impl ModelFacets {
     pub fn new(level: &Level, model: &Model) -> Self {
         let vertices = || meshes(model).flat_map(|(_, mesh)| &mesh.vertices);
         let joint_bounds = if model.rig.is_some() { joint_bounds(vertices()) } else { Vec::new() };
-        let tree = Tree::new(posed(level, model, model.rest_skin()));
+        let tree = TriangleTree::new(posed(level, model, model.rest_skin()));
         let (mut areas, mut sum) = (Vec::with_capacity(tree.items().len()), 0.0);
         for facet in tree.items() {
             sum += if facet.is_shown(Bangles::default()) { facet.triangle.normal().length() } else { 0.0 };
             areas.push(sum);
         }
+        let start_of =
+            |part: usize| areas.partition_point(|&area| area <= sum * part as f32 / areas.len() as f32) as u32;
         Self {
             tree,
+            starts: (0..areas.len()).map(start_of).collect(),
             areas,
-            samples: OnceLock::new(),
             bind_bounds: Bounds::of(vertices().map(|vertex| vertex.position)),
             joint_bounds,
         }
@@ -102,19 +110,11 @@ impl ModelFacets {
     /// A point of the facet that lies this `share` of the way through the whole area. `None` if it is cut out.
     pub fn point_at(&self, level: &Level, share: f32, random: &mut fastrand::Rng) -> Option<Vec3> {
         let wanted = share * self.areas.last()?;
-        let facet = self.tree.items().get(self.areas.partition_point(|&sum| sum <= wanted))?;
+        let start = *self.starts.get((share * self.starts.len() as f32) as usize)? as usize;
+        let facet = &self.tree.items()[start + self.areas[start..].iter().position(|&sum| sum > wanted)?];
         let (a, b) = (random.f32(), random.f32());
         let weights = Vec3::new(a.min(b), (a - b).abs(), 1.0 - a.max(b));
         (facet.opacity(level, weights) != Opacity::CutOut).then(|| facet.triangle.point(weights))
-    }
-
-    pub fn samples(&self, level: &Level) -> &[Vec3] {
-        const SAMPLES: u16 = 256;
-        self.samples.get_or_init(|| {
-            let mut random = fastrand::Rng::with_seed(0);
-            let shares = (0..SAMPLES).map(|number| (f32::from(number) * 0.618_034).fract());
-            shares.filter_map(|share| self.point_at(level, share, &mut random)).collect()
-        })
     }
 
     /// A box around the model in any pose, found without moving its vertices.
@@ -157,8 +157,8 @@ fn winding(corners: [&Vertex; 3]) -> i8 {
     if agreement.abs() < 0.3 { 0 } else { agreement.signum() as i8 }
 }
 
-/// Every triangle of a model in a pose, with its box.
-pub(super) fn posed(level: &Level, model: &Model, skin: &[Affine3A]) -> Vec<(Bounds, Facet)> {
+/// Every triangle of a model in a pose.
+pub(super) fn posed(level: &Level, model: &Model, skin: &[Affine3A]) -> Vec<Facet> {
     let mut facets = Vec::new();
     for (needs, mesh) in meshes(model) {
         let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| vertex.posed(skin)).collect();
@@ -177,10 +177,7 @@ pub(super) fn posed(level: &Level, model: &Model, skin: &[Affine3A]) -> Vec<(Bou
                 let corners = indices.map(|index| positions[index as usize]);
                 let uvs = mesh.corners(indices).map(|vertex| vertex.uv);
                 let winding = winding(mesh.corners(indices));
-                (
-                    Bounds::of(corners),
-                    Facet { triangle: Triangle::new(corners), uvs, material, texture, opacity, needs, winding },
-                )
+                Facet { triangle: Triangle::new(corners), uvs, material, texture, opacity, needs, winding }
             }));
         }
     }

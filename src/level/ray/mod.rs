@@ -2,8 +2,11 @@
 
 mod collision;
 mod facets;
+mod lanes;
 mod tree;
+mod triangles;
 
+use fearless_simd::dispatch;
 use glam::{Affine3A, Vec2, Vec3};
 use rayon::prelude::*;
 use std::sync::OnceLock;
@@ -13,7 +16,14 @@ use crate::base::limits;
 use crate::format::material::Material;
 pub use collision::{CollisionHit, CollisionOptions, CollisionRays};
 use facets::{Facet, ModelFacets, Opacity};
-use tree::{MISS, Tree, TreeRay};
+use tree::{DONE, MISS, Tree, TreeRay};
+use triangles::Triangle;
+
+/// A set of vector instructions. `new` gives the best that this processor has.
+pub type Instructions = fearless_simd::Level;
+
+/// A level with more packets of triangles than this gets no tree over them all. A large one has about 150,000.
+const MAX_PLACED_PACKETS: u64 = 1_500_000;
 
 /// A line in world space that runs one way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,20 +49,17 @@ impl Ray {
 
     /// How far along it meets a triangle, from either side.
     pub fn distance_to(self, corners: [Vec3; 3]) -> Option<f32> {
-        Some(tree::Triangle::new(corners).cross(&self.for_tree()?)?.0)
+        Some(Triangle::new(corners).cross(&self.for_tree(Instructions::new())?)?.0)
     }
 
     /// A ray with no usable origin or direction hits nothing.
     #[inline]
-    fn for_tree(self) -> Option<TreeRay> {
+    fn for_tree(self, instructions: Instructions) -> Option<TreeRay> {
         if !self.origin.is_finite() {
             return None;
         }
-        let direction = self.direction.try_normalize()?;
-        Some(tree::transformed(
-            &TreeRay::new(self.origin.into(), direction.into(), 0.0, self.max_distance),
-            &Affine3A::IDENTITY,
-        ))
+        let direction = self.direction.try_normalize()?.into();
+        Some(TreeRay { origin: self.origin.into(), direction, max_distance: self.max_distance, instructions })
     }
 }
 
@@ -128,22 +135,50 @@ impl Instance {
     }
 }
 
+/// One packet of one object's triangles.
+#[derive(Clone, Copy)]
+struct PlacedPacket {
+    instance: u32,
+    packet: u32,
+}
+
 /// A level's scenery, ready for rays. Every query takes the level that it was made from.
 pub struct RayScene {
     /// Each is built when a ray first reaches it, so that a few rays cost little.
     models: Vec<OnceLock<ModelFacets>>,
     instances: Tree<Instance>,
+    /// Each piece of scenery's place among the items of that tree.
+    places: Vec<Option<u32>>,
+    /// Objects overlap, so one tree over all of their packets is quicker to walk. It pays only for very many rays.
+    packets: OnceLock<Option<Tree<PlacedPacket>>>,
+    instructions: Instructions,
 }
 
 impl RayScene {
     /// Builds only the tree over the objects, which is quick.
     pub fn new(level: &Level) -> Self {
+        Self::with_instructions(level, Instructions::new())
+    }
+
+    /// The same, with instructions of one's choice. They change the speed, and never a result.
+    pub fn with_instructions(level: &Level, instructions: Instructions) -> Self {
         let bounds: Vec<_> = level.models.iter().map(facets::rest_bounds).collect();
         let instances = level.scenery().iter().enumerate().filter_map(|(ordinal, object)| {
             let instance = Instance::new(ordinal, object)?;
             Some((bounds[instance.model].transformed(object.matrix), instance))
         });
-        Self { instances: Tree::new(instances), models: bounds.iter().map(|_| OnceLock::new()).collect() }
+        let instances = Tree::new(instances);
+        let mut places = vec![None; level.scenery().len()];
+        for (place, instance) in (0..).zip(instances.items()) {
+            places[instance.object] = Some(place);
+        }
+        Self {
+            instances,
+            places,
+            models: bounds.iter().map(|_| OnceLock::new()).collect(),
+            packets: OnceLock::new(),
+            instructions,
+        }
     }
 
     /// Builds now what rays would build as they need it.
@@ -162,6 +197,29 @@ impl RayScene {
         self.model(level, model);
     }
 
+    /// Also builds what makes [`Self::trace`] and [`Self::obstacle`] quicker, which is worth it for millions of rays.
+    pub fn prepare_for_many(&self, level: &Level) {
+        self.prepare(level);
+        self.packets.get_or_init(|| {
+            let instances = self.instances.items();
+            let count = instances.iter().map(|instance| self.model(level, instance.model).tree.packets().len() as u64);
+            if count.sum::<u64>() > MAX_PLACED_PACKETS {
+                return None;
+            }
+            Some(Tree::new((0..).zip(instances).flat_map(|(number, instance)| {
+                let tree = &self.model(level, instance.model).tree;
+                let matrix = &level.objects[instance.object].matrix;
+                (0..).zip(tree.packets()).map(move |(index, packet)| {
+                    (tree.bounds_of(packet, matrix), PlacedPacket { instance: number, packet: index })
+                })
+            })))
+        });
+    }
+
+    fn instance_of(&self, object: usize) -> Option<&Instance> {
+        Some(&self.instances.items()[self.places[object]? as usize])
+    }
+
     #[inline]
     fn model(&self, level: &Level, model: usize) -> &ModelFacets {
         self.models[model].get_or_init(|| ModelFacets::new(level, &level.models[model]))
@@ -169,7 +227,7 @@ impl RayScene {
 
     /// The nearest thing that is drawn along a ray. It passes through cut-out texels, but not through glass.
     pub fn cast(&self, level: &Level, ray: Ray, options: &RayOptions) -> Option<Hit> {
-        let mut ray = ray.for_tree()?;
+        let mut ray = ray.for_tree(self.instructions)?;
         let (origin, direction) = (Vec3::from(ray.origin), Vec3::from(ray.direction));
         let is_shown = |instance: &Instance| options.is_shown.is_none_or(|is_shown| is_shown(instance.object));
         let skin_of = |instance: &Instance| {
@@ -198,7 +256,7 @@ impl RayScene {
         };
         let at_rest =
             |instance: &Instance| is_shown(instance) && skin_of(instance).is_none() && moved(instance.object).is_none();
-        ray.tmax = ray.tmax.min(self.walk(level, ray, at_rest, &mut test));
+        ray.max_distance = ray.max_distance.min(self.walk_objects(level, ray, &at_rest, &mut test));
 
         // A pose or a move can leave the boxes in the trees, so those objects are tried one by one.
         if options.skin.is_none() && options.moved.is_none() {
@@ -213,20 +271,20 @@ impl RayScene {
             if !model_from_world.is_finite() {
                 continue;
             }
-            let (model, mut local) = (self.model(level, instance.model), tree::transformed(&ray, &model_from_world));
+            let (model, mut local) = (self.model(level, instance.model), ray.transformed(&model_from_world));
             match skin {
                 None => {
-                    local.tmax =
-                        local.tmax.min(model.tree.walk(local, |local, facet| test(instance.object, local, facet)))
+                    let end = model.tree.walk(local, &mut |local, facet| test(instance.object, local, facet));
+                    local.max_distance = local.max_distance.min(end);
                 }
-                Some(skin) if tree::padded(model.posed_bounds(skin)).intersect_ray(&local) < local.tmax => {
-                    for (_, facet) in facets::posed(level, &level.models[instance.model], skin) {
-                        local.tmax = local.tmax.min(test(instance.object, &local, &facet));
+                Some(skin) if local.meets(model.posed_bounds(skin)) => {
+                    for facet in facets::posed(level, &level.models[instance.model], skin) {
+                        local.max_distance = local.max_distance.min(test(instance.object, &local, &facet));
                     }
                 }
                 Some(_) => {}
             }
-            ray.tmax = local.tmax;
+            ray.max_distance = local.max_distance;
         }
         nearest
     }
@@ -241,7 +299,7 @@ impl RayScene {
         wanted: impl Fn(usize) -> bool,
         mut stops: impl FnMut(Contact) -> bool,
     ) -> f32 {
-        let Some(ray) = ray.for_tree() else { return MISS };
+        let Some(ray) = ray.for_tree(self.instructions) else { return MISS };
         let test = |object: usize, local: &TreeRay, facet: &Facet| match facet.triangle.cross(local) {
             Some((distance, weights)) if facet.is_shown(Bangles::default()) => {
                 let opacity = facet.opacity(level, weights);
@@ -255,7 +313,7 @@ impl RayScene {
             }
             _ => MISS,
         };
-        self.walk(level, ray, |instance| wanted(instance.object), test) - SAME_DEPTH
+        self.walk(level, ray, wanted, test) - SAME_DEPTH
     }
 
     /// Any solid texel of a `wanted` object along a ray, which is quicker to find than the nearest.
@@ -268,12 +326,11 @@ impl RayScene {
                 let matrix = level.objects[object].matrix;
                 let corners = facet.triangle.corners().map(|corner| matrix.transform_point3(corner));
                 found = Some(Obstacle { object, solid_triangle: facet.is_all_solid().then_some(corners) });
-                // Nothing can be nearer, so the walk ends.
-                -1.0
+                DONE
             }
             _ => MISS,
         };
-        self.walk(level, ray.for_tree()?, |instance| wanted(instance.object), test);
+        self.walk(level, ray.for_tree(self.instructions)?, wanted, test);
         found
     }
 
@@ -281,8 +338,8 @@ impl RayScene {
     pub fn around(&self, level: &Level, point: Vec3) -> Vec<usize> {
         let mut objects = Vec::new();
         let ray = Ray { max_distance: SAME_DEPTH, ..Ray::new(point, Vec3::ONE) };
-        if let Some(ray) = ray.for_tree() {
-            self.instances.walk(ray, |_, instance| {
+        if let Some(ray) = ray.for_tree(self.instructions) {
+            self.instances.walk(ray, &mut |_, instance| {
                 if level.objects[instance.object].bounds.contains(point) {
                     objects.push(instance.object);
                 }
@@ -294,12 +351,13 @@ impl RayScene {
 
     /// For each direction, whether the first solid face of one object is met from behind. Other objects are ignored.
     pub fn sides_met(&self, level: &Level, object: usize, origin: Vec3, directions: &[Vec3]) -> Vec<Option<bool>> {
-        let Some(instance) = Instance::new(object, &level.objects[object]) else { return Vec::new() };
+        let Some(instance) = self.instance_of(object) else { return Vec::new() };
         let tree = &self.model(level, instance.model).tree;
         let side = |&direction: &Vec3| {
             let mut is_back = None;
-            let local = tree::transformed(&Ray::new(origin, direction).for_tree()?, &instance.model_from_world);
-            tree.walk(local, |local, facet| match facet.triangle.cross(local) {
+            let local =
+                Ray::new(origin, direction).for_tree(self.instructions)?.transformed(&instance.model_from_world);
+            tree.walk(local, &mut |local, facet| match facet.triangle.cross(local) {
                 Some((distance, weights)) if facet.opacity(level, weights) == Opacity::Solid => {
                     is_back = Some(facet.is_met_from_behind(local));
                     distance
@@ -311,30 +369,72 @@ impl RayScene {
         directions.iter().map(side).collect()
     }
 
+    /// How far along a ray one object is first drawn. Other objects are ignored.
+    pub fn distance_to(&self, level: &Level, object: usize, ray: Ray) -> Option<f32> {
+        let instance = self.instance_of(object)?;
+        let local = ray.for_tree(self.instructions)?.transformed(&instance.model_from_world);
+        let distance =
+            self.model(level, instance.model).tree.walk(local, &mut |local, facet| match facet.triangle.cross(local) {
+                Some((distance, weights)) if facet.opacity(level, weights) != Opacity::CutOut => distance,
+                _ => MISS,
+            });
+        (distance != MISS).then_some(distance)
+    }
+
     /// A point on an object's surface to aim at, chosen at random. `None` if that texel is cut out.
     pub fn point_on(&self, level: &Level, object: &Object, random: &mut fastrand::Rng) -> Option<Vec3> {
         Some(object.matrix.transform_point3(self.model(level, object.model?).point_at(level, random.f32(), random)?))
     }
 
-    /// Some points of a model's surface, which are quicker to aim at than new ones.
-    pub fn samples_of(&self, level: &Level, model: usize) -> &[Vec3] {
-        self.model(level, model).samples(level)
+    /// Up to `count` points that are spread evenly over what is drawn of a model, in its own space and in no order.
+    pub fn points_of(&self, level: &Level, model: usize, count: u16, random: &mut fastrand::Rng) -> Vec<Vec3> {
+        const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
+        let (facets, first) = (self.model(level, model), random.f64());
+        let shares = (0..count).map(|number| (first + f64::from(number) * GOLDEN_STEP).fract() as f32);
+        shares.filter_map(|share| facets.point_at(level, share, random)).collect()
     }
 
+    /// Tests the facets of the `wanted` objects that a ray crosses, with the quickest tree that has been built.
     #[inline]
     fn walk(
         &self,
         level: &Level,
         ray: TreeRay,
-        wanted: impl Fn(&Instance) -> bool,
+        wanted: impl Fn(usize) -> bool,
         mut test: impl FnMut(usize, &TreeRay, &Facet) -> f32,
     ) -> f32 {
-        self.instances.walk(ray, |ray, instance| {
+        let Some(Some(packets)) = self.packets.get() else {
+            return self.walk_objects(level, ray, &|instance| wanted(instance.object), &mut test);
+        };
+        let mut test =
+            |object, local: &TreeRay, facet: &Facet| if wanted(object) { test(object, local, facet) } else { MISS };
+        self.walk_packets(level, packets, ray, &mut test)
+    }
+
+    fn walk_objects(&self, level: &Level, ray: TreeRay, wanted: &dyn Fn(&Instance) -> bool, test: FacetTest) -> f32 {
+        self.instances.walk(ray, &mut |ray, instance| {
             if !wanted(instance) {
                 return MISS;
             }
-            let local = tree::transformed(ray, &instance.model_from_world);
-            self.model(level, instance.model).tree.walk(local, |local, facet| test(instance.object, local, facet))
+            let local = ray.transformed(&instance.model_from_world);
+            self.model(level, instance.model).tree.walk(local, &mut |local, facet| test(instance.object, local, facet))
         })
     }
+
+    fn walk_packets(&self, level: &Level, packets: &Tree<PlacedPacket>, ray: TreeRay, test: FacetTest) -> f32 {
+        dispatch!(ray.instructions, simd => packets.walk_with(
+            simd,
+            ray,
+            #[inline(always)]
+            |ray, placed| {
+                let instance = &self.instances.items()[placed.instance as usize];
+                let tree = &self.model(level, instance.model).tree;
+                let (local, packet) = (ray.transformed(&instance.model_from_world), &tree.packets()[placed.packet as usize]);
+                tree.visit_packet(simd, local, packet, |local, facet| test(instance.object, local, facet))
+            },
+        ))
+    }
 }
+
+/// Takes an object, a ray in its model's space and one of its facets, and returns the distance at which the ray stops.
+type FacetTest<'a> = &'a mut dyn FnMut(usize, &TreeRay, &Facet) -> f32;

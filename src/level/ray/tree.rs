@@ -1,133 +1,293 @@
-//! A bounding volume hierarchy over anything with a box, and the test of a ray against one triangle.
+//! A bounding volume hierarchy over anything with a box.
 
-use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use fearless_simd::{dispatch, f32x8, prelude::*, u32x8};
+use glam::{Affine3A, Vec3A};
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::{Bvh2, reinsertion::ReinsertionOptimizer};
 use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
-pub(super) use obvhs::ray::Ray as TreeRay;
 
+use super::Instructions;
+use super::lanes::{self, LANES};
 use crate::base::limits;
 use crate::format::mesh::Bounds;
 
 /// What a visitor returns for an item that does not stop the ray.
 pub(super) const MISS: f32 = f32::INFINITY;
+/// What a visitor returns to end the walk, since nothing can be nearer.
+pub(super) const DONE: f32 = -1.0;
 /// Keeps a ray that runs along the side of a box inside it.
 const PADDING: f32 = 0.001;
 
 /// Marks a child that is an item, and not a node.
 const LEAF: u32 = 1 << 31;
-/// Children that wait to be visited. A tree that is deep enough to overflow this loses its farthest.
-const MAX_WAITING: usize = 96;
+/// Only a lopsided tree is deeper than this, and needs an allocation for each ray.
+const USUAL_DEPTH: usize = 14;
+/// The bits of a child's key that hold its lane.
+const LANE_BITS: u32 = LANES as u32 - 1;
+/// From here on, the distance to a box could overflow.
+const HUGE: Vec3A = Vec3A::splat(1e15);
 
-/// Four boxes, one axis at a time, so that a ray is tested against all of them at once.
+/// A ray in the space of one tree.
 #[derive(Clone, Copy)]
-struct Node {
-    /// The low sides, then the high ones. An unused box has them the wrong way round, and is never met.
-    sides: [[Vec4; 3]; 2],
-    children: [u32; 4],
+pub(super) struct TreeRay {
+    pub origin: Vec3A,
+    /// It has length 1 in world space only, so that distances along the ray hold in every space.
+    pub direction: Vec3A,
+    pub max_distance: f32,
+    pub instructions: Instructions,
 }
 
-/// obvhs builds a binary tree, which is then made four wide. That walks faster than obvhs's own two or eight.
+impl TreeRay {
+    #[inline(always)]
+    pub fn transformed(&self, matrix: &Affine3A) -> Self {
+        Self {
+            origin: matrix.transform_point3a(self.origin),
+            direction: matrix.transform_vector3a(self.direction),
+            ..*self
+        }
+    }
+
+    /// Whether it passes through a box.
+    pub fn meets(&self, bounds: Bounds) -> bool {
+        let (bounds, inverse) = (padded(bounds), self.inverse_direction());
+        let (low, high) = ((bounds.min - self.origin) * inverse, (bounds.max - self.origin) * inverse);
+        low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(self.max_distance)
+    }
+
+    /// It is finite, so that no product with it is NaN.
+    #[inline(always)]
+    fn inverse_direction(&self) -> Vec3A {
+        self.direction.recip().max(Vec3A::splat(-1e20)).min(Vec3A::splat(1e20))
+    }
+}
+
+/// Eight boxes, one axis at a time, so that a ray is tested against all of them at once.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Node {
+    /// The low sides, then the high ones. An unused box has them the wrong way round, and is never met.
+    sides: [[[f32; LANES]; 3]; 2],
+    children: [u32; LANES],
+}
+
+/// obvhs builds a binary tree, which is then made eight wide.
 pub(super) struct Tree<T> {
     nodes: Vec<Node>,
     /// The items lie in the order of the leaves.
     items: Vec<T>,
+    /// The most nodes on the way to a leaf.
+    depth: usize,
 }
 
 impl<T: Copy> Tree<T> {
     pub fn new(items: impl IntoIterator<Item = (Bounds, T)>) -> Self {
-        let is_usable = |(bounds, _): &(Bounds, T)| limits::is_sane(bounds.min) && limits::is_sane(bounds.max);
-        let (boxes, items): (Vec<Aabb>, Vec<T>) =
-            items.into_iter().filter(is_usable).map(|(bounds, item)| (padded(bounds), item)).unzip();
+        let (boxes, items) = usable(items);
         if boxes.is_empty() {
-            return Self { nodes: Vec::new(), items };
+            return Self { nodes: Vec::new(), items, depth: 0 };
         }
         let binary = binary_tree(&boxes);
+        let nodes = widened(&binary);
         Self {
             items: binary.primitive_indices.iter().map(|&index| items[index as usize]).collect(),
-            nodes: widened(&binary),
+            depth: depth_of(&nodes),
+            nodes,
         }
-    }
-
-    /// Visits the items along a ray, roughly nearest first. The visitor returns the distance at which its item stops
-    /// the ray; the least of those is returned.
-    #[inline]
-    pub fn walk(&self, mut ray: TreeRay, mut visit: impl FnMut(&TreeRay, &T) -> f32) -> f32 {
-        let origin = ray.origin.to_array().map(Vec4::splat);
-        let inverse = ray.inv_direction.to_array().map(Vec4::splat);
-        let near_side = ray.inv_direction.to_array().map(|inverse| usize::from(inverse < 0.0));
-        let (mut waiting, mut count) = ([(0.0f32, 0u32); MAX_WAITING], usize::from(!self.nodes.is_empty()));
-        let mut nearest = MISS;
-        while count > 0 {
-            count -= 1;
-            let (entry, child) = waiting[count];
-            if entry > ray.tmax {
-                continue;
-            }
-            if child & LEAF != 0 {
-                nearest = nearest.min(visit(&ray, &self.items[(child & !LEAF) as usize]));
-                ray.tmax = ray.tmax.min(nearest);
-                continue;
-            }
-            let node = &self.nodes[child as usize];
-            let crossing = |side: usize, axis: usize| (node.sides[side & 1][axis] - origin[axis]) * inverse[axis];
-            let entries =
-                crossing(near_side[0], 0).max(crossing(near_side[1], 1)).max(crossing(near_side[2], 2).max(Vec4::ZERO));
-            let exits = crossing(!near_side[0], 0)
-                .min(crossing(!near_side[1], 1))
-                .min(crossing(!near_side[2], 2).min(Vec4::splat(ray.tmax)));
-            let (mut met, entries, first) = (entries.cmple(exits).bitmask(), entries.to_array(), count);
-            while met != 0 && count < MAX_WAITING {
-                let lane = (met.trailing_zeros() & 3) as usize;
-                met &= met - 1;
-                // The nearest goes on top.
-                let mut slot = count;
-                while slot > first && waiting[slot - 1].0 < entries[lane] {
-                    waiting[slot] = waiting[slot - 1];
-                    slot -= 1;
-                }
-                waiting[slot] = (entries[lane], node.children[lane]);
-                count += 1;
-            }
-        }
-        nearest
     }
 
     pub fn items(&self) -> &[T] {
         &self.items
     }
+
+    /// Visits the items along a ray, roughly nearest first. The visitor returns the distance at which its item stops
+    /// the ray; the least of those is returned.
+    pub fn walk(&self, ray: TreeRay, visit: &mut dyn FnMut(&TreeRay, &T) -> f32) -> f32 {
+        dispatch!(ray.instructions, simd => self.walk_with(simd, ray, visit))
+    }
+
+    /// The same, for a visitor that uses vectors too. It must be `#[inline(always)]`.
+    #[inline(always)]
+    pub fn walk_with<S: Simd>(&self, simd: S, mut ray: TreeRay, mut visit: impl FnMut(&TreeRay, &T) -> f32) -> f32 {
+        let mut nearest = MISS;
+        let is_usable = ray.max_distance > 0.0 && (ray.origin.abs() + ray.direction.abs()).cmplt(HUGE).all();
+        if self.nodes.is_empty() || !is_usable {
+            return nearest;
+        }
+        let slabs = Slabs::new(simd, &ray);
+        let mut at = self.enter(0, &slabs, ray.max_distance);
+        let (mut usual, mut allocated) = ([at; USUAL_DEPTH], Vec::new());
+        if self.depth > USUAL_DEPTH {
+            allocated.resize(self.depth, at);
+        }
+        let waiting = if allocated.is_empty() { &mut usual[..] } else { &mut allocated[..] };
+        let mut count = 0;
+        loop {
+            let last_key = ray.max_distance.abs().to_bits() | LANE_BITS;
+            while at.next > last_key {
+                if count == 0 {
+                    return nearest;
+                }
+                count -= 1;
+                at = waiting[count];
+            }
+            let child = at.node.children[(at.next & LANE_BITS) as usize];
+            at.advance();
+            if child & LEAF == 0 {
+                waiting[count] = at;
+                count += usize::from(at.next <= last_key);
+                at = self.enter(child, &slabs, ray.max_distance);
+                continue;
+            }
+            let distance = visit(&ray, &self.items[(child & !LEAF) as usize]);
+            if distance < nearest {
+                if distance == DONE {
+                    return DONE;
+                }
+                nearest = distance;
+                ray.max_distance = ray.max_distance.min(distance);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn enter<S: Simd>(&self, node: u32, slabs: &Slabs<S>, max_distance: f32) -> OpenNode<'_, S> {
+        let node = &self.nodes[node as usize];
+        let (entries, exits) = slabs.crossings(node, max_distance);
+        let distances = entries.bitcast::<u32x8<S>>() | lanes::where_negative(exits - entries);
+        let keys = (distances & (u32::MAX >> 1 & !LANE_BITS)) | lanes::numbers(slabs.simd);
+        OpenNode { node, keys, next: keys.reduce_min() }
+    }
 }
 
-/// obvhs's `build_bvh2` takes the same steps, but reads a clock that browsers lack.
+/// A node whose children are being visited.
+#[derive(Clone, Copy)]
+struct OpenNode<'a, S: Simd> {
+    node: &'a Node,
+    /// For each child, the bits of its distance, which sort as the distance does, with its lane in the lowest three.
+    /// Those that the ray misses are beyond infinity.
+    keys: u32x8<S>,
+    /// The least key that has not been visited.
+    next: u32,
+}
+
+impl<S: Simd> OpenNode<'_, S> {
+    #[inline(always)]
+    fn advance(&mut self) {
+        // The keys that were visited wrap around, and become the greatest.
+        let least = self.next + 1;
+        self.next = least.saturating_add((self.keys - least).reduce_min());
+    }
+}
+
+/// A ray, ready to be tested against boxes.
+struct Slabs<S: Simd> {
+    simd: S,
+    origin: [f32x8<S>; 3],
+    inverse: [f32x8<S>; 3],
+    /// For each axis, whether the ray enters a box by its high side.
+    enters_high: [bool; 3],
+}
+
+impl<S: Simd> Slabs<S> {
+    #[inline(always)]
+    fn new(simd: S, ray: &TreeRay) -> Self {
+        let inverse = ray.inverse_direction();
+        let enters_high = [inverse.x < 0.0, inverse.y < 0.0, inverse.z < 0.0];
+        Self { simd, origin: lanes::splat(simd, ray.origin), inverse: lanes::splat(simd, inverse), enters_high }
+    }
+
+    /// Where the ray enters each of a node's boxes, and where it leaves. It misses those that it leaves first.
+    #[inline(always)]
+    fn crossings(&self, node: &Node, max_distance: f32) -> (f32x8<S>, f32x8<S>) {
+        let [x, y, z] = self.enters_high;
+        let entries = self.crossing(node, x, 0).max(self.crossing(node, y, 1)).max(self.crossing(node, z, 2).max(0.0));
+        let exits = self.crossing(node, !x, 0).min(self.crossing(node, !y, 1));
+        (entries, exits.min(self.crossing(node, !z, 2).min(max_distance)))
+    }
+
+    #[inline(always)]
+    fn crossing(&self, node: &Node, is_high: bool, axis: usize) -> f32x8<S> {
+        (lanes::load(self.simd, &node.sides[usize::from(is_high)][axis]) - self.origin[axis]) * self.inverse[axis]
+    }
+}
+
+/// Shares items out into groups of at most [`LANES`] that lie together, each with its box.
+pub(super) fn groups<T: Copy>(items: impl IntoIterator<Item = (Bounds, T)>) -> Vec<(Bounds, Vec<T>)> {
+    let (boxes, items) = usable(items);
+    if boxes.is_empty() {
+        return Vec::new();
+    }
+    let binary = binary_tree(&boxes);
+    let mut groups = Vec::new();
+    let mut waiting = vec![0];
+    while let Some(node) = waiting.pop() {
+        let opened = opened(&binary, node);
+        if opened.iter().all(|&child| binary.nodes[child].is_leaf()) {
+            let item =
+                |&leaf: &usize| items[binary.primitive_indices[binary.nodes[leaf].first_index as usize] as usize];
+            let Aabb { min, max } = *binary.nodes[node].aabb();
+            groups.push((Bounds { min: min.into(), max: max.into() }, opened.iter().map(item).collect()));
+        } else {
+            let first = binary.nodes[node].first_index as usize;
+            waiting.extend([first + 1, first]);
+        }
+    }
+    groups
+}
+
+/// The boxes and the items, less those whose boxes are huge or not numbers.
+fn usable<T>(items: impl IntoIterator<Item = (Bounds, T)>) -> (Vec<Aabb>, Vec<T>) {
+    let is_usable = |(bounds, _): &(Bounds, T)| limits::is_sane(bounds.min) && limits::is_sane(bounds.max);
+    items.into_iter().filter(is_usable).map(|(bounds, item)| (padded(bounds), item)).unzip()
+}
+
+fn padded(bounds: Bounds) -> Aabb {
+    Aabb::new((bounds.min - PADDING).into(), (bounds.max + PADDING).into())
+}
+
+/// obvhs's `build_bvh2` takes the same steps, but reads a clock that browsers lack. The numbers are about its "medium" ones.
 fn binary_tree(boxes: &[Aabb]) -> Bvh2 {
     let indices = (0..boxes.len() as u32).collect();
-    let mut tree =
-        PlocBuilder::with_capacity(boxes.len()).build(PlocSearchDistance::Low, boxes, indices, SortPrecision::U64, 2);
-    ReinsertionOptimizer::default().run(&mut tree, 0.02, None);
+    let mut tree = PlocBuilder::with_capacity(boxes.len()).build(
+        PlocSearchDistance::Medium,
+        boxes,
+        indices,
+        SortPrecision::U64,
+        2,
+    );
+    ReinsertionOptimizer::default().run(&mut tree, 0.05, None);
     tree
 }
 
-/// Gives each node up to four children, by opening the largest of them in turn.
+/// Up to [`LANES`] nodes that together hold what one does, found by opening the largest in turn.
+fn opened(binary: &Bvh2, node: usize) -> Vec<usize> {
+    let mut children = Vec::with_capacity(LANES);
+    children.push(node);
+    while children.len() < LANES {
+        let area = |&lane: &usize| binary.nodes[children[lane]].aabb().half_area();
+        let inner = (0..children.len()).filter(|&lane| !binary.nodes[children[lane]].is_leaf());
+        let Some(lane) = inner.max_by(|a, b| area(a).total_cmp(&area(b))) else { break };
+        children[lane] = binary.nodes[children[lane]].first_index as usize;
+        children.push(children[lane] + 1);
+    }
+    children
+}
+
+/// Each node comes before its children.
 fn widened(binary: &Bvh2) -> Vec<Node> {
     let (mut nodes, mut sources) = (Vec::new(), vec![0]);
     while let Some(&source) = sources.get(nodes.len()) {
-        let mut children: Vec<usize> = vec![source];
-        while children.len() < 4 {
-            let area = |&lane: &usize| binary.nodes[children[lane]].aabb().half_area();
-            let inner = (0..children.len()).filter(|&lane| !binary.nodes[children[lane]].is_leaf());
-            let Some(lane) = inner.max_by(|a, b| area(a).total_cmp(&area(b))) else { break };
-            children[lane] = binary.nodes[children[lane]].first_index as usize;
-            children.push(children[lane] + 1);
-        }
-        let mut node = Node { sides: [[Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]], children: [0; 4] };
-        for (lane, child) in children.into_iter().enumerate() {
+        let sides = [[[f32::INFINITY; LANES]; 3], [[f32::NEG_INFINITY; LANES]; 3]];
+        let mut node = Node { sides, children: [LEAF; LANES] };
+        for (lane, child) in opened(binary, source).into_iter().enumerate() {
             let source = &binary.nodes[child];
             for axis in 0..3 {
                 node.sides[0][axis][lane] = source.aabb().min[axis];
                 node.sides[1][axis][lane] = source.aabb().max[axis];
             }
-            node.children[lane] = if source.is_leaf() { LEAF | source.first_index } else { sources.len() as u32 };
-            if !source.is_leaf() {
+            if source.is_leaf() {
+                node.children[lane] = LEAF | source.first_index;
+            } else {
+                node.children[lane] = sources.len() as u32;
                 sources.push(child);
             }
         }
@@ -136,70 +296,11 @@ fn widened(binary: &Bvh2) -> Vec<Node> {
     nodes
 }
 
-pub(super) fn padded(bounds: Bounds) -> Aabb {
-    Aabb::new((bounds.min - PADDING).into(), (bounds.max + PADDING).into())
-}
-
-/// The direction is not made a unit again, so distances along the ray hold in both spaces.
-#[inline]
-pub(super) fn transformed(ray: &TreeRay, matrix: &Affine3A) -> TreeRay {
-    let direction = matrix.transform_vector3a(ray.direction);
-    TreeRay {
-        origin: matrix.transform_point3a(ray.origin),
-        direction,
-        inv_direction: direction.recip().clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20)),
-        ..*ray
+fn depth_of(nodes: &[Node]) -> usize {
+    let mut depths = vec![0; nodes.len()];
+    for (index, node) in nodes.iter().enumerate().rev() {
+        let inner = node.children.iter().filter(|&&child| child & LEAF == 0);
+        depths[index] = 1 + inner.map(|&child| depths[child as usize]).max().unwrap_or(0);
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Triangle {
-    corner: Vec3A,
-    edges: [Vec3A; 2],
-}
-
-impl Triangle {
-    pub fn new(corners: [Vec3; 3]) -> Self {
-        let [a, b, c] = corners.map(Vec3A::from);
-        Self { corner: a, edges: [b - a, c - a] }
-    }
-
-    pub fn corners(&self) -> [Vec3; 3] {
-        [self.corner, self.corner + self.edges[0], self.corner + self.edges[1]].map(Vec3::from)
-    }
-
-    pub fn point(&self, weights: Vec3) -> Vec3 {
-        (self.corner + self.edges[0] * weights.y + self.edges[1] * weights.z).into()
-    }
-
-    /// In the space that `matrix` leads to, on the side that a ray in this direction comes from.
-    pub fn normal_facing(&self, matrix: &Affine3A, direction: Vec3) -> Vec3 {
-        let [first, second] = self.edges.map(|edge| matrix.transform_vector3(edge.into()));
-        let normal = first.cross(second).normalize_or(-direction);
-        if normal.dot(direction) > 0.0 { -normal } else { normal }
-    }
-
-    /// Towards the side from which the corners run counter-clockwise, and of no set length.
-    #[inline]
-    pub fn normal(&self) -> Vec3A {
-        self.edges[0].cross(self.edges[1])
-    }
-
-    /// The distance, and the weight of each corner there, from either side (Möller and Trumbore's method).
-    #[inline]
-    pub fn cross(&self, ray: &TreeRay) -> Option<(f32, Vec3)> {
-        // Neighbours overlap by this much of their size, so that rounding opens no crack between them.
-        const OVERLAP: f32 = 1e-5;
-        let [first, second] = self.edges;
-        let (offset, across) = (ray.origin - self.corner, ray.direction.cross(second));
-        let scale = first.dot(across).recip();
-        let u = offset.dot(across) * scale;
-        if !(-OVERLAP..=1.0 + OVERLAP).contains(&u) {
-            return None;
-        }
-        let along = offset.cross(first);
-        let (v, distance) = (ray.direction.dot(along) * scale, second.dot(along) * scale);
-        (v >= -OVERLAP && u + v <= 1.0 + OVERLAP && distance >= 0.0 && distance < ray.tmax)
-            .then(|| (distance, Vec3::new(1.0 - u - v, u, v)))
-    }
+    depths[0]
 }

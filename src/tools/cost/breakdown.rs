@@ -7,17 +7,13 @@ use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::camera_facing_the_load;
+use super::{Reach, camera_facing_the_load};
 use crate::base::table::Table;
-use crate::format::occlusion::{cell_bounds, cell_of};
-use crate::level::sight_line::{Occluders, points_on};
+use crate::format::occlusion::cell_of;
 use crate::level::viewpoint::Viewpoint;
 use crate::level::visibility::{ChosenMask, MaskSource};
 use crate::level::{Kind, LevelCache, ObjectId};
 use crate::tools::names::ClassNames;
-
-/// Rays to an object before it counts as out of reach: two from the middle of the cell and from each corner.
-const RAYS_PER_OBJECT: usize = 18;
 
 /// All that is drawn from one cell.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -68,22 +64,16 @@ impl Breakdown {
     /// `chosen` is the mask of the camera at `position`. Any position in one cell gives the same answer.
     pub fn new(loaded: &LevelCache, names: &ClassNames, position: Vec3, chosen: &ChosenMask) -> Self {
         let level = &*loaded.level;
-        let bounds = cell_bounds(cell_of(position));
-        let eyes =
-            [bounds.centre()].into_iter().chain(bounds.corners().map(|corner| corner.lerp(bounds.centre(), 0.03)));
-        let from_eyes: Vec<Occluders> = eyes.map(|eye| Occluders::new(level, loaded.rays(), eye)).collect();
+        let reach = Reach::new(level, loaded.rays(), Reach::eyes_in(cell_of(position)));
 
         let drawn = level.scenery().par_iter().enumerate().filter(|(_, object)| chosen.mask.shows(object.bit()));
         let mut objects: Vec<ObjectCost> = drawn
-            .map(|(ordinal, object)| {
-                let mut rays = points_on(level, loaded.rays(), object, RAYS_PER_OBJECT).zip(from_eyes.iter().cycle());
-                ObjectCost {
-                    kind: object.id.kind,
-                    index: object.id.index,
-                    class: if object.id.kind == Kind::Tfrag { None } else { object.class },
-                    triangles: object.triangles,
-                    is_reached: rays.any(|(point, occluders)| !occluders.hide(ordinal, point)),
-                }
+            .map(|(ordinal, object)| ObjectCost {
+                kind: object.id.kind,
+                index: object.id.index,
+                class: if object.id.kind == Kind::Tfrag { None } else { object.class },
+                triangles: object.triangles,
+                is_reached: reach.reaches(ordinal),
             })
             .collect();
         objects.sort_by_key(|object| Reverse(object.triangles));

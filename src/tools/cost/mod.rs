@@ -4,6 +4,8 @@
 
 mod breakdown;
 mod places;
+mod reach;
 
 pub use breakdown::Breakdown;
 pub use places::{Place, USUAL_PLACES, camera_facing_the_load, costliest_places, table_of_places};
+pub use reach::Reach;

@@ -14,7 +14,7 @@ use crate::level::ray::RayScene;
 use crate::level::{Level, ObjectId};
 use crate::tools::audit::findings::percent;
 use crate::tools::audit::rays::{Holes, check_size};
-use crate::tools::audit::{Hole, Masks, RayOptions, unchecked};
+use crate::tools::audit::{Hole, Masks, unchecked};
 use crate::tools::sight::Sight;
 
 /// A plan, and the holes that were found without it and with it.
@@ -69,14 +69,6 @@ impl<'a> Editor<'a> {
         Ok(Sight::new(self.level, self.scene, cells))
     }
 
-    fn closer<'s>(&self, sight: &'s Sight<'s>) -> Closer<'s> {
-        let EditOptions { rays, min_fill, .. } = self.options;
-        // Fewer rays than the usual audit's could call a copy clean that is not.
-        let check_density =
-            rays.density_for(sight.cells.len()).max(RayOptions::default().density_for(sight.cells.len()));
-        Closer { sight, rays, check_density, min_fill }
-    }
-
     fn count_holes(&self, sight: &Sight, masks: &Masks, progress: &Progress) -> Result<usize> {
         Ok(Holes::find(sight, masks, self.options.rays.sample(sight.cells.len()), progress)?.count())
     }
@@ -86,13 +78,14 @@ impl<'a> Editor<'a> {
         // What has no usable record is always visible, and the new records keep it so.
         plan.writes_mappings = mappings::need_mending(self.level);
         let mut sight = self.sight(&plan.cells)?;
-        let before = self.closer(&sight).close_audited(&mut plan.masks, &progress.part(0.0, 0.1))?;
+        let mut closer = Closer::new(self.options.rays, self.options.min_fill);
+        let before = closer.close_audited(&sight, &mut plan.masks, &progress.part(0.0, 0.1))?;
         let has_new_cells = self.add_missing_cells(&mut plan, &progress.part(0.1, 0.15))?;
         if has_new_cells {
             sight = self.sight(&plan.cells)?;
         }
         let start = if !before.to_close.is_empty() || has_new_cells { Start::Mended } else { Start::Clean };
-        let after = self.closer(&sight).close_all(&mut plan.masks, start, &progress.part(0.15, 1.0))?;
+        let after = closer.close_all(&sight, &mut plan.masks, start, &progress.part(0.15, 1.0))?;
         self.warn_of(&after, plan.cells.len());
         Ok(Outcome { plan, holes_before: before.holes, holes_after: after.holes })
     }
@@ -156,7 +149,8 @@ impl<'a> Editor<'a> {
                 }
             }
         }
-        let after = self.closer(&sight).close_all(&mut masks, Start::Baked, &progress.part(0.3, 1.0))?;
+        let mut closer = Closer::new(self.options.rays, self.options.min_fill);
+        let after = closer.close_all(&sight, &mut masks, Start::Baked, &progress.part(0.3, 1.0))?;
         self.warn_of(&after, cells.len());
         Ok(Outcome {
             plan: Plan { cells, masks, writes_mappings: !keeps_bits },

@@ -7,6 +7,7 @@ mod copy;
 mod core_data;
 mod editor;
 mod fitting;
+mod focus;
 mod image;
 pub mod levels;
 mod map_files;

@@ -145,11 +145,13 @@ impl EdgeSweep {
                 return Some(sightings);
             }
             // That test is slow, so its answer stands as far as the next wall each way.
+            let reach = self.length.min(placement.buried_reach);
             let [behind, ahead] = [-self.direction, self.direction].map(|direction| {
-                let wall = sight.first_solid(Ray { max_distance: self.length, ..Ray::new(on_line, direction) });
-                wall.map_or(self.length, |wall| wall.distance)
+                let wall = sight.first_solid(Ray { max_distance: reach, ..Ray::new(on_line, direction) });
+                wall.map_or(reach, |wall| wall.distance)
             });
             self.buried.push(along - behind..along + ahead);
+            from = from.min(along + ahead + NUDGE);
         }
     }
 
@@ -179,7 +181,7 @@ impl TargetPoint {
         if !sight.is_present(self.object, chunk) || !sight.is_in_range(self.object, eye) {
             return Some(STRIDE);
         }
-        let obstacle = sight.obstacle(eye, chunk, self.object, self.point)?;
+        let obstacle = sight.obstacle_near_point(eye, chunk, self.object, self.point)?;
         Some(self.shadows.add(self.point, &obstacle).map_or(STRIDE, |shadow| shadow.length_from(offset, direction)))
     }
 }

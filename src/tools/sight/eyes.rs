@@ -3,7 +3,7 @@
 //! A cell sees the most from its corners, and from where its edges meet the ground or a wall. Eight cells share a
 //! corner, so one ray from there serves them all.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use fastrand::Rng;
 use glam::{IVec3, Vec3};
@@ -32,6 +32,8 @@ pub struct NearCell {
 #[derive(Clone, Copy)]
 pub struct CellPoint {
     pub cell: usize,
+    /// Its place among the cells that it was chosen from.
+    place: u8,
     /// The point of the cell that is nearest to the eye.
     pub inside: Vec3,
 }
@@ -45,11 +47,15 @@ pub struct EyePlacement {
     pub clearance: f32,
     /// Whether eyes also go into closed spaces that are too small to count as rooms.
     pub enters_small_rooms: bool,
+    /// Where a sliding eye finds no room for a camera, it assumes the same this far each way, or up to the next wall.
+    /// A short reach is slow, but finds small pockets of open space.
+    pub buried_reach: f32,
 }
 
 impl EyePlacement {
     /// Where the game's camera can be. Its near plane keeps it this far from walls.
-    pub const CAMERA: Self = Self { margin: 0.0, clearance: 0.45, enters_small_rooms: false };
+    pub const CAMERA: Self =
+        Self { margin: 0.0, clearance: 0.45, enters_small_rooms: false, buried_reach: f32::INFINITY };
 
     pub(super) fn allows(self, sight: &Sight, point: Vec3) -> bool {
         (self.enters_small_rooms && sight.could_be_indoors(point)) || sight.can_hold_camera(point)
@@ -68,6 +74,7 @@ pub struct Eye<'a> {
     pub near: Vec<CellPoint>,
     /// Those of them that a camera here could move into.
     reached: OnceCell<Vec<CellPoint>>,
+    likely_cells: Cell<u8>,
     is_known_allowed: bool,
 }
 
@@ -75,7 +82,8 @@ impl<'a> Eye<'a> {
     fn new(sight: &'a Sight<'a>, at: Vec3, is_known_allowed: bool, cells: &[NearCell], margin: f32) -> Option<Self> {
         let near = cell_points(at, cells, margin);
         let origin = RayOrigin::new(sight, at);
-        (!near.is_empty()).then(|| Self { origin, near, reached: OnceCell::new(), is_known_allowed })
+        let likely_cells = Cell::new(bits_of(&near));
+        (!near.is_empty()).then(|| Self { origin, near, reached: OnceCell::new(), likely_cells, is_known_allowed })
     }
 
     /// The eye at the place of a sighting.
@@ -84,31 +92,41 @@ impl<'a> Eye<'a> {
         Self::new(sight, at, true, cells, placement.margin + INSET / 2.0)
     }
 
-    /// Its cells, as far as they are known without casting a ray.
-    pub fn likely_cells(&self) -> &[CellPoint] {
-        self.reached.get().unwrap_or(&self.near)
+    /// A bit for each of the corner's cells that it speaks for, as far as that is known without casting a ray.
+    pub fn likely_cells(&self) -> u8 {
+        self.likely_cells.get()
     }
 
     /// The cells that a camera here could move into. There are none if no camera can be here.
     pub fn cells(&self, sight: &Sight, placement: EyePlacement) -> &[CellPoint] {
         self.reached.get_or_init(|| {
             let eye = self.origin.eye;
-            if !self.is_known_allowed && !placement.allows(sight, eye) {
-                return Vec::new();
+            let mut reached = Vec::new();
+            if self.is_known_allowed || placement.allows(sight, eye) {
+                reached.extend(self.near.iter().filter(|point| sight.is_clear_between(eye, point.inside)));
             }
-            self.near.iter().filter(|point| sight.is_clear_between(eye, point.inside)).copied().collect()
+            self.likely_cells.set(bits_of(&reached));
+            reached
         })
     }
 }
 
+fn bits_of(points: &[CellPoint]) -> u8 {
+    points.iter().map(|point| 1 << point.place).sum()
+}
+
 /// Those of some cells that an eye lies in or beside.
 pub fn cell_points(eye: Vec3, cells: &[NearCell], margin: f32) -> Vec<CellPoint> {
-    let point = |cell: &NearCell| {
+    let point = |(place, cell): (u8, &NearCell)| {
         let Bounds { min, max } = cell_bounds(cell.at);
         let inside = rounded(eye.clamp(min + INSET, max - INSET));
-        ((inside - eye).abs().max_element() <= margin + 2.0 * INSET).then_some(CellPoint { cell: cell.index, inside })
+        ((inside - eye).abs().max_element() <= margin + 2.0 * INSET).then_some(CellPoint {
+            cell: cell.index,
+            place,
+            inside,
+        })
     };
-    cells.iter().filter_map(point).collect()
+    (0..).zip(cells).filter_map(point).collect()
 }
 
 /// Where a corner is. Cell 0 reaches below zero.

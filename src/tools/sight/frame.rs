@@ -2,9 +2,9 @@
 
 use std::f32::consts::PI;
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
-use super::Sight;
+use super::{RayOrigin, Sight};
 use crate::format::occlusion::Mask;
 use crate::level::Kind;
 use crate::level::ray::{Contact, Ray, SAME_DEPTH};
@@ -13,6 +13,35 @@ use crate::level::viewpoint::Viewpoint;
 /// The tangents of half the picture's width and height, and its pixels across.
 const HALF_FRAME: Vec2 = Vec2::new(0.63, 0.488);
 const FRAME_PIXELS: f32 = 512.0;
+
+/// The share of the view from which a hole is noticed.
+pub const NOTICEABLE_FILL: f32 = 0.001;
+/// What an exact measure would be off by if its rays fell at random. They are spread evenly, so it is off by less.
+const RELATIVE_ERROR: f32 = 0.125;
+/// A small object gets this many rays, so that small holes are in order too.
+const MIN_EXACT_RAYS: u32 = 256;
+/// Steps of this share of a square (Roberts's R2 sequence) cover it evenly at any count, and form no rows that a thin
+/// slit could lie between.
+const PLASTIC_STEP: UVec2 = UVec2::new(0xC13F_A9A9, 0x91E1_0DA5);
+
+/// The rays that have been cast at a part of the picture.
+struct Tally {
+    /// That part's share of the picture.
+    covered: f32,
+    rays: u32,
+    hits: u32,
+}
+
+impl Tally {
+    fn share_of_a_ray(&self) -> f32 {
+        self.covered / self.rays as f32
+    }
+
+    /// The middle of the frame is known to show the object, even if every ray misses.
+    fn fill(&self) -> f32 {
+        (self.hits as f32).max(0.05) * self.share_of_a_ray()
+    }
+}
 
 /// The game's camera with an object in the middle. Points of its picture are tangents from there.
 pub struct Frame<'a> {
@@ -60,27 +89,49 @@ impl<'a> Frame<'a> {
         PI * radius * radius / 4.0 / (2.0 * HALF_FRAME).element_product()
     }
 
-    /// The share of the picture that changes, by a grid of `side` rays each way.
-    pub fn fill(&mut self, side: u16) -> f32 {
-        let (low, high) = self.cover();
-        let step = (high - low) / f32::from(side);
-        let points = (0..side * side).map(|i| low + step * (Vec2::new((i % side).into(), (i / side).into()) + 0.5));
-        let hits = points.filter(|&point| self.changes(point)).count();
-        // The middle of the frame is known to show it, even if the grid misses.
-        (hits as f32).max(0.05) * step.element_product() / (2.0 * HALF_FRAME).element_product()
+    /// The share of the picture that changes, by this many rays.
+    pub fn fill(&mut self, rays: u32) -> f32 {
+        self.fill_until(|tally| tally.rays >= rays)
     }
 
-    /// The same, with a finer grid where one ray would stand for too much of the answer.
+    /// The same, by as many rays as it takes to be right within about a tenth, or within a tenth of 0.1% of the view.
     pub fn exact_fill(&mut self) -> f32 {
+        self.fill_until(|tally| {
+            let error = (tally.hits as f32 + 1.0).sqrt() * tally.share_of_a_ray();
+            tally.rays >= MIN_EXACT_RAYS && error <= RELATIVE_ERROR * tally.fill().max(NOTICEABLE_FILL)
+        })
+    }
+
+    fn fill_until(&mut self, is_enough: impl Fn(&Tally) -> bool) -> f32 {
         let (low, high) = self.cover();
         let covered = (high - low).element_product() / (2.0 * HALF_FRAME).element_product();
-        let rough = self.fill(16);
-        if covered > 0.02 && rough < covered / 32.0 { self.fill(40) } else { rough }
+        let mut tally = Tally { covered, rays: 0, hits: 0 };
+        let mut origin = RayOrigin::new(self.sight, self.eye);
+        let mut place = UVec2::splat(1 << 31);
+        while tally.rays == 0 || !is_enough(&tally) {
+            place = place.wrapping_add(PLASTIC_STEP);
+            let point = low + (high - low) * place.as_vec2() / u32::MAX as f32;
+            tally.rays += 1;
+            tally.hits += u32::from(self.may_change(point, &mut origin) && self.changes(point));
+        }
+        tally.fill()
+    }
+
+    fn ray_through(&self, point: Vec2) -> Ray {
+        Ray::new(self.eye, self.forward + self.right * point.x + self.up * point.y)
+    }
+
+    /// Most rays miss the object, or end in the same few shadows, and this finds that out quickly.
+    fn may_change(&self, point: Vec2, origin: &mut RayOrigin) -> bool {
+        let ray = self.ray_through(point);
+        self.sight.rays.distance_to(self.sight.level, self.object, ray).is_some_and(|distance| {
+            origin.sees(self.object, self.eye + ray.direction.normalize() * (distance - 2.0 * SAME_DEPTH))
+        })
     }
 
     fn changes(&mut self, point: Vec2) -> bool {
         let (level, object) = (self.sight.level, self.object);
-        let ray = Ray::new(self.eye, self.forward + self.right * point.x + self.up * point.y);
+        let ray = self.ray_through(point);
         self.sight.cast(ray, level.chunk_at(self.eye), &mut self.contacts);
         let own = self.contacts.iter().filter(|contact| contact.object == object);
         let Some(&Contact { distance, is_back, .. }) = own.min_by(|a, b| a.distance.total_cmp(&b.distance)) else {

@@ -20,7 +20,7 @@ pub struct Sighting {
 /// What a survey looks for, and where it puts what it finds.
 pub trait Goal: Sync {
     /// How much each object is worth looking for from a corner that these cells share.
-    fn interest(&self, cells: &[usize]) -> impl Fn(usize) -> f32;
+    fn interest(&self, cells: Vec<usize>) -> impl Fn(usize) -> f32;
 
     /// Whether it would be news that a cell sees an object.
     fn lacks(&self, cell: usize, object: usize) -> bool;
@@ -59,8 +59,12 @@ impl FoundFrom {
         self.0.push(cell);
     }
 
+    pub fn has(&self, cell: usize) -> bool {
+        self.0.contains(&cell)
+    }
+
     /// Whether a cell still lacks the object.
     pub fn leaves_open(&self, goal: &impl Goal, cell: usize, object: usize) -> bool {
-        goal.lacks(cell, object) && !self.0.contains(&cell)
+        goal.lacks(cell, object) && !self.has(cell)
     }
 }

@@ -3,6 +3,7 @@
 //! Solid texels of terrain, ties and shrubs block a ray. Mobys move, so they are seen but block nothing. Only what the
 //! eye's own chunk draws exists, and nothing blocks from beyond its draw distance.
 
+mod aim_points;
 mod camera_space;
 mod edge_sweeps;
 mod eyes;
@@ -25,7 +26,7 @@ use crate::level::ray::{CollisionRays, Contact, Obstacle, Ray, RayScene, SAME_DE
 use crate::level::{Level, Shape};
 use camera_space::CameraSpace;
 pub use eyes::EyePlacement;
-pub use frame::Frame;
+pub use frame::{Frame, NOTICEABLE_FILL};
 pub use goal::{Goal, Sighting};
 use ray_count::RayCount;
 pub use ray_origin::RayOrigin;
@@ -68,11 +69,12 @@ pub struct Sight<'a> {
     pub level: &'a Level,
     /// The cells that are looked from.
     pub cells: Vec<IVec3>,
-    rays: &'a RayScene,
+    /// The level's scenery, ready for rays.
+    pub rays: &'a RayScene,
     collision: CollisionRays,
     /// One for each piece of scenery that has a mesh.
     targets: Vec<Option<Target>>,
-    cell_indices: HashMap<IVec3, usize>,
+    cell_indices: HashMap<IVec3, usize, foldhash::fast::RandomState>,
     camera_space: CameraSpace,
     ray_count: RayCount,
 }
@@ -80,7 +82,7 @@ pub struct Sight<'a> {
 impl<'a> Sight<'a> {
     /// Also works out where in these cells a camera can be.
     pub fn new(level: &'a Level, rays: &'a RayScene, cells: &[IVec3]) -> Self {
-        rays.prepare(level);
+        rays.prepare_for_many(level);
         let targets = level.scenery().iter().map(|object| {
             (object.shape == Shape::Mesh && !object.bounds.is_empty()).then(|| Target {
                 centre: object.bounds.centre(),
@@ -139,6 +141,14 @@ impl<'a> Sight<'a> {
         self.rays.obstacle(self.level, ray, |other| other != object && self.blocks(other, eye, chunk))
     }
 
+    /// The same, but it finds what is near the point first. Seen from there, that hides the most.
+    #[inline]
+    fn obstacle_near_point(&self, eye: Vec3, chunk: Option<u8>, object: usize, point: Vec3) -> Option<Obstacle> {
+        let ray = Ray::between(point.move_towards(eye, SAME_DEPTH), eye);
+        self.ray_count.add(1);
+        self.rays.obstacle(self.level, ray, |other| other != object && self.blocks(other, eye, chunk))
+    }
+
     fn is_present(&self, object: usize, chunk: Option<u8>) -> bool {
         self.targets[object].is_some_and(|target| target.is_in(chunk))
     }
@@ -181,11 +191,13 @@ fn cube() -> impl Iterator<Item = IVec3> {
     (0..8).map(|i| IVec3::new(i & 1, (i >> 1) & 1, i >> 2))
 }
 
-/// A Fibonacci spiral over the sphere, turned at random.
+/// A Fibonacci spiral over the sphere, turned at random. Each direction is near the one before, which makes rays quicker.
 fn spread_directions(count: usize, random: &mut Rng) -> impl Iterator<Item = Vec3> + use<> {
     const GOLDEN_TURN: f32 = 0.381_966;
     let turn = Vec4::from_array([(); 4].map(|()| random.f32() - 0.5)).normalize_or(Vec4::W);
-    (0..count).map(move |i| {
+    // Points of the spiral are neighbours if their numbers differ by a Fibonacci number that is about this large.
+    let stride = [2, 3, 5, 8, 13, 21, 34, 55, 89].into_iter().find(|stride| stride * stride >= count).unwrap_or(144);
+    (0..stride).flat_map(move |first| (first..count).step_by(stride)).map(move |i| {
         let height = 1.0 - (2 * i + 1) as f32 / count as f32;
         let around = Vec2::from_angle((i as f32 * GOLDEN_TURN).fract() * TAU) * (1.0 - height * height).sqrt();
         Quat::from_vec4(turn) * around.extend(height)

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use crate::level::ray::Obstacle;
 
-const MAX_SHADOWS: usize = 96;
+const MAX_SHADOWS: usize = 64;
 
 /// The space behind a triangle, as four planes: one for each edge, and the triangle's own.
 #[derive(Clone, Copy)]
@@ -56,7 +56,9 @@ impl Shadows {
     pub fn add(&mut self, point: Vec3, obstacle: &Obstacle) -> Option<Shadow> {
         let shadow = Shadow::new(obstacle.solid_triangle?.map(|corner| corner - point), obstacle.object)?;
         self.0.truncate(MAX_SHADOWS - 1);
-        self.0.insert(self.0.len() / 2, shadow);
+        self.0.push(shadow);
+        let last = self.0.len() - 1;
+        self.0.swap(last, last / 2);
         Some(shadow)
     }
 }

@@ -5,9 +5,10 @@ use racview::Game;
 use racview::internal::base::progress::Progress;
 use racview::internal::format::occlusion::Mask;
 use racview::internal::level::ray::RayScene;
+use racview::internal::level::viewpoint::Viewpoint;
 use racview::internal::level::{Kind, Level, ObjectId};
 use racview::internal::tools::audit::{Audit, RayOptions};
-use racview::internal::tools::sight::Sight;
+use racview::internal::tools::sight::{Frame, Sight};
 use racview_pack::occlusion::mask_of;
 use racview_pack::{Collision, Fragment, Mesh, Moby, Occlusion, Texture, Tie, TieClass};
 
@@ -115,4 +116,29 @@ fn a_level_whose_cells_all_look_buried_is_unchecked() {
     level.terrain = vec![Fragment::new(floor().transformed(Affine3A::from_translation(Vec3::Z)))];
     let audit = audit(&level.load(Game::Rac4).unwrap());
     assert_eq!(audit.unchecked, ["no place for a camera was found in 2 of the 2 cells"]);
+}
+
+#[test]
+fn a_thin_slit_in_front_of_a_large_object_is_measured_within_a_tenth() {
+    let eye = MIDDLE + 10.0 * Vec3::Z;
+    let wall = |left: f32, right: f32, distance: f32| {
+        let corners = [(left, -9.0), (right, -9.0), (right, 9.0), (left, 9.0)];
+        Mesh::quad(corners.map(|(x, z)| vec3(x, distance, z)), 0)
+    };
+    for share in [0.0007, 0.001, 0.0014, 0.01] {
+        // At a distance of 10, the game's frame is 12.6 wide.
+        let half_width = 6.3 * share;
+        let meshes = [wall(-12.0, 12.0, 12.0), wall(-12.0, 0.0, 10.0), wall(0.0, 12.0, 10.0)];
+        let mut level = yard_with_a_box(1.0);
+        level.tie_classes = (0..).zip(meshes).map(|(class, mesh)| TieClass::new(class, mesh)).collect();
+        // A class's vertices are rounded, so the slit is made by moving its two sides apart.
+        let places = [0.0, -half_width, half_width].map(|x| Affine3A::from_translation(eye + x * Vec3::X));
+        level.ties = (0..).zip(places).map(|(class, place)| Tie::new(class, place)).collect();
+        let level = level.load(Game::Rac3).unwrap();
+        let scene = RayScene::new(&level);
+        let bits = vec![0; level.scenery().len()];
+        let (sight, behind) = (Sight::new(&level, &scene, &[]), level.range_of(Kind::Tie).start);
+        let fill = Frame::new(&sight, behind, &Mask::NONE, &bits, Viewpoint::new(eye, eye + Vec3::Y)).exact_fill();
+        assert!((fill / share - 1.0).abs() < 0.1, "{fill} for {share}");
+    }
 }

@@ -1,8 +1,10 @@
 //! The ray query, against trying every triangle.
 
+use std::collections::BTreeSet;
+
 use glam::{Affine3A, Vec3, vec3};
 use racview::Game;
-use racview::internal::level::ray::{CollisionOptions, CollisionRays, Ray, RayOptions, RayScene};
+use racview::internal::level::ray::{CollisionOptions, CollisionRays, Instructions, Ray, RayOptions, RayScene};
 use racview::internal::level::{Bangles, Kind, Level};
 
 use super::walls::{self, Hall};
@@ -102,4 +104,68 @@ fn a_posed_moby_is_hit_where_its_pose_puts_it() {
         [distance(300.0, posed), distance(0.0, posed), distance(300.0, at_rest)],
         [distance(0.0, at_rest), None, None]
     );
+}
+
+/// Rays from around each object towards it.
+fn rays_at_objects(level: &Level) -> Vec<Ray> {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut spread = || Vec3::from([(); 3].map(|()| random.f32() - 0.5));
+    let centres = level.scenery().iter().filter(|object| object.triangles > 0).map(|object| object.bounds.centre());
+    let ray = |centre: Vec3| {
+        let origin = centre + spread() * 20.0;
+        Ray::new(origin, centre + spread() - origin)
+    };
+    centres.flat_map(|centre| [centre; 20]).map(ray).collect()
+}
+
+/// All that a ray passes through, in the order in which it is reported.
+fn contacts(scene: &RayScene, level: &Level, ray: Ray) -> Vec<(usize, u32)> {
+    let mut contacts = Vec::new();
+    scene.trace(
+        level,
+        ray,
+        |_| true,
+        |contact| {
+            contacts.push((contact.object, contact.distance.to_bits()));
+            false
+        },
+    );
+    contacts
+}
+
+#[test]
+fn the_oldest_instructions_and_the_newest_give_the_same_contacts_in_the_same_order() {
+    let level = &levels()[4].0;
+    let scenes = [Instructions::baseline(), Instructions::new()].map(|own| RayScene::with_instructions(level, own));
+    for scene in &scenes {
+        scene.prepare_for_many(level);
+    }
+    for ray in rays_at_objects(level) {
+        assert_eq!(contacts(&scenes[0], level, ray), contacts(&scenes[1], level, ray), "{ray:?}");
+    }
+}
+
+#[test]
+fn the_tree_for_many_rays_gives_the_same_contacts() {
+    let level = &levels()[4].0;
+    let scenes = [RayScene::new(level), RayScene::new(level)];
+    scenes[1].prepare_for_many(level);
+    let mut count = 0;
+    for ray in rays_at_objects(level) {
+        let [few, many] = scenes.each_ref().map(|scene| BTreeSet::from_iter(contacts(scene, level, ray)));
+        assert_eq!(few, many, "{ray:?}");
+        count += few.len();
+    }
+    assert!(count > 100);
+}
+
+#[test]
+fn a_ray_that_is_not_a_number_or_has_no_length_meets_nothing() {
+    let level = &levels()[4].0;
+    let (scene, sound) = (RayScene::new(level), rays_at_objects(level)[0]);
+    let lengths = [f32::NAN, -1.0, 0.0].map(|max_distance| Ray { max_distance, ..sound });
+    let origins = [f32::NAN, f32::INFINITY, f32::MAX].map(|x| Ray { origin: Vec3::splat(x), ..sound });
+    for ray in lengths.into_iter().chain(origins) {
+        assert_eq!(contacts(&scene, level, ray), [], "{ray:?}");
+    }
 }

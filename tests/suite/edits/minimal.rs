@@ -96,6 +96,21 @@ fn the_top_of_a_wall_gets_no_cells() {
 }
 
 #[test]
+fn a_small_pocket_that_can_hold_a_camera_is_found_inside_a_rock() {
+    let mut level = indoors::yard_with_a_box(1.9);
+    // Only the space above this patch of walkable collision counts as open. One edge of the grid passes through it.
+    let patch = [(1.1, -0.1), (1.35, -0.1), (1.35, 0.1), (1.1, 0.1)].map(|(x, y)| indoors::MIDDLE + vec3(x, y, 0.0));
+    let mut collision = racview_pack::Collision::default();
+    collision.add_mesh(&Mesh::quad(patch, 0), 0x1F);
+    level.collision = vec![collision];
+    let old = level.load(Game::Rac4).unwrap();
+    let shown = now_shown(&old, &run(&old, Method::Repair, ROOMY).level);
+    for cell in [[10, 9, 2], [10, 10, 2], [10, 9, 3], [10, 10, 3]] {
+        assert!(shown.contains(&(cell, indoors::INDOOR_STATUE)), "{cell:?}");
+    }
+}
+
+#[test]
 fn progress_never_runs_backwards() {
     let level = holed();
     for method in [Method::Repair, Method::Bake] {

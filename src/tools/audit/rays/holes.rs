@@ -1,12 +1,13 @@
 //! The search for objects in plain sight that a mask hides.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::base::progress::Progress;
+use crate::base::random::index_below;
 use crate::format::occlusion::{ALWAYS_VISIBLE, Mask, cell_bounds, cells_beside};
 use crate::level::viewpoint::{Viewpoint, rounded};
 use crate::tools::audit::Masks;
@@ -20,12 +21,16 @@ const MAX_FOLLOWED: usize = 60_000;
 // These say how hard a search of density 1 looks; see `Pass`.
 const EVEN_RAYS: f32 = 32.0;
 const AIMED_RAYS: f32 = 480.0;
-const AIMED_AT_LARGE_RAYS: f32 = 1440.0;
 const SWEEP_TARGETS: f32 = 100.0;
 const RAYS_PER_OBJECT: f32 = 24.0;
 const SECOND_LOOKS: f32 = 1000.0;
 /// Rays at density 1 for each object that no cell shows.
 const VERDICT_RAYS: f32 = 1024.0;
+/// How much an object is worth looking for from a corner, if no cell near it shows it, if a cell beside its cells does,
+/// if some of its cells do, and if all do. Where cells disagree, an object is about to come into sight.
+const INTEREST: [f32; 4] = [1.0, 4.0, 12.0, 0.0];
+/// An object that is not suspected of holes, and one that is, get this many times that.
+const SUSPICION: [f32; 2] = [1.0, 4.0];
 /// The passes between have only eyes that slide.
 const PASSES_PER_FIXED_EYES: usize = 3;
 
@@ -38,27 +43,25 @@ pub struct Sample {
     pub seed: u64,
     /// Scales the number of rays.
     pub density: f32,
-    /// Where the eyes may be.
-    pub placement: EyePlacement,
-    /// Which objects get the most rays.
-    pub aim: Aim,
 }
 
 /// The holes that one sample found.
 pub struct Holes<'a> {
-    pub(super) sight: &'a Sight<'a>,
+    /// What they were found in.
+    pub sight: &'a Sight<'a>,
     masks: &'a Masks,
     /// The bit of each piece of scenery. What the game does not draw at first is no hole, so it counts as always
     /// visible.
     bits: Vec<u16>,
     /// For each cell, what it or a cell beside it shows.
     nearby: Vec<Mask>,
-    /// Each cell and object that has a hole.
-    known: HashSet<[u32; 2]>,
+    /// For each cell, or for none, the objects that deserve more rays.
+    suspects: &'a [Mask],
+    /// For each cell, the objects that it has holes for, in rising order.
+    known: Vec<Vec<u32>>,
     /// Where each hole was first seen from.
     pub sightings: Vec<Sighting>,
     pub(super) cells_by_object: BTreeMap<usize, usize>,
-    pub(super) by_cell: Vec<usize>,
     /// The cells in which no camera can be.
     pub buried_cells: usize,
 }
@@ -72,7 +75,7 @@ pub(super) fn camera_of(sighting: &Sighting) -> Viewpoint {
 impl<'a> Holes<'a> {
     /// Casts a sample of rays from all of `sight`'s cells.
     pub fn find(sight: &'a Sight<'a>, masks: &'a Masks, sample: Sample, progress: &Progress) -> Result<Self> {
-        let Sample { title, seed, density, placement, aim } = sample;
+        let Sample { title, seed, density } = sample;
         let mut holes = Self::new(sight, masks);
         let mut survey = Survey::new(sight);
         // Each pass has eyes of its own, and past a point more eyes find more than more rays do.
@@ -84,10 +87,10 @@ impl<'a> Holes<'a> {
             let pass = Pass {
                 title,
                 seed: seed.wrapping_mul(1000).wrapping_add(number as u64),
-                placement,
-                aim,
+                placement: EyePlacement::CAMERA,
+                aim: Aim::AtAll,
                 even_rays: of_fixed_eyes(EVEN_RAYS),
-                aimed_rays: of_fixed_eyes(if aim == Aim::AtLarge { AIMED_AT_LARGE_RAYS } else { AIMED_RAYS }),
+                aimed_rays: of_fixed_eyes(AIMED_RAYS),
                 // With rays too few to go around, a slit is the last place to spend them.
                 sweep_targets: if density < 0.5 { 0 } else { scaled(SWEEP_TARGETS) },
                 rays_per_object: scaled(RAYS_PER_OBJECT).max(16),
@@ -100,9 +103,26 @@ impl<'a> Holes<'a> {
         Ok(holes)
     }
 
+    /// Makes one pass of a survey. `suspects` has, for each cell, the objects that deserve more rays there.
+    pub fn find_by(
+        survey: &mut Survey<'a>,
+        masks: &'a Masks,
+        suspects: &'a [Mask],
+        pass: &Pass,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut holes = Self { suspects, ..Self::new(survey.sight, masks) };
+        survey.run(&mut holes, pass, progress)?;
+        Ok(holes)
+    }
+
     /// There is one for each cell and object.
     pub fn count(&self) -> usize {
-        self.known.len()
+        self.counts_by_cell().sum()
+    }
+
+    pub(super) fn counts_by_cell(&self) -> impl Iterator<Item = usize> {
+        self.known.iter().map(Vec::len)
     }
 
     fn new(sight: &'a Sight<'a>, masks: &'a Masks) -> Self {
@@ -117,10 +137,10 @@ impl<'a> Holes<'a> {
             masks,
             bits: bits.collect(),
             nearby: nearby.collect(),
-            known: HashSet::new(),
+            suspects: &[],
+            known: vec![Vec::new(); sight.cells.len()],
             sightings: Vec::new(),
             cells_by_object: BTreeMap::new(),
-            by_cell: vec![0; sight.cells.len()],
             buried_cells: 0,
         }
     }
@@ -151,7 +171,7 @@ impl<'a> Holes<'a> {
         let mut random = random_for(sample.seed, IVec3::new(object as i32, -1, 0));
         let distance = |&cell: &usize| cell_bounds(sight.cells[cell]).centre().distance_squared(centre);
         let attempt = |number: usize| {
-            let draws = (0..1 << (number % 11)).map(|_| random.u64(..sight.cells.len() as u64) as usize);
+            let draws = (0..1 << (number % 11)).map(|_| index_below(sight.cells.len(), &mut random));
             let cell = draws.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
             let bounds = cell_bounds(sight.cells[cell]);
             let within = Vec3::new(random.f32(), random.f32(), random.f32());
@@ -167,23 +187,23 @@ impl<'a> Holes<'a> {
 }
 
 impl Goal for Holes<'_> {
-    fn interest(&self, cells: &[usize]) -> impl Fn(usize) -> f32 {
+    fn interest(&self, cells: Vec<usize>) -> impl Fn(usize) -> f32 {
         let masks = &self.masks.of_cells;
         let in_all = cells.iter().fold(Mask::ALL, |all, &cell| all.intersection(&masks[cell]));
         let in_any = cells.iter().fold(Mask::NONE, |any, &cell| any.union(&masks[cell]));
         let nearby = cells.iter().fold(Mask::NONE, |any, &cell| any.union(&self.nearby[cell]));
-        // Where cells disagree, an object is about to come into sight.
-        move |object| match self.bits[object] {
-            bit if in_all.shows(bit) => 0.0,
-            bit if in_any.shows(bit) => 12.0,
-            bit if nearby.shows(bit) => 4.0,
-            _ => 1.0,
+        let suspects =
+            cells.iter().filter_map(|&cell| self.suspects.get(cell)).fold(Mask::NONE, |any, own| any.union(own));
+        // Each of those masks holds the one before it. A table is quicker than branches that cannot be predicted.
+        move |object| {
+            let shown_by = |mask: &Mask| usize::from(mask.shows(self.bits[object]));
+            INTEREST[shown_by(&nearby) + shown_by(&in_any) + shown_by(&in_all)] * SUSPICION[shown_by(&suspects)]
         }
     }
 
+    #[inline]
     fn lacks(&self, cell: usize, object: usize) -> bool {
-        !self.masks.of_cells[cell].shows(self.bits[object])
-            && (self.by_cell[cell] == 0 || !self.known.contains(&[cell as u32, object as u32]))
+        !self.masks.of_cells[cell].shows(self.bits[object]) && self.known[cell].binary_search(&(object as u32)).is_err()
     }
 
     fn accepts(&self, sight: &Sight, sighting: &Sighting) -> bool {
@@ -195,10 +215,9 @@ impl Goal for Holes<'_> {
     }
 
     fn record(&mut self, sighting: Sighting) -> bool {
-        if !self.known.insert([sighting.cell as u32, sighting.object as u32]) {
-            return false;
-        }
-        self.by_cell[sighting.cell] += 1;
+        let known = &mut self.known[sighting.cell];
+        let Err(place) = known.binary_search(&(sighting.object as u32)) else { return false };
+        known.insert(place, sighting.object as u32);
         let cells = self.cells_by_object.entry(sighting.object).or_default();
         *cells += 1;
         if self.sightings.len() < MAX_KEPT || *cells == 1 {

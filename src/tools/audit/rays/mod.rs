@@ -16,7 +16,7 @@ use crate::base::progress::Progress;
 use crate::level::ray::RayScene;
 use crate::level::viewpoint::Viewpoint;
 use crate::level::{Kind, Level, ObjectId};
-use crate::tools::sight::{Aim, EyePlacement, Sight};
+use crate::tools::sight::Sight;
 pub use holes::{Holes, Sample};
 pub use waste::Waste;
 
@@ -41,13 +41,7 @@ impl RayOptions {
     /// The sample that an audit of this many cells takes.
     pub fn sample(self, cells: usize) -> Sample {
         let density = self.density_for(cells);
-        Sample {
-            title: "Looking for holes",
-            seed: self.seed,
-            density,
-            placement: EyePlacement::CAMERA,
-            aim: Aim::AtAll,
-        }
+        Sample { title: "Looking for holes", seed: self.seed, density }
     }
 }
 
@@ -166,7 +160,7 @@ impl RayAudit {
             buried_cells: holes.buried_cells,
         });
         audit.verdicts = verdicts(level, data, &audit.objects_with_holes);
-        audit.waste = Waste::find(&sight, grid, sample, &progress.part(0.95, 1.0))?;
+        audit.waste = Waste::find(&sight, grid, sample.seed, &progress.part(0.95, 1.0))?;
         Ok(audit)
     }
 }

@@ -42,7 +42,7 @@ impl Holes<'_> {
         let mut all: Vec<Measured> = self.sightings.iter().map(guess).collect();
         sort(&mut all);
         let rough = all.len().min(ROUGHLY_MEASURED_HOLES);
-        self.measure(&mut all[..rough], |frame| frame.fill(5), &progress.part(0.0, 0.6))?;
+        self.measure(&mut all[..rough], |frame| frame.fill(25), &progress.part(0.0, 0.6))?;
         sort(&mut all);
 
         let mut objects = HashSet::new();
@@ -50,7 +50,7 @@ impl Holes<'_> {
             all.into_iter().partition(|hole| objects.insert(hole.sighting.object));
         listed.extend(rest.drain(..rest.len().min(MEASURED_HOLES)));
         let has_time = listed.len() <= 2 * MEASURED_HOLES;
-        let exactly = |frame: &mut Frame| if has_time { frame.exact_fill() } else { frame.fill(10) };
+        let exactly = |frame: &mut Frame| if has_time { frame.exact_fill() } else { frame.fill(100) };
         self.measure(&mut listed, exactly, &progress.part(0.6, 1.0))?;
         sort(&mut listed);
 
@@ -77,9 +77,23 @@ impl Holes<'_> {
             hole_count: self.count(),
             holes: listed.iter().map(|hole| self.hole(hole)).collect(),
             objects_with_holes,
-            holes_by_cell: self.by_cell.clone(),
+            holes_by_cell: self.counts_by_cell().collect(),
             ..RayAudit::default()
         })
+    }
+
+    /// The share of the view that the largest hole fills. Measuring stops early once one fills `enough`.
+    pub fn largest_fill(&self, enough: f32, progress: &Progress) -> Result<f32> {
+        let mut largest = 0.0;
+        for sightings in self.sightings.chunks(64) {
+            if largest >= enough {
+                break;
+            }
+            progress.advance(0)?;
+            let fills = sightings.par_iter().map(|sighting| self.frame(sighting).exact_fill());
+            largest = fills.reduce(|| largest, f32::max);
+        }
+        Ok(largest)
     }
 
     fn measure(
@@ -89,10 +103,16 @@ impl Holes<'_> {
         progress: &Progress,
     ) -> Result<()> {
         progress.begin("Measuring holes", holes.len() as u64);
-        holes.par_iter_mut().try_for_each(|hole| {
-            hole.fill = fill_of(&mut self.frame(&hole.sighting));
-            hole.looks_buried = self.sight.looks_buried(hole.sighting.eye);
-            progress.advance(1)
+        // Many holes share an eye, and rays from one place are quicker in a row.
+        holes.sort_by_key(|hole| (hole.sighting.cell, hole.sighting.eye.to_array().map(f32::to_bits)));
+        holes.par_chunk_by_mut(|a, b| a.sighting.eye == b.sighting.eye).try_for_each(|holes| {
+            let looks_buried = self.sight.looks_buried(holes[0].sighting.eye);
+            for hole in holes {
+                hole.fill = fill_of(&mut self.frame(&hole.sighting));
+                hole.looks_buried = looks_buried;
+                progress.advance(1)?;
+            }
+            Ok(())
         })
     }
 

@@ -3,23 +3,21 @@
 use std::cmp::Reverse;
 
 use anyhow::Result;
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Sample;
 use crate::base::progress::Progress;
 use crate::base::random::choose;
 use crate::format::occlusion::{ALWAYS_VISIBLE, Cell, Grid, cell_bounds};
 use crate::level::bits::Cost;
 use crate::level::viewpoint::Viewpoint;
 use crate::tools::audit::data::towards_the_load;
-use crate::tools::sight::{RayOrigin, Sight, random_for};
+use crate::tools::cost::Reach;
+use crate::tools::sight::{Sight, random_for};
 
 /// Waste takes a search for every object that a cell shows, so only this many cells get one.
 const WASTE_CELLS: usize = 64;
-/// An object counts as out of sight after this many rays at density 1.
-const RAYS_PER_OBJECT: f32 = 24.0;
 
 /// What masks show and no ray reaches, in a sample of the cells. Always-visible objects are left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,10 +42,10 @@ pub struct WastefulCell {
 }
 
 impl Waste {
-    pub(super) fn find(sight: &Sight, grid: &Grid, sample: Sample, progress: &Progress) -> Result<Self> {
-        let chosen = choose(grid.cells.iter().copied(), WASTE_CELLS, &mut random_for(sample.seed, IVec3::MIN));
+    pub(super) fn find(sight: &Sight, grid: &Grid, seed: u64, progress: &Progress) -> Result<Self> {
+        let chosen = choose(grid.cells.iter().copied(), WASTE_CELLS, &mut random_for(seed, IVec3::MIN));
         progress.begin("Looking for waste", chosen.len() as u64);
-        let judge = |&cell: &Cell| progress.advance(1).map(|()| waste_in(sight, grid, cell, sample));
+        let judge = |&cell: &Cell| progress.advance(1).map(|()| waste_in(sight, grid, cell));
         let mut cells: Vec<_> = chosen.par_iter().filter_map(|cell| judge(cell).transpose()).collect::<Result<_>>()?;
         cells.sort_by_key(|cell| Reverse(cell.unseen.triangles));
         let total = |part: fn(&WastefulCell) -> Cost| cells.iter().map(part).sum::<Cost>().triangles as f32;
@@ -55,34 +53,25 @@ impl Waste {
     }
 }
 
-fn waste_in(sight: &Sight, grid: &Grid, cell: Cell, sample: Sample) -> Option<WastefulCell> {
+fn waste_in(sight: &Sight, grid: &Grid, cell: Cell) -> Option<WastefulCell> {
     let level = sight.level;
-    let bounds = cell_bounds(cell.at);
-    let chunk = level.chunk_at(bounds.centre());
+    let chunk = level.chunk_at(cell_bounds(cell.at).centre());
     let is_shown = |&ordinal: &usize| {
         let object = &level.objects[ordinal];
         let is_loaded = object.triangles > 0 && chunk.is_none_or(|chunk| object.chunk == chunk);
         is_loaded && object.bit() != ALWAYS_VISIBLE && grid.masks[cell.mask].shows(object.bit())
     };
-    let eyes = bounds.corners().into_iter().chain([bounds.centre()]).map(|eye| eye.lerp(bounds.centre(), 0.03));
-    let mut origins: Vec<RayOrigin> =
-        eyes.filter(|&eye| sight.can_hold_camera(eye)).map(|eye| RayOrigin::new(sight, eye)).collect();
-    if origins.is_empty() {
+    let eyes: Vec<Vec3> = Reach::eyes_in(cell.at).filter(|&eye| sight.can_hold_camera(eye)).collect();
+    if eyes.is_empty() {
         return None;
     }
-    let mut random = random_for(sample.seed, cell.at);
-    let is_unseen = |&object: &usize| {
-        !(0..(RAYS_PER_OBJECT * sample.density.max(1.0)) as usize).any(|number| {
-            let eye = number % origins.len();
-            sight.point_on(object, &mut random).is_some_and(|point| origins[eye].sees(object, point))
-        })
-    };
+    let reach = Reach::new(level, sight.rays, eyes);
     let shown = || (0..level.scenery().len()).filter(is_shown);
     let cost = |object: usize| Cost::of(&level.objects[object]);
     Some(WastefulCell {
         cell: cell.at,
         shown: shown().map(cost).sum(),
-        unseen: shown().filter(is_unseen).map(cost).sum(),
+        unseen: shown().filter(|&object| !reach.reaches(object)).map(cost).sum(),
         camera: towards_the_load(level, grid, cell),
     })
 }

@@ -44,8 +44,7 @@ pub fn bake(
     let scene = RayScene::new(level);
     let sight = Sight::new(level, &scene, cells);
     let mut masks = first_look(&sight, groups, rays, &progress.part(0.0, 0.3))?.masks;
-    let closer = Closer { sight: &sight, rays, check_density: rays.density_for(cells.len()), min_fill: 0.0 };
-    closer.close_all(&mut masks, Start::Baked, &progress.part(0.3, 1.0))?;
+    Closer::new(rays, 0.0).close_all(&sight, &mut masks, Start::Baked, &progress.part(0.3, 1.0))?;
     Ok(masks)
 }
 

@@ -73,9 +73,9 @@ impl Seen {
 }
 
 impl Goal for Seen {
-    fn interest(&self, cells: &[usize]) -> impl Fn(usize) -> f32 {
+    fn interest(&self, cells: Vec<usize>) -> impl Fn(usize) -> f32 {
         let (mut in_all, mut in_any) = (vec![u64::MAX; self.words], vec![0; self.words]);
-        for &cell in cells {
+        for cell in cells {
             for (all, own) in in_all.iter_mut().zip(self.row(cell)) {
                 *all &= own;
             }
