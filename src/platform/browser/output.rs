@@ -51,16 +51,6 @@ impl OutputFile {
     pub fn read_back(&self) -> Result<Box<dyn Stream>> {
         Ok(Box::new(Cursor::new(locked(&self.content).get_ref().clone())))
     }
-
-    pub fn finish(self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let mut set = OutputSet::default();
-        set.add(self, write)?;
-        set.finish()
-    }
-
-    pub fn finish_with(self, bytes: &[u8]) -> Result<()> {
-        self.finish(|out| Ok(out.write_all(bytes)?))
-    }
 }
 
 /// Files that are downloaded once all of them are written.
@@ -72,10 +62,6 @@ impl OutputSet {
         write(&mut *locked(&file.content))?;
         self.0.push(file);
         Ok(())
-    }
-
-    pub fn add_bytes(&mut self, file: OutputFile, bytes: &[u8]) -> Result<()> {
-        self.add(file, |out| Ok(out.write_all(bytes)?))
     }
 
     pub fn finish(self) -> Result<()> {

@@ -2,8 +2,10 @@
 
 mod kind;
 
+use std::io::Write;
 use std::path::Path;
 
+use anyhow::Result;
 pub use kind::FileKind;
 
 pub use super::system::output::*;
@@ -26,6 +28,27 @@ impl Replace {
     /// The rule for the files that go with the one that was named.
     pub fn for_the_others(self) -> Self {
         if self == Self::Named { Self::SameKind } else { self }
+    }
+}
+
+impl OutputFile {
+    /// Writes the content, then gives the file its name in one step.
+    pub fn finish(self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let mut set = OutputSet::default();
+        set.add(self, write)?;
+        set.finish()
+    }
+
+    /// The same, for content that is at hand.
+    pub fn finish_with(self, bytes: &[u8]) -> Result<()> {
+        self.finish(|out| Ok(out.write_all(bytes)?))
+    }
+}
+
+impl OutputSet {
+    /// As [`Self::add`], for content that is at hand.
+    pub fn add_bytes(&mut self, file: OutputFile, bytes: &[u8]) -> Result<()> {
+        self.add(file, |out| Ok(out.write_all(bytes)?))
     }
 }
 

@@ -80,18 +80,6 @@ impl OutputFile {
         self.temporary.path()
     }
 
-    /// Writes the content, then gives the file its name in one step.
-    pub fn finish(self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let mut set = OutputSet::default();
-        set.add(self, write)?;
-        set.finish()
-    }
-
-    /// The same, for content that is at hand.
-    pub fn finish_with(self, bytes: &[u8]) -> Result<()> {
-        self.finish(|out| Ok(out.write_all(bytes)?))
-    }
-
     fn fill(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let mut buffer = BufWriter::new(self.temporary.as_file());
         write(&mut buffer)?;

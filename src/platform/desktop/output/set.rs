@@ -39,11 +39,6 @@ impl OutputSet {
         Ok(())
     }
 
-    /// The same, for content that is at hand.
-    pub fn add_bytes(&mut self, file: OutputFile, bytes: &[u8]) -> Result<()> {
-        self.add(file, |out| Ok(out.write_all(bytes)?))
-    }
-
     /// Adds a file that is on the target's file system already, or with `None` removes the target.
     pub(super) fn add_change(&mut self, target: Target, content: Option<TempPath>) {
         self.changes.push(Change { target, content });
