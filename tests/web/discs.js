@@ -1,7 +1,7 @@
 // The files that the page is given, and the desktop program, whose answers it must match.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -28,7 +28,10 @@ export function desktop(...words) {
   return stdout;
 }
 
-export const plain = (game) => written(`${game}.iso`, imageOf(game));
+/** It is written once, since a browser will not read a file that has been written to since it was chosen. */
+export function plain(game) {
+  return existsSync(scratch(`${game}.iso`)) ? scratch(`${game}.iso`) : written(`${game}.iso`, imageOf(game));
+}
 
 export function chd(game) {
   execFileSync("chdman", ["createraw", "-i", plain(game), "-o", scratch(`${game}.chd`), "-hs", "4096", "-us", "2048", "-f"], { stdio: "ignore" });

@@ -1,7 +1,7 @@
 // Starting the page takes long in a build that is not optimised, so the tests of one group share a tab and run in order.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, utimesSync } from "node:fs";
 import { basename } from "node:path";
 import { after, before, describe, test } from "node:test";
 
@@ -202,6 +202,13 @@ describe("a user's own discs", () => {
       await tab.untilTitle("damaged.iso");
       await tab.command("Florana");
       await tab.untilNotice("Cannot load level 2");
+      assert.match(await tab.summary(), /^Veldin/);
+    });
+
+    test("a file that has changed on disk is asked for again", async () => {
+      utimesSync(discs.scratch("damaged.iso"), 1, 1);
+      await tab.command("Reload");
+      await tab.untilNotice("Open it again");
       assert.match(await tab.summary(), /^Veldin/);
     });
 
