@@ -23,7 +23,7 @@ use browser as system;
 #[cfg(not(target_family = "wasm"))]
 use desktop as system;
 #[cfg(feature = "viewer")]
-pub use system::{adapter_info, dialogs, ffmpeg};
+pub use system::{adapter_info, dialogs, ffmpeg, is_worked_by_touch};
 
 /// Whether this is the page in a browser, which has no paths, no other programs and keys of its own.
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");

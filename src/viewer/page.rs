@@ -11,7 +11,6 @@ use super::desktop::window::{Outcome, is_moving};
 use super::jobs::Jobs;
 use super::levels::{self, Open, saved_view};
 use super::prelude::*;
-use super::shell::Touchscreen;
 use super::shell::notices::Notices;
 use super::{Start, capture, problems, search};
 use crate::disc::errands::{OpenFile, ReadLumps};
@@ -43,9 +42,6 @@ pub async fn open_viewer() -> Result<(), JsError> {
         let waker = app.world().resource::<Jobs>().waker.clone();
         host::on_news(Closure::<dyn Fn()>::new(move || waker.wake()).into_js_value());
         app.add_systems(PreUpdate, take_news).add_systems(Last, (show_link, show_state, show_focus));
-        if host::has_touchscreen() {
-            app.insert_resource(Touchscreen);
-        }
         open_first(app.world_mut());
         app.run();
         anyhow::Ok(())

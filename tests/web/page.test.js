@@ -274,7 +274,7 @@ describe("a phone", () => {
     }
   }
   before(async () => {
-    tab = await openWith(discs.plain("rac1"), "rac1", 1, { viewport: { width: 390, height: 760 }, hasTouch: true });
+    tab = await openWith(discs.plain("rac1"), "rac1", 1, { viewport: { width: 390, height: 760 }, hasTouch: true, userAgent: "Android" });
     touches = await tab.page.context().newCDPSession(tab.page);
   });
   after(() => tab.close());
@@ -305,6 +305,17 @@ describe("a phone", () => {
   test("a tap selects", async () => {
     await tab.page.touchscreen.tap(200, 280);
     assert.equal((await tab.untilView((view) => view.selection?.length)).view.selection.length, 1);
+  });
+
+  test("a tap on a field brings up the keyboard, and what is typed arrives", async () => {
+    await tab.press("Shift+K");
+    await tab.page.touchscreen.tap(200, 100);
+    await tab.until(() => document.activeElement.tagName === "INPUT");
+    await tab.page.keyboard.type("Aridia");
+    await tab.frames();
+    await tab.press("Enter");
+    await tab.untilTitle("Aridia");
+    assert.deepEqual(tab.errors, []);
   });
 });
 

@@ -19,3 +19,8 @@ pub fn adapter_info(adapter: &wgpu::Adapter) -> wgpu::AdapterInfo {
     }
     info
 }
+
+/// Whether this is a phone or a tablet.
+pub fn is_worked_by_touch() -> bool {
+    host::has_touchscreen()
+}

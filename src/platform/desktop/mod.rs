@@ -15,3 +15,9 @@ pub mod storage;
 pub fn adapter_info(adapter: &wgpu::Adapter) -> wgpu::AdapterInfo {
     adapter.get_info()
 }
+
+/// A desktop has a pointer and a keyboard, even if its screen feels touches too.
+#[cfg(feature = "viewer")]
+pub fn is_worked_by_touch() -> bool {
+    false
+}

@@ -46,13 +46,19 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, is_new: bool) {
         Err(error) => (viewer.view().clone(), viewer.resource::<Viewport>().as_picture(), Some(format!("{error:#}"))),
     };
     let (_, room) = ui.allocate_space(vec2(ui.available_width(), dialogs::body_height(ui.ctx()).min(MAX_HEIGHT)));
-    let (left, right) = room.split_left_right_at_x(room.right() - OPTIONS_WIDTH.min(0.5 * room.width()));
+    let is_upright = room.width() < 1.5 * OPTIONS_WIDTH;
+    let (stage, options_room) = if is_upright {
+        room.split_top_bottom_at_fraction(0.45)
+    } else {
+        let (left, right) = room.split_left_right_at_x(room.right() - OPTIONS_WIDTH.min(0.5 * room.width()));
+        (left.with_max_x(left.right() - theme::PADDING), right)
+    };
+    let options_room = options_room.with_min_y(options_room.top() + if is_upright { theme::PADDING } else { 0.0 });
     viewer.with_memory(|typing: &mut Typing| {
         let callouts = figure.options.callouts.len();
         if callouts == std::mem::replace(&mut typing.known, callouts) + 1 {
             typing.to_focus = Some(callouts - 1);
         }
-        let stage = left.with_max_x(left.right() - theme::PADDING);
         ui.painter().rect_filled(stage, theme::RADIUS, theme::WELL);
         let fault = fault.as_ref().or(viewer.resource::<Preview>().error.as_ref());
         let is_current = preview::request(ui, viewer, &view, &options);
@@ -78,7 +84,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, is_new: bool) {
         };
         let foot = stage.with_min_y(stage.bottom() - 28.0).shrink2(vec2(10.0, 0.0));
         ui.place(foot, egui::Label::new(text::caption(remark).color(colour)).truncate());
-        widgets::within(ui, "figure options", right, |ui| {
+        widgets::within(ui, "figure options", options_room, |ui| {
             ui.spacing_mut().item_spacing.y = theme::GAP;
             widgets::scrolled(ui, "options", |ui| show_options(ui, viewer, &mut figure, &view, &options, typing));
         });

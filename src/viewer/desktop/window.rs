@@ -16,7 +16,7 @@ use super::pointer::Pointer;
 use super::steering::Steering;
 use crate::gpu::RedrawGate;
 use crate::platform::jobs::Waker;
-use crate::platform::{IS_BROWSER, dialogs};
+use crate::platform::{IS_BROWSER, dialogs, is_worked_by_touch};
 use crate::stage::LevelSystems;
 use crate::viewer::camera::Motion;
 use crate::viewer::capture::{Capture, Destination};
@@ -60,8 +60,9 @@ pub fn primary_window() -> Window {
         name: Some("racview".to_owned()),
         resize_constraints,
         canvas: Some("#view".to_owned()),
-        // A page leaves the browser its keys, and its script holds back the few that are ours.
-        prevent_default_event_handling: false,
+        // A page leaves the browser its keys, and its script holds back the few that are ours. But bevy_egui brings up
+        // a phone's keyboard only with this on.
+        prevent_default_event_handling: is_worked_by_touch(),
         ..default()
     }
 }

@@ -1,5 +1,6 @@
 //! The first minutes: a word of welcome, and a tour of the demo that teaches the four things that racview is for.
 
+use crate::platform::is_worked_by_touch;
 use crate::viewer::actions::KeyLayout;
 use crate::viewer::levels::Open;
 use crate::viewer::prelude::*;
@@ -167,7 +168,7 @@ fn title(ui: &mut Ui, viewer: &Viewer, title: &str, way_out: &str) {
 fn welcome(ui: &mut Ui, viewer: &Viewer, keys: &str) {
     let is_demo = viewer.source().is_some_and(|open| open.source.is_demo());
     title(ui, viewer, if is_demo { "This is racview's own demo world" } else { "Welcome to racview" }, "Put this away");
-    let how = if viewer.contains_resource::<crate::viewer::shell::Touchscreen>() {
+    let how = if is_worked_by_touch() {
         "Drag to look, pinch to fly, and tap anything.".to_owned()
     } else {
         format!("Drag to look, fly with {keys}, and click anything.")

@@ -16,10 +16,6 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<layout::Layout>().init_resource::<DesktopRequests>();
 }
 
-/// It is there when the screen is worked by touch, so that hints speak of fingers.
-#[derive(Resource)]
-pub struct Touchscreen;
-
 /// What only a real window can do.
 #[derive(Clone, PartialEq)]
 pub enum Desktop {

@@ -1,5 +1,6 @@
 //! The bar along the bottom: where the camera is, what the pointer and the keys do now, and the work in progress.
 
+use crate::platform::is_worked_by_touch;
 use crate::viewer::actions::KeyLayout;
 use crate::viewer::actions::keyboard::Keyboard;
 use crate::viewer::camera::{SetSpeed, Speed};
@@ -48,7 +49,7 @@ fn whereabouts(ui: &mut Ui, viewer: &Viewer) {
 
 fn hint(viewer: &Viewer) -> String {
     let keys = viewer.resource::<KeyLayout>().flying_keys();
-    if viewer.contains_resource::<super::Touchscreen>() {
+    if is_worked_by_touch() {
         "Drag · pinch · tap".to_owned()
     } else if viewer.resource::<Keyboard>().list().is_some() {
         "The arrows move in the list · point at the view to fly".to_owned()
