@@ -116,6 +116,13 @@ function listen() {
     canvas.focus();
     wake();
   });
+  // bevy_egui hears a paste, and a phone's keyboard through a hidden field, without waking a viewer that sleeps.
+  for (const type of ["paste", "input", "compositionupdate", "compositionend", "keyup"]) addEventListener(type, () => wake());
+  // That field passes on only text and Backspace.
+  addEventListener("keydown", ({ target, key }) => {
+    if (!(target instanceof HTMLInputElement) || key !== "Enter") return;
+    for (const type of ["keydown", "keyup"]) canvas.dispatchEvent(new KeyboardEvent(type, { key, code: key }));
+  });
   canvas.addEventListener("pointerdown", () => canvas.focus());
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("wheel", (event) => event.preventDefault(), { passive: false });
