@@ -32,6 +32,9 @@ const NARROW_MARGIN: f32 = 0.3;
 const REPAIR_MARGIN_BUDGET: f64 = 0.025;
 /// Baked masks have no slack of their own, so they get more.
 const BAKE_MARGIN_BUDGET: f64 = 0.04;
+/// A margin is worth its cost once a round finds this many holes, or after this many rounds.
+const MANY_HOLES: usize = 100;
+const ROUNDS_WITHOUT_MARGIN: usize = 6;
 /// Those eyes also go nearer to walls than a camera does.
 const MARGIN_CLEARANCE: f32 = 0.3;
 /// An audit comes upon a pocket of open space among rocks only by luck. These eyes try every step of this length.
@@ -111,18 +114,19 @@ impl Closer {
         }
         let mut budget = if start == Start::Baked { BAKE_MARGIN_BUDGET } else { REPAIR_MARGIN_BUDGET };
         let mut is_wide_next = true;
+        let mut has_many_holes = start == Start::Baked;
         for round in 1..=MAX_ROUNDS {
             let progress = rest.part(0.0, ROUND_SHARE);
             rest = rest.part(ROUND_SHARE, 1.0);
             // A margin adds more than the holes need, so a repair has none until closing them one by one has failed.
-            if self.min_fill == 0.0 && (round > 1 || start == Start::Baked) {
+            if self.min_fill == 0.0 && (has_many_holes || round > ROUNDS_WITHOUT_MARGIN) {
                 let margin = if is_wide_next && budget > 0.0 { WIDE_MARGIN } else { NARROW_MARGIN };
                 is_wide_next = !is_wide_next;
                 budget -= self.close_from_beyond(sight, masks, margin, &progress.part(0.0, 0.25))?;
             }
-            if !self
-                .close_from_within(sight, masks, &progress.part(0.25, 0.7))?
-                .is_clean_after(round, NEARLY_NOTICEABLE_FILL)
+            let found = self.close_from_within(sight, masks, &progress.part(0.25, 0.7))?;
+            has_many_holes |= found.to_close.len() >= MANY_HOLES;
+            if !found.is_clean_after(round, NEARLY_NOTICEABLE_FILL)
                 || !self.close_audited_again(sight, masks, round, &progress.part(0.7, 0.9))?
             {
                 continue;
