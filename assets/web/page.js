@@ -36,7 +36,7 @@ async function fetchDemo() {
 // The first device is the canvas's. An idle viewer draws no frame in which it could notice the loss.
 function watchNextDevice() {
   const request = GPUAdapter.prototype.requestDevice;
-  GPUAdapter.prototype.requestDevice = async function (descriptor) {
+  GPUAdapter.prototype.requestDevice = async function (/** @type {GPUDeviceDescriptor} */ descriptor = {}) {
     GPUAdapter.prototype.requestDevice = request;
     const device = await request.call(this, descriptor);
     device.lost.then(() => showFailure("The graphics adapter was lost, as happens when its driver restarts."));
