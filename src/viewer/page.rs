@@ -139,8 +139,13 @@ fn show_focus(outputs: Query<&EguiOutput>) {
     for event in outputs.iter().flat_map(|output| &output.platform_output.events) {
         if let OutputEvent::FocusGained(control) = event {
             // A list to choose from has no label, only its value.
-            let value = control.current_text_value.as_deref().filter(|_| control.typ == egui::WidgetType::ComboBox);
-            host::show_focus(format!("{} {}", value.unwrap_or_default(), control.description()).trim());
+            let description = match &control.current_text_value {
+                Some(value) if control.typ == egui::WidgetType::ComboBox => {
+                    format!("{value} {}", control.description())
+                }
+                _ => control.description(),
+            };
+            host::show_focus(&description);
         }
     }
 }

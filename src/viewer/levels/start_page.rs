@@ -40,15 +40,15 @@ fn column(ui: &mut Ui, viewer: &Viewer) {
     let settings = viewer.settings();
     widgets::buttons(ui, |ui| {
         let open = Button::new(icons::FOLDER_OPEN, "Open a disc…").height(36.0);
-        match settings.last_source.as_ref().filter(|_| !super::link::is_waiting(viewer)) {
-            Some(last) => {
+        match &settings.last_source {
+            Some(last) if !super::link::is_waiting(viewer) => {
                 let label = format!("Continue in {}", text::file_name(last));
                 if Button::new(icons::PLAY, &label).height(36.0).main().clicked(ui) {
                     viewer.send(Open::Last);
                 }
                 open.runs(ui, viewer, Action::Open);
             }
-            None => open.main().runs(ui, viewer, Action::Open),
+            _ => open.main().runs(ui, viewer, Action::Open),
         }
         Button::new(icons::PLANET, "Open the demo").height(36.0).runs(ui, viewer, Action::Demo);
     });
