@@ -6,7 +6,6 @@ use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::disc::lumps::Lumps;
-use crate::format::occlusion::Mask;
 use crate::level::Level;
 use crate::level::bits::{BitTable, Cost};
 use crate::level::flaws::{self, Flaw};
@@ -57,11 +56,6 @@ impl LevelCache {
 
     pub fn bits(&self) -> &BitTable {
         once(&self.bits, || BitTable::new(&self.level))
-    }
-
-    /// What the game draws with a mask: the objects that it shows, and every shrub.
-    pub fn cost(&self, mask: &Mask) -> Cost {
-        self.bits().cost(mask)
     }
 
     /// The cost of each of the grid's masks, indexed as a cell's `mask` is.

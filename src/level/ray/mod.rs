@@ -181,12 +181,7 @@ impl RayScene {
         }
     }
 
-    /// Builds now what rays would build as they need it.
-    pub fn prepare(&self, level: &Level) {
-        self.instances.items().par_iter().for_each(|instance| _ = self.model(level, instance.model));
-    }
-
-    /// The models that [`Self::prepare`] builds a tree for, for a caller that must do so one at a time.
+    /// The models that rays can meet. Each needs a tree, which the first ray to meet it would otherwise build.
     pub fn placed_models(&self) -> Vec<usize> {
         let models: std::collections::BTreeSet<usize> =
             self.instances.items().iter().map(|instance| instance.model).collect();
@@ -197,9 +192,9 @@ impl RayScene {
         self.model(level, model);
     }
 
-    /// Also builds what makes [`Self::trace`] and [`Self::obstacle`] quicker, which is worth it for millions of rays.
+    /// Builds every tree, and what makes [`Self::trace`] and [`Self::obstacle`] quicker, which is worth it for millions of rays.
     pub fn prepare_for_many(&self, level: &Level) {
-        self.prepare(level);
+        self.placed_models().par_iter().for_each(|&model| self.prepare_model(level, model));
         self.packets.get_or_init(|| {
             let instances = self.instances.items();
             let count = instances.iter().map(|instance| self.model(level, instance.model).tree.packets().len() as u64);

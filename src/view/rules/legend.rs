@@ -107,8 +107,8 @@ impl Scene<'_> {
 
     /// The share of the level's triangles that the applied mask culls, from 0 to 1.
     pub fn culled_share(&self) -> f32 {
-        let all = self.loaded.cost(&Mask::ALL).triangles;
-        (all - self.loaded.cost(&self.mask()).triangles) as f32 / all.max(1) as f32
+        let all = self.loaded.bits().cost(&Mask::ALL).triangles;
+        (all - self.loaded.bits().cost(&self.mask()).triangles) as f32 / all.max(1) as f32
     }
 
     fn culling_summary(&self) -> Option<String> {

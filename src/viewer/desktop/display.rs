@@ -119,7 +119,7 @@ fn choose_quality(
         display.note_move();
     }
     let is_heavy = |current: Res<CurrentLevel>| {
-        current.loaded().cost(&Scene::new(current.loaded(), view).mask()).triangles > MAX_SOFTWARE_TRIANGLES
+        current.loaded().bits().cost(&Scene::new(current.loaded(), view).mask()).triangles > MAX_SOFTWARE_TRIANGLES
     };
     let is_too_large = gpu.is_software()
         && view.previewed_class.is_none()

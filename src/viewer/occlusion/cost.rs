@@ -80,7 +80,8 @@ impl Command for WantCosts {
 /// What this cell costs, and the places that cost most.
 pub fn folds(ui: &mut Ui, viewer: &Viewer, scene: &Scene) {
     let costs = viewer.resource::<Costs>();
-    let triangles = *viewer.cached("cost", scene.active.mask.0, || scene.loaded.cost(&scene.active.mask).triangles);
+    let triangles =
+        *viewer.cached("cost", scene.active.mask.0, || scene.loaded.bits().cost(&scene.active.mask).triangles);
     widgets::fold(ui, "What it costs here", &count(triangles, "triangle"), |ui| {
         if costs.asked_for != Some(cell_of(scene.view.standpoint())) && !viewer.resource::<Motion>().is_moving() {
             viewer.send(WantCosts::OfThisCell);

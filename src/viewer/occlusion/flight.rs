@@ -47,7 +47,8 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
     }
     let known = viewer.cached("flight", flight.steps, || {
         let along = |step: usize| step as f32 / (masks.len() - 1) as f32;
-        let points = masks.iter().enumerate().map(|(step, mask)| (along(step), loaded.cost(mask).triangles)).collect();
+        let points =
+            masks.iter().enumerate().map(|(step, mask)| (along(step), loaded.bits().cost(mask).triangles)).collect();
         (
             [Series { colour: theme::DRAWN, points }],
             Changes::between(&loaded.level, &masks[masks.len() - 2], &masks[masks.len() - 1]),
