@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::host;
-use crate::platform::input::Stream;
+use crate::platform::input::{Stream, position_after};
 
 /// A read costs milliseconds however small it is, so none is smaller than this.
 const BLOCK_BYTES: usize = 256 << 10;
@@ -54,12 +54,7 @@ impl Read for GivenFile {
 
 impl Seek for GivenFile {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let position = match to {
-            SeekFrom::Start(position) => Some(position),
-            SeekFrom::End(step) => self.size.checked_add_signed(step),
-            SeekFrom::Current(step) => self.position.checked_add_signed(step),
-        };
-        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        self.position = position_after(to, self.position, self.size)?;
         Ok(self.position)
     }
 }
