@@ -43,7 +43,7 @@ pub struct Args {
     frames: u16,
     /// Time the real window instead: its work for a frame, and its memory over 50 loads
     #[arg(long, conflicts_with = "size")]
-    window: bool,
+    pub window: bool,
     #[command(flatten)]
     format: FormatArgs,
     #[command(flatten)]

@@ -46,6 +46,17 @@ struct Cli {
     window: window::Args,
 }
 
+#[cfg(feature = "viewer")]
+impl Cli {
+    fn opens_a_window(&self) -> bool {
+        match &self.command {
+            None => true,
+            Some(Command::Bench(args)) => args.window,
+            Some(_) => false,
+        }
+    }
+}
+
 #[derive(Subcommand)]
 enum Command {
     Info(info::Args),
@@ -82,9 +93,14 @@ pub fn main() -> ExitCode {
     if crate::platform::link::keeper::run_if_asked() {
         return ExitCode::SUCCESS;
     }
+    let cli = Cli::parse();
+    #[cfg(feature = "viewer")]
+    if cli.opens_a_window() {
+        crate::platform::process::keep_memory_small();
+    }
     // Without a handler the program still ends, and only leaves its temporary files behind.
     _ = ctrlc::set_handler(|| crate::platform::output::clean_up_and_exit(130));
-    match run(Cli::parse()) {
+    match run(cli) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has all that it wants, as with `racview info … | head`.
         Err(error)

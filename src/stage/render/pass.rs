@@ -21,7 +21,7 @@ use super::material::GpuMaterial;
 use super::pipeline::{LevelPipeline, PipelineKey};
 
 /// A software renderer keeps a few hundred bytes for each triangle until its pass ends.
-const MAX_SOFTWARE_PASS_TRIANGLES: usize = 1 << 16;
+const MAX_SOFTWARE_PASS_TRIANGLES: usize = 1 << 13;
 
 pub(super) fn plugin(app: &mut App) {
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
