@@ -213,9 +213,7 @@ fn morphed(vertex: Vertex, instance: Instance, colour: vec3f) -> Corner {
 }
 
 // A vertex of scenery holds four palette entries of ten bits each, and then its entry in the morph table.
-@vertex
-fn scenery(vertex: Vertex, entity: Entity) -> Fragment {
-    let instance = instance_of(entity);
+fn scenery_colour(vertex: Vertex, instance: Instance) -> vec3f {
     let entries = (vertex.more_words.xxxy >> vec4u(0u, 10u, 20u, 0u)) & vec4u(0x3FFu);
     let at = entries + rows[instance.row].lighting;
     var sum = stored_colour(colours[at.x]) + stored_colour(colours[at.y]) + stored_colour(colours[at.z]) + stored_colour(colours[at.w]);
@@ -226,7 +224,20 @@ fn scenery(vertex: Vertex, entity: Entity) -> Fragment {
         sum += uses * (poses[pulse] - stored_colour(colours[rows[instance.row].lighting + glow_entry]));
     }
     let is_dimmed = (vertex.words.w & GLOWS) != 0u && (frame.switches & GLOWING) == 0u;
-    let corner = morphed(vertex, instance, select(sum.rgb / 4.0, vec3f(0.5), is_dimmed));
+    return select(sum.rgb / 4.0, vec3f(0.5), is_dimmed);
+}
+
+// It leaves morphing out, since a software renderer pays for both sides of every branch.
+@vertex
+fn scenery(vertex: Vertex, entity: Entity) -> Fragment {
+    let instance = instance_of(entity);
+    return finish(vertex, instance, rigid(vertex, instance, vertex.position), scenery_colour(vertex, instance));
+}
+
+@vertex
+fn scenery_morphed(vertex: Vertex, entity: Entity) -> Fragment {
+    let instance = instance_of(entity);
+    let corner = morphed(vertex, instance, scenery_colour(vertex, instance));
     return finish(vertex, instance, rigid(vertex, instance, corner.position), corner.colour);
 }
 

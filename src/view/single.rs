@@ -47,6 +47,8 @@ impl SavedView {
     pub fn write_png(&self, image: &RgbaImage, out: &mut dyn Write) -> Result<()> {
         let mut encoder = png::Encoder::new(out, image.width(), image.height());
         encoder.set_color(png::ColorType::Rgba);
+        // The usual level takes twice as long, for a file that is 3% smaller.
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
         encoder.add_itxt_chunk(PNG_KEYWORD.to_owned(), serde_json::to_string(self)?)?;
         let mut writer = encoder.write_header()?;
         writer.write_image_data(image)?;

@@ -10,7 +10,7 @@ use super::order::{DrawOrder, Pass};
 use crate::level::{Bangles, Kind, Level, Model, Object};
 use crate::stage::loader::meshes::{BlendKind, MeshKey, Piece};
 use crate::view::rules::{DetailAndFade, Mark, Scene};
-use crate::view::{Culled, Filter, Layer, Shading};
+use crate::view::{Culled, Detail, Filter, Layer, Shading};
 
 /// The components of one draw.
 pub(in crate::stage) type Draw = (Mesh3d, MeshMaterial3d<LevelMaterial>, MeshTag, DrawOrder);
@@ -39,6 +39,7 @@ pub(in crate::stage) struct SharedStyle {
     filter: Filter,
     is_wireframe: bool,
     has_transparency: bool,
+    is_morphed: bool,
 }
 
 /// How much an outline may cost. Each of its copies is a draw of the whole object.
@@ -96,6 +97,7 @@ impl Appearance {
                 filter: view.style.filter,
                 is_wireframe: view.style.shading == Shading::Wireframe,
                 has_transparency: view.layers.has(Layer::Transparency),
+                is_morphed: view.style.detail == Detail::Game,
             },
         })
     }
@@ -209,6 +211,7 @@ impl Appearance {
             (Piece::Sheen { .. }, ..) => "sheen",
             (_, Kind::Moby, false) => "moby",
             (_, Kind::Moby, true) => "moby_tinted",
+            (_, _, false) if self.style.is_morphed => "scenery_morphed",
             (_, _, false) => "scenery",
             (_, _, true) => "scenery_tinted",
         };

@@ -65,17 +65,21 @@ impl DrawList {
     }
 
     fn fill(&mut self, visible: &VisibleEntities, parts: &Query<PartComponents>) {
-        let seen: Vec<_> = parts.iter_many(visible.get(TypeId::of::<Mesh3d>())).collect();
-        // Sorting only the keys moves far less, and the index settles ties.
-        let mut keys: Vec<(DrawOrder, u32)> = seen.iter().map(|(order, ..)| **order).zip(0..).collect();
+        let entities = visible.get(TypeId::of::<Mesh3d>());
+        let (mut seen, mut keys) = (Vec::with_capacity(entities.len()), Vec::with_capacity(entities.len()));
+        // The entities come about as they lie in memory, so all is read now and not in the order of drawing.
+        for (order, mesh, material, transform, tag) in parts.iter_many(entities) {
+            // Sorting only the keys moves far less, and the index settles ties.
+            keys.push((order.key(), seen.len()));
+            seen.push((mesh.id(), material.id(), Instance::new(transform, tag)));
+        }
         keys.sort_unstable();
 
         self.draws.clear();
         self.instances.clear();
         for (_, index) in keys {
-            let (_, mesh, material, transform, tag) = seen[index as usize];
-            let (mesh, material) = (mesh.id(), material.id());
-            let number = self.instances.push(Instance::new(transform, tag)) as u32;
+            let (mesh, material, instance) = seen[index];
+            let number = self.instances.push(instance) as u32;
             match self.draws.last_mut() {
                 Some(last) if last.mesh == mesh && last.material == material => last.instances.end += 1,
                 _ => self.draws.push(Draw { mesh, material, instances: number..number + 1, pipeline: None }),

@@ -36,7 +36,7 @@ pub(in crate::stage) enum Pass {
 }
 
 /// Meshes are drawn from the least of these to the greatest. Neighbours with one mesh and material are one draw.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::stage) struct DrawOrder {
     pub pass: Pass,
     /// The games draw terrain, ties, shrubs, billboards and mobys, in that order.
@@ -50,6 +50,13 @@ pub(in crate::stage) struct DrawOrder {
 }
 
 impl DrawOrder {
+    /// The fields as three numbers, which compare in fewer steps.
+    pub fn key(self) -> [u64; 3] {
+        let joined = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+        let step = (self.pass as u32) << 8 | u32::from(self.group);
+        [joined(step, self.textures), joined(self.mesh, self.part), self.instance.into()]
+    }
+
     /// For a mesh that has no instances.
     pub fn single(pass: Pass, mesh: usize, part: usize) -> Self {
         Self { pass, group: 0, textures: 0, mesh: mesh as u32, part: part as u32, instance: 0 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 
 use crate::base::random::choose;
 use crate::format::mesh::Bounds;
@@ -23,7 +24,7 @@ const MIN_UPWARD_ON_A_SPHERE: f32 = 0.2;
 pub fn good_view(level: &Level) -> Option<Camera> {
     behind_ratchet(level).or_else(|| {
         let rays = RayScene::new(level);
-        let scored = candidates(level).into_iter().map(|camera| (worth(level, &rays, &camera), camera));
+        let scored = candidates(level).into_par_iter().map(|camera| (worth(level, &rays, &camera), camera));
         scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, camera)| camera)
     })
 }
