@@ -44,10 +44,27 @@ function watchNextDevice() {
   };
 }
 
+// When Chromium's tools pretend to be a phone, this measure of the canvas leaves out the pretended pixel ratio, and all
+// would be drawn too large. Without the measure, winit goes by the ratio, as it does in Safari.
+async function dropWrongPixelSizes() {
+  /** @type {ResizeObserverEntry} */
+  const entry = await new Promise((resolve) => {
+    const observer = new ResizeObserver(([first]) => {
+      observer.disconnect();
+      resolve(first);
+    });
+    observer.observe(document.documentElement);
+  });
+  const pixels = entry.devicePixelContentBoxSize?.[0].inlineSize;
+  if (Math.abs(pixels - entry.contentRect.width * devicePixelRatio) > 2) {
+    Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
+  }
+}
+
 async function start() {
   const adapter = await navigator.gpu?.requestAdapter();
   if (!adapter) return showUnsupported();
-  const [module] = await Promise.all([fetchModule(), fetchDemo()]);
+  const [module] = await Promise.all([fetchModule(), fetchDemo(), dropWrongPixelSizes()]);
   Object.assign(globalThis, { host: makeHost(module, adapter.info) });
   await init({ module_or_path: module });
   reportPanics();
