@@ -69,6 +69,7 @@ impl Quality {
 fn main() -> Result<()> {
     let Args { what, folder, seed } = Args::parse();
     let seed = seed.into();
+    std::fs::create_dir_all(&folder)?;
     match what {
         Product::Demo => demo(&folder, seed, Quality::FULL),
         Product::Draft => demo(&folder, seed, Quality::DRAFT),
