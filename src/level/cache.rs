@@ -6,11 +6,11 @@ use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::disc::lumps::Lumps;
-use crate::level::Level;
 use crate::level::bits::{BitTable, Cost};
 use crate::level::flaws::{self, Flaw};
 use crate::level::ray::{CollisionRays, RayScene};
 use crate::level::sight_line::SightLine;
+use crate::level::{Level, Object};
 use crate::platform::jobs::in_steps;
 
 /// A level, with the tables that are made from it when first needed.
@@ -21,6 +21,8 @@ pub struct LevelCache {
     bits: OnceLock<BitTable>,
     mask_costs: OnceLock<Vec<Cost>>,
     flaws: OnceLock<Vec<Flaw>>,
+    /// Their ordinals.
+    unmeshed: OnceLock<Vec<usize>>,
     /// The last one that was asked for, and the ordinal of its object.
     sight_line: Mutex<Option<(usize, SightLine)>>,
 }
@@ -42,6 +44,7 @@ impl LevelCache {
             bits: OnceLock::new(),
             mask_costs: OnceLock::new(),
             flaws: OnceLock::new(),
+            unmeshed: OnceLock::new(),
             sight_line: Mutex::default(),
         }
     }
@@ -61,6 +64,13 @@ impl LevelCache {
     /// The cost of each of the grid's masks, indexed as a cell's `mask` is.
     pub fn mask_costs(&self) -> &[Cost] {
         once(&self.mask_costs, || self.bits().mask_costs(&self.level)).as_slice()
+    }
+
+    /// The few objects that the game shows no mesh for. Each frame asks, and need not look through all the rest.
+    pub fn unmeshed_objects(&self) -> impl Iterator<Item = &Object> {
+        let objects = &self.level.objects;
+        let find = || (0..objects.len()).filter(|&ordinal| !objects[ordinal].is_seen_as_a_mesh()).collect();
+        once(&self.unmeshed, find).iter().map(|&ordinal| &objects[ordinal])
     }
 
     /// What stands between an eye and an object. Asking the same again costs nothing.

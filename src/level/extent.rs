@@ -13,8 +13,8 @@ fn around<'a>(objects: impl IntoIterator<Item = &'a Object>) -> Bounds {
 impl Level {
     /// The box around the terrain, or around all scenery where there is no terrain. It is never empty.
     pub fn bounds(&self) -> Bounds {
-        let candidates = [around(self.of_kind(Kind::Tfrag)), around(self.scenery())];
-        candidates.into_iter().find(|bounds| !bounds.is_empty()).unwrap_or(Bounds::around(Vec3::ZERO, Vec3::ONE))
+        let mut candidates = [self.of_kind(Kind::Tfrag), self.scenery()].into_iter().map(around);
+        candidates.find(|bounds| !bounds.is_empty()).unwrap_or(Bounds::around(Vec3::ZERO, Vec3::ONE))
     }
 
     /// Where the game is played: the occlusion's cells, or else the terrain, or else where most scenery stands.

@@ -175,6 +175,11 @@ impl Object {
         self.id.kind != Kind::Moby && self.unseen.is_none()
     }
 
+    /// Whether it is scenery that has a mesh, and that the game does not keep out of sight.
+    pub fn is_seen_as_a_mesh(&self) -> bool {
+        self.id.kind.is_scenery() && self.shape == Shape::Mesh && self.unseen.is_none()
+    }
+
     /// Its bit in the occlusion masks.
     pub fn bit(&self) -> u16 {
         self.mapping.bit()

@@ -19,6 +19,17 @@ use super::order::DrawOrder;
 pub struct DrawList {
     pub(super) draws: Vec<Draw>,
     pub(super) instances: RawBufferVec<Instance>,
+    /// These two are kept only to save allocating them in each frame.
+    parts: Vec<SeenPart>,
+    keys: Vec<([u64; 3], usize)>,
+}
+
+/// A visible mesh, before it is sorted.
+#[derive(Clone, Copy)]
+struct SeenPart {
+    mesh: AssetId<Mesh>,
+    material: AssetId<LevelMaterial>,
+    instance: Instance,
 }
 
 /// One draw call.
@@ -50,7 +61,12 @@ impl Instance {
 
 impl Default for DrawList {
     fn default() -> Self {
-        Self { draws: Vec::new(), instances: RawBufferVec::new(BufferUsages::VERTEX) }
+        Self {
+            draws: Vec::new(),
+            instances: RawBufferVec::new(BufferUsages::VERTEX),
+            parts: Vec::new(),
+            keys: Vec::new(),
+        }
     }
 }
 
@@ -65,20 +81,21 @@ impl DrawList {
     }
 
     fn fill(&mut self, visible: &VisibleEntities, parts: &Query<PartComponents>) {
-        let entities = visible.get(TypeId::of::<Mesh3d>());
-        let (mut seen, mut keys) = (Vec::with_capacity(entities.len()), Vec::with_capacity(entities.len()));
+        self.parts.clear();
+        self.keys.clear();
         // The entities come about as they lie in memory, so all is read now and not in the order of drawing.
-        for (order, mesh, material, transform, tag) in parts.iter_many(entities) {
+        for (order, mesh, material, transform, tag) in parts.iter_many(visible.get(TypeId::of::<Mesh3d>())) {
             // Sorting only the keys moves far less, and the index settles ties.
-            keys.push((order.key(), seen.len()));
-            seen.push((mesh.id(), material.id(), Instance::new(transform, tag)));
+            self.keys.push((order.key(), self.parts.len()));
+            let instance = Instance::new(transform, tag);
+            self.parts.push(SeenPart { mesh: mesh.id(), material: material.id(), instance });
         }
-        keys.sort_unstable();
+        self.keys.sort_unstable();
 
         self.draws.clear();
         self.instances.clear();
-        for (_, index) in keys {
-            let (mesh, material, instance) = seen[index];
+        for &(_, index) in &self.keys {
+            let SeenPart { mesh, material, instance } = self.parts[index];
             let number = self.instances.push(instance) as u32;
             match self.draws.last_mut() {
                 Some(last) if last.mesh == mesh && last.material == material => last.instances.end += 1,

@@ -129,7 +129,7 @@ impl Scene<'_> {
         if !object.id.kind.is_scenery() {
             return self.filtered(object).is_empty();
         }
-        if object.shape == Shape::Mesh && object.unseen.is_none() {
+        if object.is_seen_as_a_mesh() {
             return false;
         }
         let hiding = self.hiding(object) - Hiding::DISTANCE;

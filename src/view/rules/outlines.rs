@@ -133,7 +133,7 @@ pub fn marker_radius(object: &Object) -> f32 {
 impl Scene<'_> {
     /// The objects that are on screen as lines.
     pub fn outlined(&self) -> impl Iterator<Item = &Object> {
-        self.level.objects.iter().filter(|object| self.shows_outline(object))
+        self.loaded.unmeshed_objects().filter(|object| self.shows_outline(object))
     }
 
     pub fn outlines(&self) -> Vec<Line> {
