@@ -43,7 +43,7 @@ impl FileDialog {
 }
 
 pub fn open_folder(folder: &Path) -> Result<()> {
-    Ok(opener::open(folder)?)
+    Ok(open::that_detached(folder)?)
 }
 
 /// It does not wait for the box to close, since a script that started racview would hang.
