@@ -320,9 +320,9 @@ describe("a phone", () => {
 });
 
 test("a pretended pixel ratio gives the canvas that many pixels", async () => {
-  const tab = await Tab.open(browser, site.address + linkToDisc("rac1", 0), { viewport: { width: 300, height: 400 }, deviceScaleFactor: 2 });
+  const tab = await Tab.open(browser, site.address + linkToDisc("rac1", 0), { viewport: { width: 360, height: 400 }, deviceScaleFactor: 2 });
   await tab.settle();
-  assert.deepEqual(await tab.page.locator("#view").evaluate(({ width, height }) => [width, height]), [600, 800]);
+  assert.deepEqual(await tab.page.locator("#view").evaluate(({ width, height }) => [width, height]), [720, 800]);
   await tab.close();
 });
 
