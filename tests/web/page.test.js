@@ -156,6 +156,14 @@ describe("a user's own discs", () => {
 
     test("a long job runs in a worker, which stopping it ends", async () => {
       await show(file, "Catacrom");
+      // The page is kept from hearing the audit's end, so that it can be stopped however quick it is.
+      await tab.page.evaluate(() => {
+        const post = Worker.prototype.postMessage;
+        Worker.prototype.postMessage = function (message, transfer) {
+          if (message.kind?.endsWith("CastRays")) this.onmessage = null;
+          post.call(this, message, transfer);
+        };
+      });
       await tab.command("Look for holes");
       const [ended] = await Promise.all([Promise.any(tab.page.workers().map((worker) => new Promise((resolve) => worker.once("close", resolve)))), tab.use("Stop looking")]);
       await tab.settle();
